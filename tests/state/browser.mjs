@@ -1,23 +1,44 @@
 // A browser for web/state/ to run in, with a clock that a test moves and storage that it can fill.
 import { fileURLToPath } from "node:url";
-import { buildSync } from "esbuild";
+import { build } from "esbuild";
+import * as databases from "fake-indexeddb";
 
-const MODULES = ["answers", "history", "progress", "score", "scorm", "splice", "store", "work"];
-const [bundle] = buildSync({
+const MODULES = [
+  ..."answers belongings elsewhere figure-model history progress score scorm splice store vault work"
+    .split(" ")
+    .map((name) => `state/${name}`),
+  "figures/training/trainer",
+  "playground/model",
+  "playground/saved",
+];
+const python = (builder) =>
+  builder.onLoad({ filter: /runtime.python\.js$/ }, () => ({
+    contents: "export const python = standInForPython;",
+  }));
+const { outputFiles } = await build({
   stdin: {
     contents: MODULES.map((name) => `export * from "./${name}.js";`).join(""),
-    resolveDir: fileURLToPath(new URL("../../web/state", import.meta.url)),
+    resolveDir: fileURLToPath(new URL("../../web", import.meta.url)),
   },
   bundle: true,
   write: false,
   globalName: "state",
-}).outputFiles;
+  plugins: [{ name: "python", setup: python }],
+});
+const [bundle] = outputFiles;
 const load = new Function("globals", `with (globals) { ${bundle.text}; return state; }`);
 
 export function randomFrom(seed) {
   let state = (seed * 2654435761) % 2147483647;
   const below = (limit) => (state = (state * 48271) % 2147483647) % limit;
   return { below, pick: (list) => list[below(list.length)] };
+}
+
+class FileReader {
+  async readAsDataURL(blob) {
+    this.result = `data:,${Buffer.from(await blob.arrayBuffer()).toString("base64")}`;
+    this.onload();
+  }
 }
 
 export class Browser {
@@ -28,9 +49,34 @@ export class Browser {
   #timerIds = 0;
   #reads = new Set();
   #pages = new Set();
+  #databases = new databases.IDBFactory();
 
-  /** Loads the modules afresh, as a new tab does. */
-  open() {
+  #track(read) {
+    const done = read.catch(() => {}).then(() => this.#reads.delete(done));
+    this.#reads.add(done);
+    return read;
+  }
+
+  /** `wait` waits for its transactions, and they fail while storage is full. */
+  #openDatabase = (...names) => {
+    const request = this.#databases.open(...names);
+    this.#track(new Promise((resolve) => request.addEventListener("success", resolve)));
+    request.addEventListener("success", () => {
+      const begin = request.result.transaction.bind(request.result);
+      request.result.transaction = (tables, mode) => {
+        if (this.full && mode === "readwrite") throw new Error("full");
+        const transaction = begin(tables, mode);
+        const ended = (resolve) =>
+          ["complete", "abort"].map((type) => transaction.addEventListener(type, resolve));
+        this.#track(new Promise(ended));
+        return transaction;
+      };
+    });
+    return request;
+  };
+
+  /** Loads the modules afresh, as a new tab does. A reload has its tab's `session`. */
+  open({ session = new Map(), python } = {}) {
     const page = new EventTarget();
     const tell = (key) => {
       for (const other of this.#pages)
@@ -44,14 +90,18 @@ export class Browser {
         this.items[key] = text;
         tell(key);
       },
-      removeItem: (key) => delete this.items[key],
+      removeItem: (key) => delete this.items[key] && tell(key),
     };
-    const tracked = (read) => {
-      const done = read.catch(() => {}).then(() => this.#reads.delete(done));
-      this.#reads.add(done);
-      return read;
-    };
+    const tracked = (read) => this.#track(read);
     const modules = load({
+      ...databases,
+      indexedDB: { open: this.#openDatabase },
+      sessionStorage: { getItem: (key) => session.get(key), setItem: session.set.bind(session) },
+      standInForPython: python,
+      FileReader,
+      requestAnimationFrame: () => 0,
+      cancelAnimationFrame() {},
+      performance: { now: () => this.now },
       localStorage: new Proxy(this.items, { get: (_, name) => methods[name] }),
       addEventListener: page.addEventListener.bind(page),
       navigator: { userAgent: "" },
@@ -71,7 +121,11 @@ export class Browser {
       page.dispatchEvent(new Event("pagehide"));
       this.#pages.delete(page);
     };
-    return { ...modules, close };
+    const asksBeforeLeaving = () => {
+      const event = new Event("beforeunload", { cancelable: true });
+      return !page.dispatchEvent(Object.defineProperty(event, "returnValue", { writable: true }));
+    };
+    return { ...modules, session, close, asksBeforeLeaving };
   }
 
   /** Lets time pass, and everything that is due finish. */

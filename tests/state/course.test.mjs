@@ -8,7 +8,7 @@ function visit(browser, exercise = EXERCISE) {
   const progress = new page.Progress(new page.Store("course /"), [exercise]);
   const file = () => JSON.parse(JSON.stringify(progress.backup()));
   const take = (data) => progress.merge(page.readBackup(data, [exercise], "file"), "file");
-  return { page, work: progress.work(exercise.id), file, take };
+  return { page, progress, work: progress.work(exercise.id), file, take };
 }
 
 const copy = (model) => structuredClone(model);
@@ -59,6 +59,12 @@ async function sequence(seed) {
         model.kept.add(model.code);
         work.receive(model.code, "from-link");
       },
+      editLink() {
+        const shared = machine.progress.linkedWork(`link${++count}`, { ...exercise, starter: "#" });
+        shared.code = `${count} changed in a link`;
+        if (below(2)) run(shared, 1);
+        if (shared.saved) for (const each of [model, machine.saved]) each.kept.add(shared.code);
+      },
       import() {
         const other = machines.find((each) => each !== machine);
         machine.take(other.file());
@@ -86,6 +92,7 @@ async function sequence(seed) {
     await browser.wait(below(5000));
     const [now, where] = [machine.model, `seed ${seed}, step ${step}, ${action}`];
     if (machine.work.saved) machine.saved = copy(now);
+    else if (machine.work.started) assert.ok(machine.page.asksBeforeLeaving(), where);
     assert.equal(machine.work.code, now.code, where);
     for (const code of now.kept) assert.ok(textsOf(machine.work).includes(code), where);
     assert.equal(machine.work.score, now.scores[machine.work.subject.version] ?? 0, where);

@@ -20,28 +20,32 @@ function act({ below, pick }, work, student, serial) {
   return { code: work.code, score };
 }
 
+const DELAYS = { slow: 2500, late: 6000, missing: Infinity };
+
+/** `kind` is how the platform speaks: it names its students, or says "none" as null, or as nothing. */
 async function frameVisits(seed) {
   const random = randomFrom(seed);
   const { below, pick } = random;
-  const [browser, named] = [new Browser(), seed % 2];
+  const [browser, kind] = [new Browser(), ["named", "null", "runestone"][seed % 3]];
   const held = {};
   const earned = { ada: 0, bob: 0 };
   let serial = 0;
   for (let turn = 0; turn < 7; turn++) {
     const student = pick(STUDENTS);
     const reply = pick(["prompt", "prompt", "slow", "late", "missing", "error", "error once"]);
-    const where = `seed ${seed}, visit ${turn}, ${student}, ${reply}`;
-    const [before, runs, replies, reports] = [held[student], [], [], []];
+    const where = `seed ${seed}, visit ${turn}, ${kind}, ${student}, ${reply}`;
+    const [before, runs, reports] = [held[student], [], []];
     browser.full = turn > 2 && !below(5);
-    const page = browser.open();
-    let asked = 0;
+    let [asked, replies] = [0, []];
     const post = (message) => {
       const id = ++serial;
       if (message.subject === "SPLICE.getState") {
         const failing = reply === "error" || (reply === "error once" && !asked++);
-        const answer = failing ? { error: { code: "down" } } : { state: held[student]?.state };
-        const at = browser.now + ({ slow: 2500, late: 7000, missing: Infinity }[reply] ?? 0);
-        const about = { message_id: id, user_id: named ? student : undefined };
+        const none = kind === "runestone" ? undefined : null;
+        const failure = kind === "runestone" ? {} : { error: { code: "down" } };
+        const answer = failing ? failure : { state: held[student]?.state ?? none };
+        const about = { message_id: id, user_id: kind === "named" ? student : undefined };
+        const at = browser.now + (DELAYS[reply] ?? 0);
         replies.push({ at, subject: "SPLICE.getState.response", ...about, ...answer });
       } else {
         held[student] = JSON.parse(JSON.stringify(message));
@@ -49,125 +53,153 @@ async function frameVisits(seed) {
       }
       return id;
     };
-    const splice = new page.Splice(EXERCISE, Promise.resolve("frame"), post);
-    const { work } = splice;
+    let [page, splice] = [];
+    const open = (token) => {
+      [page, replies] = [browser.open(), []];
+      splice = new page.Splice(EXERCISE, Promise.resolve("frame x"), post, token);
+    };
     const pass = async (ticks) => {
       for (let tick = 0; tick < ticks; tick++) {
         while (replies[0]?.at <= browser.now) await splice.hear(replies.shift());
         await browser.wait(500);
+        assert.ok(!othersIn(textsOf(splice.work), student), where);
       }
     };
+    open();
     for (let step = below(6); step > 0; step--) {
-      await pass(below(6));
-      const attempt = act(random, work, student, ++serial);
+      await pass(below(3));
+      const attempt = act(random, splice.work, student, ++serial);
       if (attempt) runs.push(attempt);
+      await browser.wait();
+      if (browser.full || below(5)) continue;
+      splice.report();
+      page.close();
+      open(splice.token); // the frame reloads itself
     }
-    await pass(18);
-    splice.leave();
+    await pass(34);
+    splice.report();
     page.close();
 
+    const { work, status } = splice;
     const today = Math.max(0, ...runs.map(({ score }) => score));
     earned[student] = Math.max(earned[student], today);
     for (const report of reports) {
       assert.ok(!othersIn(report, student), where);
-      assert.ok(report.score <= (report.answered ? earned[student] : today), where);
+      assert.ok(report.score <= earned[student] && (report.answered || report.score === 1), where);
     }
-    if (reply === "error" || (reply === "missing" && !runs.length))
-      assert.deepEqual(reports, [], where);
-    if (reply === "error" || reply === "missing") continue;
-    assert.ok(!othersIn(textsOf(work), student), where);
-    assert.ok((held[student]?.score ?? 0) >= Math.max(today, before?.score ?? 0), where);
-    // Typing may have changed the draft, but every version is still there.
-    const mustHold = [...textsIn(before?.state).slice(1), ...runs.map(({ code }) => code)];
-    for (const code of mustHold) assert.ok(textsIn(held[student].state).includes(code), where);
+    assert.ok((held[student]?.score ?? 0) >= (before?.score ?? 0), where);
+    const answers = reply !== "error" && reply !== "missing";
+    assert.equal(status === "answered", answers && (kind !== "runestone" || !!held[student]), where);
+    if (work.saved === "platform") assert.equal(held[student].state.exercise, work.name, where);
+    if (status !== "answered") {
+      const copies = [work, ...splice.left.map((each) => each.work)].flatMap(textsOf);
+      const mayBeNamed = kind === "named" && reply === "error";
+      if (!mayBeNamed) for (const { code } of runs) assert.ok(copies.includes(code), where);
+      continue;
+    }
+    assert.ok((held[student]?.score ?? 0) >= today, where);
+    // A pass that is sent unseen replaces the platform's versions. Otherwise they are all still there.
+    const old = reports.every(({ answered }) => answered) ? textsIn(before?.state).slice(1) : [];
+    for (const code of [...old, ...runs.map(({ code }) => code)])
+      assert.ok(textsIn(held[student].state).includes(code), where);
     assert.equal(held[student]?.state.code ?? EXERCISE.starter, work.code, where);
     assert.ok(work.saved, where);
   }
 }
 
-test("a frame reports each student's own work, and all of it once the platform answers", async () => {
-  for (let seed = 1; seed <= 200; seed++) await frameVisits(seed);
+test("a frame shows and reports each student's own work, and never lowers their score", async () => {
+  for (let seed = 1; seed <= 150; seed++) await frameVisits(seed);
 });
 
-function frameIn(browser, reports = []) {
+function frameIn(browser, reports = [], name = "frame x") {
   const post = (message) => {
     if ("score" in message) reports.push(message);
     return "id";
   };
-  return new (browser.open().Splice)(EXERCISE, Promise.resolve("frame"), post);
+  return new (browser.open().Splice)(EXERCISE, Promise.resolve(name), post);
 }
 
 const replyTo = (splice, fields) =>
   splice.hear({ subject: "SPLICE.getState.response", message_id: "id", ...fields });
 
-test("a run that ends after a late answer counts only if the code was the student's", async () => {
-  for (const [code, score] of [
-    ["by ada\n# more", 0],
-    ["by bob", 1],
-  ]) {
-    const browser = new Browser();
-    frameIn(browser).work.code = "by ada";
-    await browser.wait(4000);
-    const splice = frameIn(browser);
-    await browser.wait(4000);
-    splice.work.code = code;
-    const finish = splice.work.attempt();
-    await replyTo(splice, { state: null });
-    finish({ score: 1 });
-    assert.equal(splice.work.score, score);
-  }
-});
-
-test("running the last student's code earns nothing, even if the late answer holds that report", async () => {
-  for (const added of ["", "\n# by bob"]) {
-    const [browser, reports] = [new Browser(), []];
-    frameIn(browser).work.code = "by ada";
-    await browser.wait(4000);
-    const splice = frameIn(browser, reports);
-    await browser.wait(4000);
-    splice.work.code += added;
-    run(splice.work, 1);
-    await browser.wait();
-    await replyTo(splice, { state: structuredClone(reports.at(-1).state) });
-    assert.equal(reports.at(-1).score, 0);
-    assert.ok(!othersIn(reports.at(-1), "bob"));
-    splice.claim();
-    assert.equal(splice.work.code, `by ada${added}`);
-  }
-});
-
-test("a page that says it does not speak SPLICE is a plain page, unless a platform answers too", async () => {
+test("an empty reply keeps a copy, which is offered and neither loaded nor reported unasked", async () => {
   const [browser, reports] = [new Browser(), []];
-  const visit = async () => {
-    const splice = frameIn(browser, reports);
+  const first = frameIn(browser, reports);
+  await replyTo(first, {});
+  first.work.code = "half way";
+  run(first.work, 0.5);
+  await browser.wait(5000);
+  assert.deepEqual([first.status, first.work.saved, reports], ["unsure", "browser", []]);
+  const second = frameIn(browser, reports);
+  await replyTo(second, {});
+  assert.deepEqual([textsOf(second.work), second.left.length], [[EXERCISE.starter], 1]);
+  second.claim(second.left[0]);
+  await browser.wait(5000);
+  assert.deepEqual([second.work.code, second.left, reports], ["half way", [], []]);
+  second.work.code += ", and more";
+  await browser.wait();
+  assert.equal(first.work.code, "half way, and more"); // its tab is still open
+  second.sendAnyway();
+  assert.deepEqual([reports.at(-1).score, second.work.saved], [0.5, "browser"]);
+  await replyTo(second, { state: JSON.stringify(reports.at(-1).state) });
+  assert.equal(second.work.saved, "platform");
+  const third = frameIn(browser);
+  await replyTo(third, {});
+  assert.deepEqual(third.left, []);
+});
+
+test("a page that has stayed silent once is a plain page, until a platform answers there", async () => {
+  const [browser, reports] = [new Browser(), []];
+  frameIn(browser).work.code = "by ada";
+  await browser.wait(31_000);
+  const second = frameIn(browser, reports);
+  await browser.wait(4000);
+  assert.deepEqual([second.status, second.work.code, second.left], ["plain", "by ada", []]);
+  run(second.work, 0.5);
+  second.work.code = "by bob";
+  const finish = second.work.attempt();
+  finish({ score: 1 });
+  await browser.wait();
+  assert.deepEqual(reports.map(({ state }) => textsIn(state)), [["by bob", "by bob"]]);
+  await replyTo(second, { state: null, user_id: "bob" });
+  finish({ score: 1 });
+  assert.deepEqual([textsOf(second.work), second.left.length], [[EXERCISE.starter], 1]);
+  const third = frameIn(browser);
+  await browser.wait(40_000);
+  assert.deepEqual(textsOf(third.work), [EXERCISE.starter]);
+});
+
+test("a page that says it does not speak SPLICE is a plain page at once, with a draft of its own", async () => {
+  const [browser, reports] = [new Browser(), []];
+  const visit = async (name) => {
+    const splice = frameIn(browser, reports, name);
     await replyTo(splice, { error: { code: "unsupported_subject" } });
     return splice;
   };
   const { work } = await visit();
   work.code = "by ada";
-  run(work, 1);
+  run(work, 0.5);
   await browser.wait(10_000);
   assert.deepEqual([work.saved, reports], ["browser", []]);
-  const second = await visit();
-  assert.equal(second.work.code, "by ada");
-  await replyTo(second, { state: null, user_id: "bob" });
-  assert.deepEqual(textsOf(second.work), [EXERCISE.starter]);
-  assert.deepEqual(textsOf((await visit()).work), [EXERCISE.starter]);
+  const elsewhere = await visit("frame y");
+  assert.equal(elsewhere.work.code, EXERCISE.starter);
+  elsewhere.claim(elsewhere.left[0]);
+  elsewhere.work.code += ", on another page";
+  assert.equal((await visit()).work.code, "by ada");
 });
 
-test("leaving before any answer keeps the typing, only where no platform has ever answered", async () => {
-  for (const answered of [false, true]) {
-    const browser = new Browser();
-    if (answered) await replyTo(frameIn(browser), { state: null });
-    const first = frameIn(browser);
-    await browser.wait(1000);
-    first.work.code = "by ada";
-    first.leave();
-    assert.equal(JSON.stringify(browser.items).includes("by ada"), !answered);
-    const second = frameIn(browser);
-    await browser.wait(4000);
-    assert.equal(second.work.code, answered ? EXERCISE.starter : "by ada");
+test("another page's pass is found for its own student alone", async () => {
+  const browser = new Browser();
+  for (const user_id of ["ada", "bob", undefined]) {
+    const splice = frameIn(browser);
+    await replyTo(splice, { user_id, context_id: "week 1" });
+    splice.work.code = `by ${user_id ?? "nobody"}`;
+    run(splice.work, 1);
   }
+  const { latestPass } = browser.open();
+  const found = ['"ada"', '"eve"', undefined].map((user) => latestPass(EXERCISE, user)?.code);
+  assert.deepEqual(found, ["by ada", undefined, "by nobody"]);
+  assert.equal(latestPass({ ...EXERCISE, version: "v2" }), undefined);
 });
 
 /** Like Moodle's, it sends only what differs from what it last tried to send. */

@@ -1,12 +1,14 @@
 // A class on its way from files to marks. It fires "change" at every step.
-import { base64Of } from "../components/files.js";
+
 import { fetchData, siteRoot } from "../site.js";
+import { base64Of } from "../state/base64.js";
 import { Store } from "../state/store.js";
 import { prepareBarePython } from "./bare-python.js";
 import { loadExercise } from "./exercises.js";
 import { digestOf, openFiles, refused } from "./intake.js";
 import { explain, Judge, markStudent } from "./marking.js";
 import { earned } from "./numbers.js";
+import { readMarks, writeMarks } from "./remembered.js";
 
 const LANES = Math.max(navigator.hardwareConcurrency || 2, 1);
 const LANES_FOR_A_JUDGE = 4;
@@ -235,8 +237,7 @@ export class Classroom extends EventTarget {
 
   /** Notes what each file scored when it was last graded here. @param {Map<ClassFile, StudentResult>} results */
   async #compare(results) {
-    const stored = await this.#store.readFile("marks");
-    this.#remembered ??= new Map(stored && (await new Response(stored).json().catch(() => [])));
+    this.#remembered ??= new Map(await readMarks(this.#store));
     const [old, now] = [new Map(this.#remembered), this.#remembered];
     for (const [{ digest }, { marks }] of results) {
       this.regraded ||= old.has(digest);
@@ -247,8 +248,7 @@ export class Classroom extends EventTarget {
       now.delete(digest);
       now.set(digest, Object.fromEntries(Object.entries(marks).map(([id, m]) => [id, m.score])));
     }
-    const kept = JSON.stringify([...now].slice(-REMEMBERED_FILES));
-    await this.#store.writeFile("marks", "", new Blob([kept]));
+    await writeMarks(this.#store, [...now].slice(-REMEMBERED_FILES));
   }
 
   async #writeGradebook() {

@@ -1,9 +1,13 @@
 // The dialog in which a student saves their work for the teacher, or as a notebook.
 import { html, render } from "lit";
-import { createDialog } from "../components/dialog.js";
-import { base64Of, saveFile } from "../components/files.js";
+import { showCopyDialog } from "../components/copy-dialog.js";
+import { createDialog, showDialog } from "../components/dialog.js";
+import { nameForFile, saveFile } from "../components/files.js";
+import { showLeave } from "../components/work-files.js";
 import { python } from "../runtime/python.js";
+import { fetchData } from "../site.js";
 import { answersIn } from "../state/answers.js";
+import { base64Of } from "../state/base64.js";
 import { percentText } from "../state/score.js";
 import css from "../styles/class.css";
 import { addStyles } from "../styles/sheet.js";
@@ -15,10 +19,6 @@ addStyles(css);
 const NOTEBOOK_SECONDS = 60;
 
 /** @typedef {import("../state/progress.js").Progress} Progress */
-/** @typedef {{title?: string, exercises: ExerciseSummary[]}} Course */
-
-/** Without underscores, which Canvas and Moodle put around an id. @param {string} name */
-const fileName = (name) => (name.match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["work"]).join("-").slice(0, 60);
 
 /** @param {Progress} progress @param {Exercise} exercise */
 async function forNotebook(progress, exercise) {
@@ -68,11 +68,18 @@ function contents(progress, exercise) {
   ];
 }
 
-/** @param {Element} near @param {Progress} progress @param {Course} course */
-export function showHandIn(near, progress, { title = "Forward Lab", exercises }) {
+/**
+ * @param {Element} near
+ * @param {Progress} progress
+ * @param {Course} [course] on its own page. An element or a frame holds only a part of it
+ */
+export async function showHandIn(near, progress, course) {
+  const exercises = /** @type {(ExerciseSummary & {site?: string})[]} */ (progress.exercises);
+  const [first] = exercises;
+  const { title = "" } =
+    course ?? (await fetchData("course.json", new URL(String(first.site))).catch(() => ({})));
   const dialog = createDialog(near, "Hand in", "hand-in");
-  const known = progress.store.read("student");
-  const student = { name: String(known?.name ?? ""), id: String(known?.id ?? "") };
+  const student = progress.student ?? { name: "", id: "" };
   const items = exercises.flatMap((exercise) => contents(progress, exercise));
   const left = exercises.length - items.length;
 
@@ -94,12 +101,24 @@ export function showHandIn(near, progress, { title = "Forward Lab", exercises })
   };
 
   /** @param {Event} event */
-  const save = (event) => {
+  const save = async (event) => {
     event.preventDefault();
-    progress.store.write("student", "", { ...student });
-    const name = `hand-in-${fileName(student.name)}.json`;
-    saveFile(name, handInFile(progress, student, title));
-    draw(html`Saved <strong>${name}</strong>. Now upload it where your course collects files.`);
+    progress.student = student;
+    const name = `hand-in-${nameForFile(student.name)}${course ? "" : `-${nameForFile(first.id)}`}.json`;
+    const file = handInFile(progress, student, title);
+    if (self.origin === "null") {
+      const about = "A sandboxed frame may not save files. Paste this into a file of that name.";
+      return showCopyDialog(near, "Hand in", about, [[name, await file.text()]]);
+    }
+    saveFile(name, file);
+    const leave = () => {
+      dialog.close();
+      showLeave(near, progress);
+    };
+    draw(
+      html`Saved <strong>${name}</strong>. Now upload it where your course collects files.
+        ${progress.store.isReported ? null : html`Is this computer shared? <button type="button" @click=${leave}>Leave this computer</button>`}`,
+    );
   };
 
   const saveNotebook = async () => {
@@ -109,7 +128,7 @@ export function showHandIn(near, progress, { title = "Forward Lab", exercises })
       const work = await Promise.all(all.map((each) => forNotebook(progress, each)));
       const request = { op: "class", step: "notebook", title, name: student.name, exercises: work };
       const files = filesOf(all.filter((_, at) => work[at].passed));
-      const name = `${fileName(title)}.ipynb`;
+      const name = `${nameForFile(title)}.ipynb`;
       saveFile(name, new Blob([await python.call(request, { seconds: NOTEBOOK_SECONDS, files })]));
       draw(
         html`Saved <strong>${name}</strong>. It is for you to keep, and is not the file to hand in.`,
@@ -142,7 +161,7 @@ export function showHandIn(near, progress, { title = "Forward Lab", exercises })
         ${left ? html`<p class="soft">Not started: ${left} of ${exercises.length} exercises.</p>` : null}
         <div class="offers">
           <button class="primary">Save hand-in file</button>
-          <button type="button" @click=${saveNotebook}>Download as a notebook</button>
+          ${course ? html`<button type="button" @click=${saveNotebook}>Download as a notebook</button>` : null}
           <button type="button" @click=${() => dialog.close()}>Close</button>
         </div>
         <p role="status">${status}</p>
@@ -150,5 +169,5 @@ export function showHandIn(near, progress, { title = "Forward Lab", exercises })
       dialog,
     );
   draw(null);
-  dialog.showModal();
+  showDialog(dialog, near);
 }

@@ -54,13 +54,14 @@ class Console extends Part {
     const field = /** @type {HTMLTextAreaElement} */ (event.currentTarget);
     const direction = { ArrowUp: 1, ArrowDown: -1 }[event.key];
     const recalled = this.#back ? this.#history.at(-this.#back) : "";
-    const plain = !(event.shiftKey || event.ctrlKey || event.metaKey || event.isComposing);
+    const plain = !(event.shiftKey || event.isComposing);
     if (direction && field.value === recalled) {
       event.preventDefault();
       this.#back = Math.max(0, Math.min(this.#back + direction, this.#history.length));
       field.value = this.#back ? (this.#history.at(-this.#back) ?? "") : "";
     } else if (event.key === "Enter" && plain) {
       event.preventDefault();
+      event.stopPropagation(); // with Ctrl it would run the editor, which clears the console
       await this.#enter(field);
     } else return;
     this.#fit(field);

@@ -1,7 +1,7 @@
 // A dialog that offers text to copy: a link, or snippets.
 import { html, render } from "lit";
 import { fieldOf } from "./controls.js";
-import { createDialog } from "./dialog.js";
+import { createDialog, showDialog } from "./dialog.js";
 
 /** @param {Event} event */
 async function copy(event) {
@@ -35,5 +35,5 @@ export function showCopyDialog(near, title, about, items) {
     )}
     <button class="primary" @click=${() => dialog.close()}>Close</button>`;
   render(content, dialog);
-  dialog.showModal();
+  showDialog(dialog, near);
 }

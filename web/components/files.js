@@ -27,11 +27,6 @@ export function fileButton(label, accept, open) {
   /></label>`;
 }
 
-/** @param {Blob} blob @returns {Promise<string>} */
-export const base64Of = (blob) =>
-  new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).replace(/^.*,/, ""));
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(blob);
-  });
+/** Without underscores, which Canvas and Moodle put around an id. @param {string} name */
+export const nameForFile = (name) =>
+  (name.match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["work"]).join("-").slice(0, 60);

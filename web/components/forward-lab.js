@@ -7,6 +7,7 @@ import { python } from "../runtime/python.js";
 import { fetchData, OtherRelease } from "../site.js";
 import { claimKey, neighbourKey } from "../state/draft-key.js";
 import { Imports } from "../state/imports.js";
+import { Progress } from "../state/progress.js";
 import { Session } from "../state/session.js";
 import { Store } from "../state/store.js";
 import { unfinishedResult } from "../state/unfinished.js";
@@ -71,8 +72,10 @@ export class ForwardLab extends LitElement {
    * @type {((exercise: ExerciseSummary) => Work | null) | null}
    */
   workOn = null;
-  /** @type {ExerciseSummary[] | null} the site's exercises, where the page has them already */
-  course = null;
+  /** @type {Progress | null} the whole course's, on its own page */
+  progress = null;
+  /** @type {() => string | undefined} the student whom a platform has named */
+  user = () => undefined;
   /** @type {Promise<void> | null} `ready` waits for this too */
   opening = null;
   /** @type {AbortController | null} */
@@ -222,14 +225,22 @@ export class ForwardLab extends LitElement {
   async #openExercise(signal) {
     const id = this.getAttribute("exercise")?.trim().normalize() ?? "";
     const exercise = await loadExercise(id, this);
-    const earlier = await earlierThan(exercise, this.course);
+    const earlier = await earlierThan(
+      exercise,
+      /** @type {ExerciseSummary[]} */ (this.progress?.exercises) ?? null,
+    );
     if (signal.aborted) return;
     const browser = new Store("");
     // By now an element that this one replaced has freed its key.
     const work = this.workOn?.(exercise) ?? new Work(browser, claimKey(this, id, signal), exercise);
     const neighbour = (/** @type {ExerciseSummary} */ other) =>
       new Work(browser, neighbourKey(this, other.id), other);
-    const imports = new Imports(new URL(exercise.site), earlier, this.workOn ?? neighbour);
+    const imports = new Imports(
+      new URL(exercise.site),
+      earlier,
+      this.workOn ?? neighbour,
+      this.progress ? null : () => this.user(),
+    );
     const session = new Session(exercise, work, imports, signal, this.shared);
     session.addEventListener("result", (event) => {
       const { detail } = /** @type {CustomEvent} */ (event);
@@ -241,6 +252,22 @@ export class ForwardLab extends LitElement {
     this.#earlyCode = null;
     this.#session = session;
   }
+
+  /** Outside the course's page, what goes into a file is the work of this page's elements. */
+  #allProgress = () => {
+    if (this.progress) return this.progress;
+    const own = /** @type {Session} */ (this.#session);
+    const sessions = [...document.querySelectorAll("forward-lab")]
+      .flatMap((each) => (#session in each && each.#session) || [])
+      .filter(({ exercise }) => exercise.site === own.exercise.site)
+      // Of twins, this one counts, or else the one that has scored best.
+      .sort(
+        (a, b) => a.work.score - b.work.score || Number(a.work.started) - Number(b.work.started),
+      );
+    const all = [...new Map([...sessions, own].map((each) => [each.exercise.id, each])).values()];
+    const [exercises, works] = [all.map((each) => each.exercise), all.map((each) => each.work)];
+    return new Progress(own.work.store, exercises, works);
+  };
 
   /** @param {CustomEvent<NonNullable<Diagnosis["case"]>>} event */
   #showCase({ detail }) {
@@ -286,7 +313,7 @@ export class ForwardLab extends LitElement {
     >
       <div class="flow">
         ${prose || figures ? html`<forward-lab-lesson .session=${session} .prose=${prose} .figures=${figures} .level=${level} .hasAnswer=${editor}></forward-lab-lesson>` : null}
-        ${editor ? html`<forward-lab-workbench .session=${session} .shownSpan=${this.#shownSpan} .hasLesson=${prose} .hasDiagram=${figures && !!session.diagram}></forward-lab-workbench>` : null}
+        ${editor ? html`<forward-lab-workbench .session=${session} .progress=${this.#allProgress} .offersHandIn=${!this.progress} .shownSpan=${this.#shownSpan} .hasLesson=${prose} .hasDiagram=${figures && !!session.diagram}></forward-lab-workbench>` : null}
         ${prose ? html`<forward-lab-further-reading .session=${session} .level=${level}></forward-lab-further-reading>` : null}
       </div>
       ${split ? html`<forward-lab-divider sets="lesson-width"></forward-lab-divider>` : null}

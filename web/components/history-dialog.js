@@ -1,8 +1,8 @@
-// A dialog that lists the versions of some work, shows one, and puts it back in the editor.
-import { html, render } from "lit";
+// An editor's History: its versions, with their scores.
+import { html } from "lit";
 import { answersIn } from "../state/answers.js";
 import { percentText } from "../state/score.js";
-import { createDialog } from "./dialog.js";
+import { showVersions } from "./versions-dialog.js";
 
 /** @type {Record<string, string>} */
 const REASONS = {
@@ -13,19 +13,10 @@ const REASONS = {
   "before-merge": "Before other work arrived",
   "from-file": "From a progress file",
   "from-link": "From a shared link",
+  "in-link": "Your changes to a shared link",
   "from-platform": "From the course platform",
   "from-tab": "From this browser",
 };
-
-/** @param {number} time */
-function when(time) {
-  if (!time) return "Earlier";
-  const today = new Date(time).toDateString() === new Date().toDateString();
-  return new Date(time).toLocaleString(
-    undefined,
-    today ? { timeStyle: "medium" } : { dateStyle: "medium", timeStyle: "short" },
-  );
-}
 
 /** @param {number | null} score */
 const standing = (score) => (score === null ? "" : score === 1 ? "Passed" : percentText(score));
@@ -49,53 +40,23 @@ const quizPreview = (code, questions) =>
     ])
     .join("\n");
 
-/** @param {Element} near @param {import("../state/work.js").Work} work */
-export function showHistory(near, work) {
-  const dialog = createDialog(near, "History", "history");
-  const { versions, code: current } = work;
-  let chosen = versions.find(({ code }) => code !== current) ?? versions[0];
-  const restore = () => {
-    work.restore(chosen.code);
-    dialog.close();
-  };
-  const row = (/** @type {typeof chosen} */ version) => {
-    const choose = () => {
-      chosen = version;
-      draw();
-    };
-    return html`<label>
-      <input type="radio" name="version" .checked=${version === chosen} @change=${choose} />
-      <span
-        >${when(version.savedAt)}
-        <small
-          >${Object.hasOwn(REASONS, version.reason) ? REASONS[version.reason] : "Kept"}${version.code === current ? " · in the editor" : ""}</small
-        ></span
-      >
-      <span class=${version.score === 1 ? "right" : "soft"}>${standing(version.score)}</span>
-    </label>`;
-  };
-  const list = () =>
-    html`<div class="versions">
-      <div role="radiogroup" aria-label="Versions">${versions.map(row)}</div>
-      <pre tabindex="0" role="group" aria-label="Preview">
-${work.subject.questionKeys ? quizPreview(chosen.code, work.subject.questions) : chosen.code}</pre>
-    </div>`;
-  const draw = () =>
-    render(
-      html`<h2>History</h2>
-        <p class="soft">
-          A version is kept whenever your work is run or replaced. Restoring one keeps what is in
-          the editor too.
-        </p>
-        ${chosen ? list() : html`<p>There are no versions yet.</p>`}
-        <div class="offers">
-          ${chosen ? html`<button class="primary" ?disabled=${chosen.code === current} @click=${restore}>Restore</button>` : null}
-          <button @click=${() => dialog.close()}>Close</button>
-        </div>`,
-      dialog,
-    );
-  draw();
-  dialog.showModal();
-  dialog.querySelector(/** @type {"input"} */ (":checked"))?.focus();
+/**
+ * @param {Element} near
+ * @param {import("../state/work.js").Work} work
+ * @param {import("../state/progress.js").Progress} progress
+ */
+export function showHistory(near, work, progress) {
+  const { questionKeys, questions } = work.subject;
+  const rows = work.versions.map(({ code, savedAt, reason, score }) => ({
+    savedAt,
+    about: Object.hasOwn(REASONS, reason) ? REASONS[reason] : "Kept",
+    standing: html`<span class=${score === 1 ? "right" : "soft"}>${standing(score)}</span>`,
+    preview: questionKeys ? quizPreview(code, questions) : code,
+    current: code === work.code,
+    restore: () => work.restore(code),
+  }));
+  const about =
+    "A version is kept whenever your work is run or replaced. Restoring one keeps what is in the editor too.";
+  showVersions(near, { title: "History", about, rows, progress });
   work.acknowledge();
 }

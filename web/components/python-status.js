@@ -24,6 +24,8 @@ function newVersion() {
 }
 
 class PythonStatus extends Part {
+  static properties = { offline: { type: Boolean } };
+
   /** @param {AbortSignal} signal */
   connected(signal) {
     this.redrawOn(python, "status", signal);
@@ -32,8 +34,11 @@ class PythonStatus extends Part {
 
   render() {
     const { state } = python.status;
+    const stored = state === "ready" && this.hasAttribute("offline");
     if (!this.hasAttribute("detailed"))
-      return html`<span class="python ${state}">${LABELS[state]}</span>`;
+      return html`<span class="python ${state}"
+        >${LABELS[state]}${stored ? html`<small>Works offline</small>` : null}</span
+      >`;
     return html`${updates.available ? newVersion() : null}${this.#details()}`;
   }
 

@@ -3,6 +3,7 @@ import { html } from "lit";
 import { showCopyDialog } from "./copy-dialog.js";
 import { saveFile } from "./files.js";
 import { showHistory } from "./history-dialog.js";
+import { saveState } from "./saving.js";
 
 const SHORTCUT = /Mac|iP/.test(navigator.platform) ? "⌘ ↵" : "Ctrl ↵";
 
@@ -15,18 +16,14 @@ export const onRunKey = (run) => (event) => {
 
 /** @typedef {import("../state/work.js").Work} Work */
 
-/** @param {Work} work */
-function saveState({ saved, started }) {
-  if (!started) return html`<span class="saved"></span>`;
-  if (!saved) return html`<span class="saved wrong">Not saving</span>`;
-  return html`<span class="saved">${saved === "platform" ? "Saved to the course" : "Saved"}</span>`;
-}
+/** @typedef {import("../state/progress.js").Progress} Progress */
 
-/** @param {Work} work @returns {(event: Event) => void} */
-const openHistory = (work) => (event) => showHistory(/** @type {Element} */ (event.target), work);
+/** @param {Work} work @param {Progress} progress @returns {(event: Event) => void} */
+const openHistory = (work, progress) => (event) =>
+  showHistory(/** @type {Element} */ (event.target), work, progress);
 
-/** @param {Work} work @param {string} name of the file */
-function notes(work, name) {
+/** @param {Work} work @param {string} name of the file @param {Progress} progress */
+function notes(work, name, progress) {
   const download = () =>
     saveFile(work.subject.questionKeys ? "answers.json" : name, new Blob([work.code]));
   const copy = (/** @type {Event} */ { target }) =>
@@ -44,7 +41,7 @@ function notes(work, name) {
   </p>`;
   const diverged = html`<p class="work-note">
     <span>This was changed in two places. Both are kept, and the other is in History.</span>
-    <button @click=${openHistory(work)}>Compare</button>
+    <button @click=${openHistory(work, progress)}>Compare</button>
   </p>`;
   return html`<div aria-live="polite">
     ${work.started && !work.saved ? unsaved : null}${work.history.diverged ? diverged : null}
@@ -52,16 +49,16 @@ function notes(work, name) {
 }
 
 /**
- * @param {{name: string, draft: Work, running: boolean, verb?: string,
+ * @param {{name: string, draft: Work, progress: Progress, running: boolean, verb?: string,
  *   run?: () => void, stop: () => void, share?: () => void}} options
  */
-export const toolbar = ({ name, draft, running, verb = "Run", run, stop, share }) =>
+export const toolbar = ({ name, draft, progress, running, verb = "Run", run, stop, share }) =>
   html` <div class="toolbar">
       <strong>${name}</strong>
-      ${saveState(draft)}
+      ${draft.started ? saveState(draft.saved, progress) : html`<span class="saved"></span>`}
       <div class="actions">
         ${running ? html`<button class="stop" @click=${stop}>Stop</button>` : null}
-        <button @click=${openHistory(draft)}>History</button>
+        <button @click=${openHistory(draft, progress)}>History</button>
         <button @click=${() => (draft.canUndo ? draft.undo() : draft.reset())}>
           ${!draft.canUndo ? "Reset" : draft.code === draft.starter ? "Undo reset" : "Undo"}
         </button>
@@ -79,4 +76,4 @@ export const toolbar = ({ name, draft, running, verb = "Run", run, stop, share }
         }
       </div>
     </div>
-    ${notes(draft, name)}`;
+    ${notes(draft, name, progress)}`;

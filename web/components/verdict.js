@@ -106,6 +106,13 @@ const success = ({ tests, notes }, actions) =>
     </div>
   </div>`;
 
+/** For an answer that was opened again, until Python has checked it. */
+export const passedBefore = () =>
+  html`<div class="card">
+    <p class="verdict right">This answer has passed</p>
+    <div class="offers"><slot name="next"></slot></div>
+  </div>`;
+
 /** @param {Test} test */
 function testItem(test) {
   const name = html`<span class="hidden">${test.passed ? "Passes:" : "Fails:"}</span> ${test.name}`;

@@ -15,12 +15,16 @@ import "./python-status.js";
 import { questionFields } from "./question.js";
 import { rich } from "./text.js";
 import { onRunKey, toolbar } from "./toolbar.js";
-import { tally, verdict } from "./verdict.js";
+import { passedBefore, tally, verdict } from "./verdict.js";
 
 class Workbench extends Part {
   static properties = { tab: { state: true }, shownSpan: {}, hasLesson: {}, hasDiagram: {} };
   /** @type {import("../state/session.js").Session} */
   session = /** @type {any} */ (null);
+  /** @type {() => import("../state/progress.js").Progress} all of the work that goes with this */
+  progress = /** @type {any} */ (null);
+  /** The page has no Hand in button of its own. */
+  offersHandIn = false;
   #runs = 0;
   #drewBefore = false;
 
@@ -43,9 +47,27 @@ class Workbench extends Part {
     this.session.addEventListener("result", () => this.#onResult(), { signal });
     this.addEventListener(
       "keydown",
-      onRunKey(() => this.session.run()),
+      onRunKey(() => this.#run(false)),
       { signal },
     );
+  }
+
+  /**
+   * In one column the result may be below the screen.
+   * @param {boolean} pressed a key that was pressed in the editor leaves that in view, if it can
+   */
+  async #run(pressed) {
+    await this.session.run();
+    await new Promise(requestAnimationFrame);
+    const verdict = this.querySelector(".pane .card") ?? this.querySelector(".pane");
+    const shown = pressed ? verdict : (verdict?.firstElementChild ?? verdict);
+    shown?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {Event} event */
+  async #handIn({ currentTarget }) {
+    const { showHandIn } = await import("../class/hand-in.js");
+    showHandIn(/** @type {Element} */ (currentTarget), this.progress());
   }
 
   get #editorElement() {
@@ -120,7 +142,7 @@ class Workbench extends Part {
     const { work, result } = this.session;
     const answers = answersIn(work.code);
     const onEnter = (/** @type {KeyboardEvent} */ event) =>
-      event.key === "Enter" && this.session.run();
+      event.key === "Enter" && !event.ctrlKey && !event.metaKey && this.#run(false);
     return html`<div class="quiz" part="editor" @keydown=${onEnter}>
       ${questions.map((question, index) => {
         const marks = result?.tests.filter((test) => test.question === index) ?? [];
@@ -175,12 +197,17 @@ class Workbench extends Part {
     const { result, isCurrent, imports, exercise } = this.session;
     const { answers } = imports;
     const summary = (/** @type {string} */ id) => imports.earlier.find((each) => each.id === id);
-    const used =
+    const found =
       (isCurrent && result?.imports) ||
       Object.keys(exercise.program.imports).map((id) => ({
         id,
         source: Object.hasOwn(answers, id) ? "answer" : summary(id)?.withheld ? "none" : "solution",
       }));
+    const used = found.map(({ id, source }) => {
+      const earlier = summary(id);
+      const isElsewhere = source === "answer" && earlier && !imports.passedHere(earlier);
+      return { id, source: isElsewhere ? "browser" : source };
+    });
     const sentence = (/** @type {string} */ source, /** @type {string} */ opening, end = "") => {
       const titles = used
         .filter((each) => each.source === source)
@@ -190,6 +217,7 @@ class Workbench extends Part {
     if (!used.length) return null;
     return html`<p class="about-run soft imports">
       ${sentence("answer", "Imports your own answer to")}
+      ${sentence("browser", "Imports the last answer that passed in this browser for")}
       ${sentence("solution", "Imports the worked solution to", ", until your own answer passes there")}
       ${sentence("none", "There is no published solution to import, so first pass")}
     </p>`;
@@ -198,7 +226,7 @@ class Workbench extends Part {
   /** A pass goes with its code. Advice stays while the learner acts on it, and says what it is about. */
   #verdict() {
     const { result, isCurrent } = this.session;
-    if (!result) return null;
+    if (!result) return this.session.work.passes ? passedBefore() : null;
     if (isCurrent) return verdict(result, this.#actions(result));
     const note = html`<p class="about-run soft">
       Changed since the last run.
@@ -244,7 +272,9 @@ class Workbench extends Part {
     const { questions } = session.exercise;
     const names = questions ? { name: "Your answers", verb: "Check" } : { name: "solution.py" };
     const printed = session.result?.stdout || this.#drewBefore ? " •" : "";
-    const run = session.exercise.unmarked ? undefined : () => session.run();
+    const run = session.exercise.unmarked ? undefined : () => this.#run(true);
+    const { unmarked, withheld } = session.exercise;
+    const graded = unmarked || withheld || session.exercise.private;
     const inUse = session.result || this.tab === "console";
     // The changing number of spaces makes a screen reader repeat a verdict that has not changed.
     const spoken =
@@ -253,7 +283,7 @@ class Workbench extends Part {
     // The buttons are drawn above the answer, but the keyboard comes to them after it.
     return html`${questions ? this.#quiz(questions) : this.#editor()}
       <div class="controls">
-        ${toolbar({ ...names, draft: work, running, run, stop: () => session.stop(), share: () => this.#share() })}
+        ${toolbar({ ...names, draft: work, progress: this.progress(), running, run, stop: () => session.stop(), share: () => this.#share() })}
       </div>
       ${questions ? null : html`<forward-lab-divider sets="editor-height"></forward-lab-divider>`}
       <div class="outcome ${inUse ? "in-use" : ""}" aria-busy=${running}>
@@ -272,6 +302,7 @@ class Workbench extends Part {
                 )
           }
           <span class="tally">${running ? "Running…" : result ? tally(result) : ""}</span>
+          ${graded && this.offersHandIn ? html`<button @click=${this.#handIn}>Hand in</button>` : null}
         </div>
         <div
           class="pane"

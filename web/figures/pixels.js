@@ -2,7 +2,7 @@
 import { html } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { ref } from "lit/directives/ref.js";
-import { fromBase64 } from "../state/link.js";
+import { fromBase64 } from "../state/base64.js";
 
 // These read well on the light and on the dark background, so a change of theme needs no repaint.
 const [POSITIVE, NEGATIVE, INK] = [

@@ -3,16 +3,16 @@ import { html, render } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { showCopyDialog } from "../components/copy-dialog.js";
 import "../components/forward-lab.js";
+import { exporting } from "../components/saving.js";
 import { attribute, elementSnippet } from "../components/snippets.js";
 import { python } from "../runtime/python.js";
 import { siteRoot } from "../site.js";
 import { codeFor } from "../state/answers.js";
-import { linkKey, unpackLink } from "../state/link.js";
-import { Progress } from "../state/progress.js";
-import { Store } from "../state/store.js";
-import { Work } from "../state/work.js";
-import { addressOf, exportProgress, overview, standing } from "./overview.js";
-import { course, header, keepOffline, pageRoot } from "./shell.js";
+import { unpackLink } from "../state/link.js";
+import { newToken } from "../state/token.js";
+import { keepOffline, offline } from "./offline.js";
+import { addressOf, overview, standing } from "./overview.js";
+import { browserProgress, course, header, pageRoot } from "./shell.js";
 
 /**
  * @typedef {{index: number, shared?: import("../state/session.js").Shared, link?: string, newcomer?: boolean}} Route
@@ -22,8 +22,7 @@ import { course, header, keepOffline, pageRoot } from "./shell.js";
 const { exercises } = course;
 const ids = exercises.map(({ id }) => id);
 const platform = course.scorm ? await (await import("./scorm.js")).connect(exercises) : null;
-const progress =
-  platform?.scorm.progress ?? new Progress(new Store(`course ${siteRoot.pathname}`), exercises);
+const progress = platform?.scorm.progress ?? browserProgress();
 const root = pageRoot();
 const opensOnOverview = course.own && !course.start && !!course.introduction;
 const awayFromCourse = course.scorm ? "_blank" : "_self"; // leaving the page ends a SCORM session
@@ -40,7 +39,9 @@ function say(text) {
 
 /** @param {ExerciseSummary} exercise */
 function showEmbed({ id, title }) {
-  const address = new URL(`embed.html?exercise=${encodeURIComponent(id)}`, siteRoot).href;
+  // Both `place` and the policy help a frame to tell which page it is on, and so which draft is its own.
+  const query = new URLSearchParams({ exercise: id, place: newToken().slice(0, 6) });
+  const address = new URL(`embed.html?${query}`, siteRoot).href;
   showCopyDialog(
     root,
     "Embed this exercise",
@@ -49,7 +50,7 @@ function showEmbed({ id, title }) {
       ["Script and element", elementSnippet({ exercise: id })],
       [
         "Frame",
-        `<iframe src=${attribute(address)} title=${attribute(title)} width="100%" height="900" style="border:0"></iframe>`,
+        `<iframe src=${attribute(address)} title=${attribute(title)} width="100%" height="900" referrerpolicy="no-referrer-when-downgrade" style="border:0"></iframe>`,
       ],
     ],
   );
@@ -74,19 +75,7 @@ function trail() {
   ${unit ? html`<nav class="pips" aria-label=${unit.title || "Exercises"}>${pips}</nav>` : null}`;
 }
 
-/**
- * Changes to shared code are kept apart from the learner's own work, and never count for them.
- * @param {ExerciseSummary} exercise
- * @param {import("../state/session.js").Shared} shared
- * @param {string} link
- */
-function sharedWork(exercise, shared, link) {
-  const starter = codeFor(shared, exercise.questionKeys);
-  const store = platform ? progress.store : new Store("");
-  return new Work(store, `${linkKey(link)} ${exercise.id}`, { ...exercise, starter });
-}
-
-/** @param {string} id @param {Work} shared */
+/** @param {string} id @param {import("../state/work.js").Work} shared */
 function sharedBanner(id, shared) {
   const adopt = () => {
     progress.work(id).receive(shared.code, "from-link");
@@ -94,7 +83,7 @@ function sharedBanner(id, shared) {
   };
   return html`<div class="banner">
     <span
-      >${shared.code === shared.starter ? "This is shared code. It runs only when you press Run, and your own draft is untouched." : "You have changed the code from this link. Your changes are kept apart from your own draft."}</span
+      >${shared.code === shared.starter ? "This is shared code. It runs only when you press Run, and your own draft is untouched." : "You have changed the code from this link. Your changes are kept apart from your own draft, and are in its History."}</span
     >
     <a href=${addressOf(id)}>Back to my draft</a><button @click=${adopt}>Make this my draft</button>
   </div>`;
@@ -119,7 +108,9 @@ function lesson(exercise) {
   const { id } = exercise;
   const { index, shared, link = "" } = route;
   const [previous, next] = [exercises[index - 1], exercises[index + 1]];
-  const borrowed = shared && sharedWork(exercise, shared, link);
+  const borrowed =
+    shared &&
+    progress.linkedWork(link, { ...exercise, starter: codeFor(shared, exercise.questionKeys) });
   const workOn = (/** @type {ExerciseSummary} */ each) => {
     if (each.id !== id) return progress.work(each.id);
     // The exercise that has just been fetched may be newer than this page's summary of it.
@@ -133,7 +124,7 @@ function lesson(exercise) {
     .shared=${shared ?? null}
     exercise=${id}
     .workOn=${workOn}
-    .course=${exercises}
+    .progress=${progress}
   >
     <a
       slot="next"
@@ -162,7 +153,7 @@ function unsavedBanner() {
   if (elsewhere.every((id) => progress.work(id).saved)) return null;
   return html`<div class="banner wrong" role="alert">
     Some of your work could not be saved, and will be gone when this page closes.
-    <button @click=${() => exportProgress(progress)}>Save it as a file</button>
+    <button @click=${exporting(progress)}>Save it as a file</button>
   </div>`;
 }
 
@@ -179,7 +170,7 @@ function draw() {
   render(
     html`${header(trail(), links, skip)}
       <main>
-        ${platformBanner()}${unsavedBanner()}${here ? lesson(here) : overview(progress, message, say)}
+        ${platformBanner()}${unsavedBanner()}${here ? lesson(here) : overview(progress, root, message, say)}
       </main>`,
     root,
   );
@@ -230,5 +221,6 @@ addEventListener("hashchange", async () => {
 });
 await navigate();
 progress.store.watch(draw);
+offline.addEventListener("change", draw);
 platform?.scorm.addEventListener("change", draw);
 if (!course.scorm) keepOffline();

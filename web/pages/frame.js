@@ -1,11 +1,13 @@
 // embed.html: one element in a frame, speaking lti.frameResize and SPLICE to the page around it.
-import { html, render } from "lit";
+import { render } from "lit";
 import "../components/forward-lab.js";
 import { pageKey } from "../state/draft-key.js";
 import { Splice } from "../state/splice.js";
 import { Store } from "../state/store.js";
+import { newToken } from "../state/token.js";
 import { Work } from "../state/work.js";
 import { sheet } from "../styles/sheet.js";
+import { frameNotices } from "./frame-notices.js";
 
 const SIBLING_TRIES = 25;
 const SIBLING_POLL_MS = 100;
@@ -24,9 +26,7 @@ document.documentElement.style.colorScheme =
  * @param {object} message
  */
 function post(message) {
-  const id = Array.from(crypto.getRandomValues(new Uint32Array(3)), (part) =>
-    part.toString(36),
-  ).join("");
+  const id = newToken();
   if (parent !== window) parent.postMessage({ ...message, message_id: id }, "*");
   return id;
 }
@@ -57,37 +57,47 @@ async function place(store) {
   return seen;
 }
 
+/** @param {string} address */
+const isOwn = (address) => address === location.href.split("#")[0];
+
+/** The page around the frame. A reload has made the frame its own referrer. */
+function pageAround() {
+  const known = [history.state?.referrer, document.referrer, location.ancestorOrigins?.[0]];
+  const [referrer = ""] = known.filter(
+    (each) => each === "" || (/^https?:/.test(each) && !isOwn(each)),
+  );
+  history.replaceState({ ...history.state, referrer }, "");
+  return referrer && new URL(referrer).host + pageKey(referrer);
+}
+
 async function frameKey() {
-  const { referrer } = document;
-  const key = `frame ${pageKey(location.href)} ${referrer && new URL(referrer).host + pageKey(referrer)}`;
+  const key = `frame ${pageKey(location.href)} ${pageAround()}`;
   const twins = await place(new Store(key));
   return twins ? `${key} #${twins}` : key;
 }
 
-/** @param {Splice} splice */
-function notice(splice) {
-  if (splice.status === "failed")
-    return html`<p class="work-note wrong" role="alert">
-      The course could not give back your saved work, so nothing is being sent to it. This page
-      keeps asking.
-    </p>`;
-  if (!splice.unclaimed) return null;
-  return html`<p class="work-note" role="alert">
-    The course has now answered. The code that you were using was left in this browser, perhaps by
-    someone else. <button @click=${() => splice.claim()}>It is mine: bring it back</button>
-  </p>`;
-}
-
 /** @param {ExerciseSummary} exercise @param {Promise<string>} owner */
 function connect(exercise, owner) {
-  const splice = new Splice(exercise, owner, post);
+  // When the frame has reloaded itself, and the page around it has not, the visitor is the same.
+  const splice = new Splice(
+    exercise,
+    owner,
+    post,
+    isOwn(document.referrer) && history.state?.visit,
+  );
+  const changed = () => {
+    history.replaceState({ ...history.state, visit: splice.token }, "");
+    render(frameNotices(splice), notices);
+  };
+  changed();
   addEventListener("message", ({ source, data }) => source === parent && splice.hear(data));
   // A message that is sent as the whole page unloads may never be read, so try at each sign of leaving.
-  for (const type of ["beforeunload", "blur"]) addEventListener(type, () => splice.report());
-  addEventListener("pagehide", () => splice.leave());
+  for (const type of ["beforeunload", "blur", "pagehide"])
+    addEventListener(type, () => splice.report());
   document.addEventListener("visibilitychange", () => splice.report());
   document.documentElement.addEventListener("pointerleave", () => splice.report());
-  splice.addEventListener("change", () => render(notice(splice), notices));
+  splice.addEventListener("change", changed);
+  lab.user = () => splice.user;
   lab.opening = splice.opened();
   return splice.work;
 }

@@ -36,7 +36,8 @@ async function replaceIfStale() {
   if (!latest || latest === own || history.state?.reloadedFor === latest) return;
   const page = await (await fetch(location.href, { cache: "reload" })).text();
   if (!page.includes(latest)) return; // the upload is still under way
-  history.replaceState({ reloadedFor: latest }, "");
+  // A reload makes the page its own referrer, and a frame needs the one that it had.
+  history.replaceState({ referrer: document.referrer, ...history.state, reloadedFor: latest }, "");
   location.reload();
   await new Promise(() => {});
 }

@@ -1,10 +1,9 @@
 // The course at a glance, and moving progress to another browser.
 import { html } from "lit";
 import { builtHtml } from "../components/built-html.js";
-import { fileButton, saveFile } from "../components/files.js";
-import { codeFor } from "../state/answers.js";
-import { readBackupFile } from "../state/progress.js";
+import { fileOffers } from "../components/saving.js";
 import { percentText, pointsText, roundPoints, totals } from "../state/score.js";
+import { offline } from "./offline.js";
 import { course } from "./shell.js";
 
 /** @typedef {import("../state/progress.js").Progress} Progress */
@@ -59,73 +58,31 @@ function summary(progress) {
 }
 
 /** @param {Progress} progress */
-export const exportProgress = (progress) =>
-  saveFile("forward-lab-progress.json", new Blob([JSON.stringify(progress.backup(), null, 2)]));
-
-/**
- * @param {Progress} progress
- * @param {File} file
- * @param {(message: unknown) => void} say
- */
-async function importFile(progress, file, say) {
-  const titles = (/** @type {string[]} */ ids) =>
-    ids.map((id) => course.exercises.find((each) => each.id === id)?.title ?? id).join(", ");
-  try {
-    const backup = await readBackupFile(file, course.exercises);
-    const { taken, keptHere, unknown } = progress.merge(backup, "from-file");
-    const overrule = () => {
-      for (const id of keptHere) {
-        const [work, draft] = [progress.work(id), backup.get(id)?.draft];
-        if (draft) work.replace(codeFor(draft, work.subject.questionKeys), "before-merge");
-      }
-      say("The file's drafts are now in place. Yours are in each editor's History.");
-    };
-    const what = `the scores${taken.length ? `, and the drafts for: ${titles(taken)}` : ""}`;
-    const both = taken.filter((id) => progress.work(id).history.diverged);
-    say(
-      html`${
-        progress.saved
-          ? html`<p>Imported ${what}.</p>`
-          : html`<p class="wrong">
-              The file is open for this visit only: it could not be saved here. Keep the file.
-            </p>`
-      }
-      ${both.length ? html`<p>What you had here is kept in History: ${titles(both)}.</p>` : null}
-      ${unknown.length ? html`<p>This course does not have: ${titles(unknown)}.</p>` : null}
-      ${
-        keptHere.length
-          ? html`<p>
-                Your drafts here are further on or newer, and were kept: ${titles(keptHere)}. The
-                file's are in History.
-              </p>
-              <button @click=${overrule}>Use the file's drafts instead</button>`
-          : null
-      }`,
-    );
-  } catch (error) {
-    say(html`<p class="wrong">${/** @type {Error} */ (error).message} Nothing was changed.</p>`);
-  }
+function whereItIsKept({ store, saved }) {
+  if (store.owner === null || !saved) return null;
+  return store.isPersistent
+    ? "Your work is kept in this browser."
+    : "Your work is kept in this browser, which may clear it. Safari does after a week without a visit.";
 }
 
 /**
  * @param {Progress} progress
+ * @param {Element} page
  * @param {unknown} message
  * @param {(message: unknown) => void} say
  */
-export function overview(progress, message, say) {
+export function overview(progress, page, message, say) {
   return html`<div class="overview">
     <h1 tabindex="-1">${course.title}</h1>
     ${builtHtml(course.introduction)}${summary(progress)}
     ${course.units.map((unit) => unitList(unit, progress))}
     <p class="soft">
-      ${progress.store.owner === null || !progress.saved ? "" : "Your work is kept in this browser."}
-      To carry it to another browser, export it here and import it there.
+      ${whereItIsKept(progress)} To keep a copy, or to carry it to another browser, export it here
+      and import it there.
     </p>
-    <div class="offers">
-      <button @click=${() => exportProgress(progress)}>Export progress</button
-      >${fileButton("Import progress", ".json", (file) => importFile(progress, file, say))}
-    </div>
+    <div class="offers">${fileOffers(progress, page, undefined, say)}</div>
     <div role="status">${message ? html`<div class="card">${message}</div>` : null}</div>
+    ${offline.ready ? html`<p class="soft">This course now works offline here. A lesson with a large data file needs one visit online first.</p>` : null}
     <p class="soft">
       ${course.scorm ? null : html`<a href="class.html">For teachers: grade a class</a> · `}<a
         href="LICENSES.txt"

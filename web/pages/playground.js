@@ -3,21 +3,24 @@ import { html, render } from "lit";
 import { live } from "lit/directives/live.js";
 import { fieldOf } from "../components/controls.js";
 import { fileButton } from "../components/files.js";
+import { exporting, saveState } from "../components/saving.js";
 import "../playground/code.js";
 import { Edits } from "../playground/edits.js";
 import { exportButtons } from "../playground/exports.js";
 import { HANDED_OVER, receiveNetwork } from "../playground/handover.js";
+import { showPlaygroundHistory } from "../playground/history.js";
 import { PlaygroundModel } from "../playground/model.js";
 import { notices } from "../playground/notices.js";
 import { openFile } from "../playground/opening.js";
 import { SavedState } from "../playground/saved.js";
-import { stateIn } from "../playground/state.js";
+import { patched, stateIn } from "../playground/state.js";
 import "../playground/trainer.js";
 import { python } from "../runtime/python.js";
-import { fetchData, siteRoot } from "../site.js";
+import { fetchData } from "../site.js";
 import { linkKey, unpackLink } from "../state/link.js";
-import { Store } from "../state/store.js";
-import { header, keepOffline, pageRoot } from "./shell.js";
+import { vault } from "../state/vault.js";
+import { keepOffline, offline } from "./offline.js";
+import { browserProgress, header, pageRoot } from "./shell.js";
 
 /** @typedef {{group: string, name: string, about: string, state: PlaygroundState}} Preset */
 
@@ -31,12 +34,13 @@ const link = location.hash.slice(1);
 const linked =
   link && link !== HANDED_OVER
     ? await unpackLink(link)
-        .then(stateIn)
+        .then((held) => patched(stateIn(held), { story: { asSent: true } }))
         .catch((error) => void (model.refusal = error.message))
     : null;
 // Whatever came from elsewhere is kept apart from the visitor's own playground.
 const name = link === HANDED_OVER ? link : link && linkKey(link);
-const store = new Store(`playground ${siteRoot.pathname}`);
+const progress = browserProgress();
+const store = progress.playground;
 const saved = new SavedState(store, name, model);
 const edits = new Edits(model, store, name, sources, linked?.code);
 const root = pageRoot();
@@ -94,15 +98,21 @@ function presetList() {
   </select>`;
 }
 
+/** @param {Event} event */
+const showHistory = ({ currentTarget }) =>
+  showPlaygroundHistory(/** @type {Element} */ (currentTarget), model, saved, progress);
+
 function heading() {
   const about = presets.find((each) => each.name === model.wanted?.story?.preset)?.about;
   return html`<div class="strip">
       <div class="offers">
         <h1>Playground</h1>
         ${presetList()}
+        ${saved.shelf.current ? saveState(saved.shelf.failed ? null : "browser", progress) : null}
       </div>
       <div class="offers">
         <button aria-disabled=${!model.history.length} @click=${() => model.undo()}>Undo</button>
+        <button @click=${showHistory}>History</button>
         ${fileButton("Open weights…", ".npz,.safetensors,.json,.keras,.h5", (file) => openFile(model, file, false))}
         ${model.kept ? exportButtons(model, root, edits.unrun) : null}
         <button aria-expanded=${showsCode} @click=${() => showCode(!showsCode)}>
@@ -111,14 +121,20 @@ function heading() {
       </div>
     </div>
     ${about ? html`<p class="about">${about}</p>` : null}
-    ${saved.saving ? null : html`<p class="wrong" role="status">Not saving the network: storage is blocked or full. Export keeps it as a file.</p>`}`;
+    ${saved.shelf.failed ? html`<p class="wrong" role="status">Not saving the network: storage is blocked or full. <button @click=${exporting(progress)}>Save it as a file</button></p>` : null}`;
 }
 
 function body() {
   if (!model.kept) {
-    const needsCode = edits.held && !model.waiting && edits.edited;
+    const retry = () => {
+      model.dismiss();
+      if (edits.held) restore(edits.held, edits.held !== linked);
+      else model.change({ ...model.stalled });
+    };
+    const needsCode = !model.refusal && edits.held && !model.waiting && edits.edited;
     return html`${notices(model)}
     ${needsCode ? html`<p role="alert">This network needs its own forward.py. Read that, then press Run.</p>` : null}
+    ${model.refusal && model.stalled ? html`<p><button @click=${retry}>Try again</button></p>` : null}
     ${model.refusal || model.question || needsCode ? null : html`<p class="soft placeholder">The network will open as soon as Python has loaded.</p>`}`;
   }
   const remark = model.error
@@ -133,22 +149,41 @@ function body() {
   ></forward-lab-trainer>`;
 }
 
-function draw() {
-  const banner = html`<div class="banner">
+/** The link as it was sent. The reader's changes stay in History, and a step of Undo away. */
+async function showOriginal() {
+  const whole = { .../** @type {PlaygroundState} */ (linked), code: NO_CODE };
+  const opened = await model.open({ whole, edit: { kind: "restore" } });
+  edits.reset();
+  // One that needs its own code opens once that has been read and run.
+  if (!opened) Object.assign(model, { kept: null, refusal: "" });
+  edits.held = linked ?? null;
+  draw();
+}
+
+function banner() {
+  const changed = !!linked && (edits.changed || (!!model.kept && !model.kept.story.asSent));
+  const about = changed
+    ? "You have changed this playground since it was shared with you."
+    : "This is a shared playground. Its code runs only when you press Run.";
+  return html`<div class="banner">
     <span
-      >${link === HANDED_OVER ? "This is the network from your lesson." : "This is a shared playground. Its code runs only when you press Run."}
-      Your own playground is untouched.</span
+      >${link === HANDED_OVER ? "This is the network from your lesson." : about} Your own playground
+      is untouched.</span
     ><a href="playground.html">Back to mine</a>
+    ${changed ? html`<button @click=${showOriginal}>Show the original</button>` : null}
   </div>`;
+}
+
+function draw() {
   const page = html`${header(null, html`<a href="index.html">Course</a>`)}
     <main data-layout="page">
-      ${link ? banner : null}
+      ${link ? banner() : null}
       <div class="playground ${showsCode ? "with-code" : ""}">
         <div class="bench">
           ${heading()} ${body()}
           <forward-lab-python detailed></forward-lab-python>
         </div>
-        ${showsCode ? html`<forward-lab-code .model=${model} .edits=${edits}></forward-lab-code>` : null}
+        ${showsCode ? html`<forward-lab-code .model=${model} .edits=${edits} .progress=${progress}></forward-lab-code>` : null}
       </div>
     </main>`;
   render(page, root);
@@ -164,10 +199,11 @@ async function restore(whole, trusted) {
   const withCode = (/** @type {object} */ code) =>
     model.change({ whole, patch: { code }, edit, passing: true });
   edits.held = whole;
-  if (trusted && (await withCode(whole.code))) return saved.adopt();
+  if (trusted && (await withCode(whole.code))) return;
   if (model.failure) return;
   const [{ error }, hasCode] = [model, whole.code.forward || whole.code.backward];
-  if ((hasCode || !trusted) && !(await withCode(NO_CODE)) && hasCode) model.refusal = "";
+  if ((hasCode || !trusted) && !(await withCode(NO_CODE)) && edits.edited && !model.stalled)
+    model.refusal = "";
   model.error = error;
   draw();
 }
@@ -186,7 +222,9 @@ async function start() {
   model.lookAt({}); // asking at once fetches the modules that the first change needs
 }
 
-model.addEventListener("change", draw);
+for (const source of [model, vault, offline]) source.addEventListener("change", draw);
+store.watch(draw);
+
 python.addEventListener(
   "status",
   () => python.status.state === "ready" && model.failure && model.lookAt({}),

@@ -2,10 +2,12 @@
 import { html } from "lit";
 import "../components/python-status.js";
 import { isStored } from "../runtime/boot.js";
-import { cacheName, holdCache, removeOldCaches } from "../runtime/caches.js";
 import { python } from "../runtime/python.js";
-import { siteRoot, siteVersion } from "../site.js";
+import { siteRoot } from "../site.js";
+import { Progress } from "../state/progress.js";
+import { Store } from "../state/store.js";
 import { sheet } from "../styles/sheet.js";
+import { offline } from "./offline.js";
 
 /** @type {Course} */
 export const course = JSON.parse(document.getElementById("course")?.textContent ?? "");
@@ -33,7 +35,7 @@ export const header = (middle, links, skip) =>
     >
     ${middle}
     <nav class="links" aria-label="Site" lang="en">
-      ${links}<forward-lab-python></forward-lab-python>
+      ${links}<forward-lab-python ?offline=${offline.ready}></forward-lab-python>
     </nav>
   </header>`;
 
@@ -47,22 +49,8 @@ function stayOnPage(event) {
   location.hash = "#/";
 }
 
-/** Stores the site for offline use, once Python no longer needs the connection. */
-export async function keepOffline() {
-  holdCache(cacheName("site", siteVersion ?? ""));
-  await python.settled;
-  try {
-    await navigator.serviceWorker.register(new URL("service-worker.js", siteRoot));
-    // Until this build's own copy is whole, an older one is all there is for offline use.
-    const tidy = async () => {
-      const stored = await caches.match(new URL("index.html", siteRoot), {
-        cacheName: cacheName("site", siteVersion ?? ""),
-      });
-      if (stored) removeOldCaches("site", siteVersion ?? "");
-    };
-    navigator.serviceWorker.addEventListener("controllerchange", tidy);
-    await tidy();
-  } catch {
-    // Plain HTTP and blocked storage have no service workers. The site still works online.
-  }
+/** This browser's work on the course, and in its playground. */
+export function browserProgress() {
+  const progress = new Progress(new Store(`course ${siteRoot.pathname}`), course.exercises);
+  return Object.assign(progress, { playground: new Store(`playground ${siteRoot.pathname}`) });
 }

@@ -18,6 +18,8 @@ class CodePane extends Part {
   model = Reflect.get(this, "model");
   /** @type {import("./edits.js").Edits} */
   edits = Reflect.get(this, "edits");
+  /** @type {import("../state/progress.js").Progress} */
+  progress = Reflect.get(this, "progress");
 
   constructor() {
     super();
@@ -106,7 +108,7 @@ class CodePane extends Part {
     );
     return html`<div class="workbench" @keydown=${onRunKey(run)}>
       ${tabs}
-      ${toolbar({ name: `${file}.py`, draft: edits.drafts[file], running: edits.running, run, stop: () => model.stop() })}
+      ${toolbar({ name: `${file}.py`, draft: edits.drafts[file], progress: this.progress, running: edits.running, run, stop: () => model.stop() })}
       ${FILES.map((each) => this.#editor(each))}
       <div class="report transcript" tabindex="0" role="log" aria-label="Output">
         ${this.#outcome()}

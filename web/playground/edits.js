@@ -52,6 +52,11 @@ export class Edits {
     return FILES.some((file) => this.#text(file));
   }
 
+  /** Whether it differs from the code that the playground came with. */
+  get changed() {
+    return FILES.some((file) => this.drafts[file].code !== this.drafts[file].starter);
+  }
+
   get unrun() {
     return FILES.some((file) => this.#text(file) !== (this.#model.wanted?.code?.[file] ?? ""));
   }
@@ -67,6 +72,12 @@ export class Edits {
     const theirs = (/** @type {CodeFile} */ file) =>
       this.drafts[file].starter !== this.#sources[file];
     return this.unrun && !this.#tried && FILES.some(theirs);
+  }
+
+  /** Puts back the code that the playground came with. What was typed stays in History. */
+  reset() {
+    for (const file of FILES) this.drafts[file].reset();
+    this.#tried = null;
   }
 
   async run() {

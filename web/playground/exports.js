@@ -4,7 +4,8 @@ import { showCopyDialog } from "../components/copy-dialog.js";
 import { saveFile } from "../components/files.js";
 import { elementSnippet } from "../components/snippets.js";
 import { siteRoot } from "../site.js";
-import { fromBase64, packLink } from "../state/link.js";
+import { fromBase64 } from "../state/base64.js";
+import { packLink } from "../state/link.js";
 import { portable } from "./state.js";
 import { standaloneSvg } from "./svg.js";
 

@@ -49,6 +49,8 @@ export class PlaygroundModel extends EventTarget {
   question = null;
   /** Why the last change was not made. */
   refusal = "";
+  /** @type {Change | null} that change, if it was Python that failed, so that it may work next time */
+  stalled = null;
   /** Why training has stopped by itself. */
   diverged = "";
   /** @type {CodeFault | null} why the last code that was run failed */
@@ -62,6 +64,7 @@ export class PlaygroundModel extends EventTarget {
   /** @type {Queued | null} */
   #underWay = null;
   #busy = false;
+  #answered = false;
   #lastKey = "";
   #frame = 0;
   #timer = 0;
@@ -290,11 +293,22 @@ export class PlaygroundModel extends EventTarget {
    * @returns {Promise<any>} it rejects only if Python cannot be loaded
    */
   #try(state, request) {
-    const seconds = filesIn(state).length || state.data?.count > 5000 ? SECONDS_FOR_MUCH : SECONDS;
-    return this.#call(state, request, seconds).catch(({ kind, message }) => {
-      if (kind === "Unavailable") throw new Error(message);
-      return kind === "Refused" ? { refusal: message } : { error: { message, places: [] } };
-    });
+    const isMuch = filesIn(state).length || state.data?.count > 5000;
+    // The first call also imports the playground's modules, which takes long on a slow device.
+    const seconds = isMuch || !this.#answered ? SECONDS_FOR_MUCH : SECONDS;
+    const ownCode = state.code?.forward || state.code?.backward;
+    return this.#call(state, request, seconds).then(
+      (reply) => {
+        this.#answered = true;
+        return reply;
+      },
+      ({ kind, message }) => {
+        if (kind === "Unavailable") throw new Error(message);
+        if (kind === "Refused") return { refusal: message };
+        if (ownCode || kind === "Stopped") return { error: { message, places: [] } };
+        return { refusal: `Python did not finish this. ${message}`, stalled: true };
+      },
+    );
   }
 
   async #pump() {
@@ -332,7 +346,9 @@ export class PlaygroundModel extends EventTarget {
     this.failure = "";
     this.#queue.shift();
     if (reply.state) {
+      if (this.stalled) [this.stalled, this.refusal] = [null, ""];
       const story = storyAfter(state.story, reply.state, whole ?? before);
+      story.asSent &&= !!(whole || patch?.code || !(patch || edit));
       const alters = !whole && !change.passing && edit?.kind !== "restart";
       if (!change.passing) this.#remember(key);
       if (!change.passing || whole) this.refusal = this.diverged = "";
@@ -340,7 +356,8 @@ export class PlaygroundModel extends EventTarget {
       if (patch?.code || whole) this.error = null;
       if (this.question?.ask.key === "gradient" && (patch?.code || whole)) this.question = null;
       this.#accept(reply, alters ? { ...story, altered: true } : story);
-      const detail = { before, passing: change.passing && (!whole || !before) };
+      const replaces = !!whole || edit?.kind === "open";
+      const detail = { before, replaces, passing: change.passing && (!whole || !before) };
       if (whole || patch || edit) this.dispatchEvent(new CustomEvent("kept", { detail }));
       if (redraw !== "inputs" && !thorough) this.#scoreAllLater();
     } else this.#fail(reply, change);
@@ -375,7 +392,8 @@ export class PlaygroundModel extends EventTarget {
       return false;
     }
     if (reply.state.run?.steps !== state.run?.steps) this.#remember("train");
-    this.#accept(reply, { ...state.story, curve: thinned([...state.story.curve, ...reply.curve]) });
+    const curve = thinned([...state.story.curve, ...reply.curve]);
+    this.#accept(reply, { ...state.story, curve, asSent: false });
     for (const loss of reply.losses) playing.losses.push(loss);
     this.diverged = reply.stopped;
     this.dispatchEvent(new CustomEvent("kept", { detail: { before: state } }));
@@ -420,10 +438,11 @@ export class PlaygroundModel extends EventTarget {
   }
 
   /**
-   * @param {{question?: Ask, refusal?: string, error?: CodeFault}} reply
+   * @param {{question?: Ask, refusal?: string, stalled?: boolean, error?: CodeFault}} reply
    * @param {Change} change
    */
-  #fail({ question, refusal, error }, change) {
+  #fail({ question, refusal, stalled, error }, change) {
+    this.stalled = stalled ? change : null;
     if (question) this.question = { ask: question, change };
     else if (error && change.patch?.code) this.error = error;
     else if (error) {

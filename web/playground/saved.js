@@ -1,21 +1,32 @@
-// Keeps the playground's state across reloads, with its files and its last few steps of Undo.
+// Keeps the playground's state on a shelf, where each step of Undo is a version of its own.
+import { Shelf } from "../state/shelf.js";
 import { filesIn, stateIn, withoutFiles } from "./state.js";
 
-const KIND = "network";
 const EVERY_MS = 3000; // while it trains
-const [KEPT_STEPS, KEPT_CHARACTERS] = [5, 300_000];
+const KEPT_STEPS = 7; // of Undo. A shelf always keeps that many
+
+/** @typedef {import("../state/vault.js").Item} Item */
+
+/** @param {PlaygroundState} state */
+const effortOf = ({ run, story }) => (run?.steps ?? 0) + Number(!!story.altered || !story.preset);
+
+/**
+ * Whether a change leaves all that was made: the training, the rows and the hand-set weights.
+ * @param {PlaygroundState} before @param {PlaygroundState} now
+ */
+const carriesOn = (before, now) =>
+  (now.run?.steps ?? 0) >= (before.run?.steps ?? 0) &&
+  now.data.table?.file === before.data.table?.file &&
+  now.data.points.length >= before.data.points.length &&
+  (before.seeded || !now.seeded);
 
 export class SavedState {
-  #store;
-  #name;
   #model;
-  /** @type {object | null} the record that what is on screen follows from */
-  #own = null;
+  /** @type {WeakMap<PlaygroundState, string>} the version that holds each step of Undo */
+  #ids = new WeakMap();
   #lastWrite = 0;
-  #behind = false;
-  #filesFailed = false;
-  /** @type {Promise<unknown> | null} */
-  #writing = null;
+  /** @type {PlaygroundState | null} what has yet to be written */
+  #behind = null;
 
   /**
    * @param {import("../state/store.js").Store} store
@@ -23,100 +34,74 @@ export class SavedState {
    * @param {import("./model.js").PlaygroundModel} model
    */
   constructor(store, name, model) {
-    this.#store = store;
-    this.#name = name;
+    this.shelf = new Shelf(store, name);
     this.#model = model;
-    model.addEventListener("kept", (event) => {
-      // Moving an input must not undo what another tab has since done to the network.
-      if (/** @type {CustomEvent} */ (event).detail.passing && this.#stored !== this.#own) return;
-      this.#behind = true;
-      if (!model.playing || Date.now() - this.#lastWrite > EVERY_MS) this.#save();
-    });
-    model.addEventListener("rest", () => this.#save());
-    addEventListener("pagehide", () => this.#save());
+    model.addEventListener("kept", (event) =>
+      this.#kept(/** @type {CustomEvent} */ (event).detail),
+    );
+    model.addEventListener("rest", () => this.#catchUp());
+    // A phone may close a hidden page with no further sign.
+    for (const sign of ["pagehide", "visibilitychange"])
+      addEventListener(sign, () => this.#catchUp());
   }
 
-  get #stored() {
-    return this.#store.read(KIND, this.#name);
-  }
-
-  get saving() {
-    return this.#store.isSaved(KIND, this.#name) && !this.#filesFailed;
-  }
-
-  /** @param {string} path */
-  #fileName(path) {
-    return `${this.#name} ${path}`.trim();
-  }
-
-  /** Version 1 kept its one file under the record's own name. @param {any} record */
-  async #fetchFiles(record) {
-    for (const path of filesIn(stateIn(record))) {
-      const name = record.state ? this.#fileName(path) : this.#name;
-      const file = this.#model.files.get(path) ?? (await this.#store.readFile(KIND, name));
-      if (file) this.#model.files.set(path, file);
+  /** @param {{before: PlaygroundState | null, passing?: boolean, replaces?: boolean}} change */
+  #kept({ before, passing, replaces }) {
+    const { shelf } = this;
+    const { kept, history, playing } = this.#model;
+    const now = /** @type {PlaygroundState} */ (kept);
+    if (!before && passing) return; // it has just been read
+    const continues = !!before && !replaces && carriesOn(before, now);
+    if (before && (!continues || history.at(-1) === before)) {
+      if (!shelf.current) this.#write(before, true);
+      this.#catchUp();
+      this.#ids.set(before, shelf.current?.id ?? "");
     }
+    if (!continues || history.at(-1) === before) shelf.next(continues);
+    const onlyLooks = passing && !this.#behind;
+    this.#behind = now;
+    if (!playing || Date.now() - this.#lastWrite > EVERY_MS) this.#catchUp(onlyLooks);
   }
 
-  /** @returns {Promise<PlaygroundState | null>} what was last on screen, with its files to hand */
-  async read() {
-    const record = this.#stored;
-    if (!record?.state && !record?.recipe) return null;
-    await this.#fetchFiles(record);
-    const steps = Array.isArray(record.history) ? record.history : [];
-    this.#model.history = steps.map((/** @type {any} */ state) => stateIn({ state }));
-    const state = stateIn(record);
-    const lost = (/** @type {object} */ part) =>
-      filesIn(part).some((path) => !this.#model.files.has(path));
-    if (lost({ network: state.network })) {
-      this.#model.refusal =
-        "The browser no longer holds the weights that you had open. Open them again.";
-      return null;
-    }
+  #catchUp(passing = false) {
+    if (this.#behind) this.#write(this.#behind, passing);
+    this.#behind = null;
+  }
+
+  /** @param {PlaygroundState} state @param {boolean} passing */
+  #write(state, passing) {
+    const { history, files } = this.#model;
+    const undo = history.flatMap((step) => this.#ids.get(step) ?? []).slice(-KEPT_STEPS);
+    const needed = [...files].filter(([path]) => filesIn(state).includes(path));
+    this.shelf.save({ state, undo }, { effort: effortOf(state), files: new Map(needed), passing });
+    this.#lastWrite = Date.now();
+  }
+
+  /** @param {Item} item @returns {PlaygroundState | null} its state, with its files to hand */
+  stateOf({ text, files }) {
+    const state = stateIn(JSON.parse(text));
+    const lost = (/** @type {object} */ part) => filesIn(part).some((path) => !files.has(path));
+    if (lost({ network: state.network })) return null;
+    for (const [path, file] of files) this.#model.files.set(path, file);
     return lost(state) ? withoutFiles(state) : state;
   }
 
-  /** What was read is now on screen. Until then it counts as someone else's, and is not lost. */
-  adopt() {
-    this.#own = this.#stored;
-  }
-
-  /** It is done at once unless there are files to write, so that closing the page loses nothing. */
-  #save() {
-    if (!this.#behind || this.#writing) return;
-    const [model, store, old] = [this.#model, this.#store, this.#stored];
-    const state = model.kept;
-    const stored = old?.state && !this.#filesFailed ? filesIn(old.state) : [];
-    const fresh = filesIn(state).filter((path) => !stored.includes(path));
-    const files = fresh.map((path) => model.files.get(path) ?? null);
-    const foreign = old !== this.#own && (old?.state || old?.recipe) ? old : null;
-    if (foreign) model.history = model.history.toSpliced(-1, 0, stateIn(foreign));
-    const write = () => {
-      const history = model.history.filter((each) => !filesIn(each).length).slice(-KEPT_STEPS);
-      while (JSON.stringify(history).length > KEPT_CHARACTERS) history.shift();
-      const record = { version: 2, state, history: model.playing ? old?.history : history };
-      const lasts =
-        store.write(KIND, this.#name, record) ||
-        store.write(KIND, this.#name, { version: 2, state });
-      this.#own = this.#stored;
-      if (!lasts || !old) return;
-      store.protect();
-      for (const path of filesIn(stateIn(old)))
-        if (!old.state) store.writeFile(KIND, this.#name, null);
-        else if (!filesIn(state).includes(path)) store.writeFile(KIND, this.#fileName(path), null);
-    };
-    this.#behind = this.#filesFailed = false;
-    this.#lastWrite = Date.now();
-    if (!fresh.length && !(foreign && filesIn(stateIn(foreign)).length)) return write();
-    // The files go first, so that a stored network is never replaced by the name of one that is not.
-    this.#writing = (async () => {
-      if (foreign) await this.#fetchFiles(foreign);
-      const written = fresh.map((path, i) => store.writeFile(KIND, this.#fileName(path), files[i]));
-      this.#filesFailed = (await Promise.all(written)).includes(false);
-      if (!this.#filesFailed || !state?.network.base.file) write();
-      this.#writing = null;
-      if (!model.playing) this.#save();
-      model.changed();
-    })();
+  /** @returns {Promise<PlaygroundState | null>} what was last on screen. Its Undo comes with it */
+  async read() {
+    const item = await this.shelf.open();
+    if (!item) return null;
+    const { undo } = JSON.parse(item.text);
+    for (const id of Array.isArray(undo) ? undo.slice(-KEPT_STEPS) : []) {
+      const version = await this.shelf.version(id);
+      const step = version && this.stateOf(version);
+      if (!step) continue;
+      this.#ids.set(step, id);
+      this.#model.history.push(step);
+    }
+    const state = this.stateOf(item);
+    if (!state)
+      this.#model.refusal =
+        "The browser no longer holds the weights that you had open. Open them again.";
+    return state;
   }
 }

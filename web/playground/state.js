@@ -1,5 +1,5 @@
 // The playground's state on its ways in and out of the page. Python checks what is in it.
-import { fromBase64 } from "../state/link.js";
+import { fromBase64 } from "../state/base64.js";
 
 const MAX_INLINE = 100_000; // characters of base64
 const MAX_CURVE = 600;

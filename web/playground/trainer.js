@@ -34,6 +34,8 @@ export class Trainer extends Part {
   prepare = async () => true;
   /** @type {string | undefined} */
   #source;
+  /** @type {unknown} the last message that was brought into view */
+  #notice;
 
   constructor() {
     super();
@@ -90,6 +92,15 @@ export class Trainer extends Part {
     const toRead = data.source === "none" || (!seeded && !!story.preset && !story.altered);
     if (source !== this.#source) this.form = toRead ? "numbers" : "units";
     this.#source = source;
+  }
+
+  /** A message is above the pictures, which on a phone is far from the control that caused it. */
+  updated() {
+    const { question, refusal, diverged } = this.model;
+    const notice = question ?? (refusal || diverged);
+    if (notice && notice !== this.#notice)
+      this.querySelector(".notice")?.scrollIntoView({ block: "nearest" });
+    this.#notice = notice;
   }
 
   #transport() {

@@ -7,6 +7,7 @@ const NAME = cacheName("runtime", RUNTIME.id);
 /** @type {Map<string, Blob>} */
 const inMemory = new Map();
 let held = false;
+let writing = Promise.resolve();
 
 const urlOf = (/** @type {string} */ key) =>
   new URL(`runtime/${encodeURIComponent(key)}`, siteRoot);
@@ -38,7 +39,21 @@ export async function read(key) {
 }
 
 /** @param {string} key @param {Blob} blob */
-export async function write(key, blob) {
+export function write(key, blob) {
+  const done = store(key, blob);
+  writing = Promise.all([writing, done]).then(() => {});
+  return done;
+}
+
+/** Whether they will all be there on the next visit. @param {string[]} keys */
+export async function holdsAll(keys) {
+  await writing;
+  const stored = new Set((await (await open()).keys()).map(({ url }) => url));
+  return keys.every((key) => stored.has(urlOf(key).href));
+}
+
+/** @param {string} key @param {Blob} blob */
+async function store(key, blob) {
   inMemory.set(key, blob);
   try {
     const headers = { Size: String(blob.size), Digest: await digest(blob) };

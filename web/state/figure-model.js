@@ -18,10 +18,10 @@ export class FigureModel extends EventTarget {
    */
   unshared = () => ({});
   /**
-   * A place for what should outlast a reload.
-   * @type {{read: () => Promise<any>, write: (value: any) => Promise<boolean>} | undefined}
+   * Whose it is, for what should outlast a reload.
+   * @type {{work: import("./work.js").Work, name: string} | undefined}
    */
-  kept;
+  place;
 
   /**
    * @param {any} view the opening view, from the build

@@ -1,6 +1,7 @@
 // What an exercise's code gets when it imports an earlier one: the learner's own passing answer, or
 // else the solution.
 import { fetchData } from "../site.js";
+import { latestPass } from "./elsewhere.js";
 
 export class Imports {
   /** @type {Record<string, string>} fetched because the learner's code asked for them */
@@ -9,23 +10,38 @@ export class Imports {
   wheels = {};
   #site;
   #workOn;
+  #user;
 
   /**
    * @param {URL} site
    * @param {ExerciseSummary[]} earlier
    * @param {(exercise: ExerciseSummary) => import("./work.js").Work | null} workOn
+   * @param {(() => string | undefined) | null} user whom a platform has named. Null where `workOn`
+   *   has all of the learner's work
    */
-  constructor(site, earlier, workOn) {
+  constructor(site, earlier, workOn, user) {
     this.#site = site;
     this.earlier = earlier;
     this.#workOn = workOn;
+    this.#user = user;
+  }
+
+  /** Whether the work beside this exercise's has passed. @param {ExerciseSummary} exercise */
+  passedHere(exercise) {
+    return this.#workOn(exercise)?.best?.score === 1;
+  }
+
+  /** A withheld exercise has no solution to stand in, so a pass from another page will do. @param {ExerciseSummary} exercise */
+  #passing(exercise) {
+    if (this.passedHere(exercise)) return this.#workOn(exercise);
+    return exercise.withheld && this.#user ? latestPass(exercise, this.#user()) : null;
   }
 
   /** By id. Only a pass under that exercise as it is now counts. */
   get answers() {
     const passing = this.earlier.flatMap((exercise) => {
-      const best = this.#workOn(exercise)?.best;
-      return best?.score === 1 ? [[exercise.id, best.code]] : [];
+      const best = this.#passing(exercise)?.best;
+      return best ? [[exercise.id, best.code]] : [];
     });
     return /** @type {Record<string, string>} */ (Object.fromEntries(passing));
   }

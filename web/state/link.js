@@ -1,4 +1,5 @@
 // Packs data into text for a link. Gzip's own checksum tells when a link has been cut short.
+import { fromBase64 } from "./base64.js";
 
 const MAX_UNPACKED_BYTES = 2_000_000;
 
@@ -11,10 +12,6 @@ export async function packLink(data) {
   const binary = Array.from(new Uint8Array(bytes), (byte) => String.fromCharCode(byte)).join("");
   return btoa(binary).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
-
-/** @param {string} text */
-export const fromBase64 = (text) =>
-  Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
 
 /**
  * The result is untrusted, apart from being an object.

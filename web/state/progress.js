@@ -1,13 +1,14 @@
 // One owner's work across a course, and moving it to another browser.
 import { isUntouched, readHistory, readVersion1, written } from "./history.js";
+import { linkKey } from "./link.js";
+import { Store } from "./store.js";
 import { Work } from "./work.js";
 
 const FORMAT = "forward-lab-progress";
 export const BACKUP_VERSION = 2;
-const MAX_FILE_BYTES = 20_000_000;
 
 /** @typedef {import("./history.js").History} History */
-/** @typedef {import("./history.js").Subject & {id: string, points?: number, unmarked?: boolean}} Exercise */
+/** @typedef {import("./history.js").Subject & {id: string, title?: string, points?: number, unmarked?: boolean}} Exercise */
 
 /**
  * Reads the whole of it, so that a damaged file changes nothing.
@@ -32,22 +33,52 @@ export function readBackup(data, exercises, reason) {
   }
 }
 
-/** @param {Blob} file @param {Exercise[]} exercises */
-export async function readBackupFile(file, exercises) {
-  if (file.size > MAX_FILE_BYTES)
-    throw new Error("This file is too large to be a progress file (the limit is 20 MB).");
-  const data = await new Response(file).json().catch(() => {
-    throw new Error("This file is damaged or cut short, or is not a progress file.");
-  });
-  return readBackup(data, exercises, "from-file");
-}
+/**
+ * Changes to shared code are kept apart from the learner's own work, and never count for them.
+ * SCORM keeps them with its student, and any other page with the browser.
+ * @param {Store} store the learner's own
+ */
+const linkStore = (store) => (store.owner?.startsWith("course ") ? new Store("") : store);
 
 export class Progress {
-  /** @param {import("./store.js").Store} store @param {Exercise[]} exercises */
-  constructor(store, exercises) {
+  /** @type {Store | null} where the same person's playground is */
+  playground = null;
+
+  /**
+   * @param {Store} store
+   * @param {Exercise[]} exercises
+   * @param {Work[]} [works] one for each, where they are not the store's by their ids
+   */
+  constructor(store, exercises, works) {
     this.store = store;
     this.exercises = exercises;
-    this.works = new Map(exercises.map((each) => [each.id, new Work(store, each.id, each)]));
+    this.works = new Map(exercises.map((each, at) => [each.id, works?.[at] ?? this.#open(each)]));
+  }
+
+  /** @param {Exercise} exercise */
+  #open(exercise) {
+    const [work, store] = [new Work(this.store, exercise.id, exercise), linkStore(this.store)];
+    work.linked = () =>
+      store
+        .names("work")
+        .filter((name) => /^shared \d+ \S+ (.*)/.exec(name)?.[1] === exercise.id)
+        .map((name) => new Work(store, name, exercise));
+    return work;
+  }
+
+  /** The work on an exercise that began as a link's code. @param {string} link @param {Exercise} exercise */
+  linkedWork(link, exercise) {
+    return new Work(linkStore(this.store), `${linkKey(link)} ${exercise.id}`, exercise);
+  }
+
+  /** Whose work it is, if they have said so. @returns {{name: string, id: string} | null} */
+  get student() {
+    const known = this.store.read("student");
+    return known && { name: String(known.name ?? ""), id: String(known.id ?? "") };
+  }
+
+  set student(student) {
+    this.store.write("student", "", { ...student });
   }
 
   /** @param {string} id one of the course's */
@@ -73,8 +104,9 @@ export class Progress {
   /** What a progress file holds. */
   backup() {
     const entries = [...this.works]
-      .filter(([, work]) => work.started || work.scoreEver)
-      .map(([id, work]) => /** @type {const} */ ([id, written(work.history, work.subject)]));
+      .map(([id, work]) => ({ id, work, whole: work.whole }))
+      .filter(({ work, whole }) => work.started || work.scoreEver || whole.versions.length)
+      .map(({ id, work, whole }) => /** @type {const} */ ([id, written(whole, work.subject)]));
     return { format: FORMAT, version: BACKUP_VERSION, exercises: Object.fromEntries(entries) };
   }
 

@@ -4,7 +4,7 @@ import { latestOnly } from "./latest.js";
 import { packLink, unpackLink } from "./link.js";
 import { BACKUP_VERSION, Progress, readBackup } from "./progress.js";
 import { totals } from "./score.js";
-import { Store, storedKeys } from "./store.js";
+import { Store } from "./store.js";
 
 const MAX_SUSPEND_DATA = 4096; // the standard's limit, in characters
 const COMMIT_MS = 3000;
@@ -63,8 +63,7 @@ function timespan(milliseconds) {
  */
 function progressOf(owner, exercises) {
   const progress = new Progress(new Store(owner), exercises);
-  for (const key of storedKeys()) {
-    const name = key.replace(/^(draft|score):/, "");
+  for (const name of ["draft", "score"].flatMap((kind) => new Store("").names(kind))) {
     for (const [id, work] of progress.works)
       if (withoutRevision(name) === `${owner} ${id}`)
         work.adoptVersion1(new Store(name.slice(0, -id.length - 1)));
@@ -140,6 +139,7 @@ export class Scorm extends EventTarget {
     if (student) this.progress = progressOf(owner, exercises);
     if (student && !forCredit)
       this.#practise(new Progress(new Store(`practice ${owner}`), exercises));
+    this.progress.store.isReported = true;
     await this.#resume(kept, forCredit);
     const location = this.#get("core.lesson_location");
     if (this.progress.works.has(location)) this.progress.lastOpened = location;

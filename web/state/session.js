@@ -34,6 +34,8 @@ export class Session extends EventTarget {
   #prompts = 0;
   #warm = false;
   #regrading = false;
+  /** @type {string | null} the last text that was run again unasked */
+  #recalled = null;
   /** The earlier exercises' answers that the last run could import. */
   #answers = {};
   /**
@@ -75,7 +77,7 @@ export class Session extends EventTarget {
     const model = (/** @type {string} */ name, /** @type {any} */ opening) => {
       const draw = (/** @type {object} */ state, stop = this.signal) =>
         this.#draw(name, state, stop);
-      return Object.assign(new FigureModel(opening, draw), { kept: work.attachment(name) });
+      return Object.assign(new FigureModel(opening, draw), { place: { work, name } });
     };
     this.figures = new Map(
       Object.entries(exercise.openings).map(([name, view]) => [name, model(name, view)]),
@@ -128,8 +130,8 @@ export class Session extends EventTarget {
         this.#runs = this.#runs.filter((each) => each.result !== result);
         if (!UNGRADED.test(finished.error?.type ?? "")) record(finished);
         // A run that had to wait for a download can finish after a later one.
-        if (number > this.#shown) this.#show(code, answers, finished);
-        else this.#changed();
+        if (number <= this.#shown) this.#changed();
+        else if (!this.signal.aborted) this.#show(code, answers, finished, true);
         this.#shown = Math.max(this.#shown, number);
         return finished;
       });
@@ -195,9 +197,8 @@ export class Session extends EventTarget {
     return this.#ask({ op: "forward", state: this.diagram?.state, rows }, this.signal);
   }
 
-  /** @param {string} code @param {object} answers @param {RunResult} result */
-  #show(code, answers, result) {
-    if (this.signal.aborted) return;
+  /** @param {string} code @param {object} answers @param {RunResult} result @param {boolean} asked */
+  #show(code, answers, result, asked) {
     this.#runnable =
       this.exercise.questions || UNRUNNABLE.test(result.error?.type ?? "") ? null : code;
     this.#answers = answers;
@@ -205,7 +206,7 @@ export class Session extends EventTarget {
     this.result = result;
     this.transcript = result.transcript;
     this.lines = [];
-    this.dispatchEvent(new CustomEvent("result", { detail: result }));
+    if (asked) this.dispatchEvent(new CustomEvent("result", { detail: result }));
     this.#changed();
     this.#redraw(true);
   }
@@ -227,6 +228,21 @@ export class Session extends EventTarget {
     this.#changed();
     this.#redraw(false);
     this.#regrade();
+    this.#recall();
+  }
+
+  /** A lesson that is opened on a pass shows it again, with its figures. That is no new attempt. */
+  async #recall() {
+    const { code, passes } = this.work;
+    const untouched = () => !this.#started && !this.#prompts && !this.transcript.length;
+    if (!passes || code === this.#recalled || !untouched() || python.status.state !== "ready")
+      return;
+    this.#recalled = code;
+    const { answers } = this.imports;
+    const result = await this.#ask({ op: "run", code, answers }, this.#stopping.signal).catch(
+      () => null,
+    );
+    if (result?.passed && untouched()) this.#show(code, answers, result, false);
   }
 
   /** After the exercise has changed, finds out what the code that scored before is worth now. */
@@ -302,6 +318,7 @@ export class Session extends EventTarget {
     }
     this.#warm = true;
     this.#regrade();
+    this.#recall();
   }
 
   #close() {

@@ -14,6 +14,7 @@ const refused = new Map();
 const parsed = new Map();
 const changes = new EventTarget();
 let askedToPersist = false;
+let persistent = false;
 
 /** @param {EventTarget} target @param {string} key */
 const announce = (target, key) => target.dispatchEvent(new CustomEvent("change", { detail: key }));
@@ -71,8 +72,20 @@ addEventListener("storage", ({ key }) => {
 });
 addEventListener("pagehide", retry);
 
-/** The keys of everything in this browser, for finding what an older release stored. */
-export function storedKeys() {
+/** @param {Promise<boolean> | undefined} answer */
+const notePersistence = (answer) =>
+  answer?.then(
+    (granted) => {
+      if (granted === persistent) return;
+      persistent = granted;
+      announce(changes, "");
+    },
+    () => {},
+  );
+
+notePersistence(navigator.storage?.persisted?.());
+
+function storedKeys() {
   try {
     const ours = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
     return ours.map((key) => key.slice(PREFIX.length));
@@ -85,9 +98,9 @@ export class Store {
   /** @type {Held} */
   #held;
   #changes;
-  /** @type {Map<string, Blob | null>} */
-  #heldFiles = new Map();
   #heldByPlatform = false;
+  /** Each change is sent to a course platform, so removing the work here would remove it there. */
+  isReported = false;
 
   /**
    * @param {string | null} owner names a student, or a part of this browser. With null, the store
@@ -99,9 +112,23 @@ export class Store {
     this.#changes = owner === null ? new EventTarget() : changes;
   }
 
+  /** The name by which the store of the whole browser, whose owner is "", knows it. */
+  fullName(name = "") {
+    return [this.owner, name].filter(Boolean).join(" ");
+  }
+
   /** @param {string} kind @param {string} name */
   #key(kind, name) {
-    return `${kind}:${[this.owner, name].filter(Boolean).join(" ")}`;
+    return `${kind}:${this.fullName(name)}`;
+  }
+
+  /** The names of this owner's records of one kind. @param {string} kind */
+  names(kind) {
+    const start = this.#key(kind, "") + (this.owner ? " " : "");
+    const keys = new Set([...this.#held.keys(), ...(this.owner === null ? [] : storedKeys())]);
+    return [...keys]
+      .filter((key) => `${key} `.startsWith(start))
+      .map((key) => key.slice(start.length));
   }
 
   /** The record is shared: do not change it. @param {string} kind @returns {any} */
@@ -138,15 +165,20 @@ export class Store {
     const key = this.#key(kind, name);
     this.#held.delete(key);
     if (this.owner !== null && storedText(key)) localStorage.removeItem(PREFIX + key);
+    announce(this.#changes, key);
   }
 
-  /** Whether this browser has the record, and its file, as last written. @param {string} kind */
+  /** Whether this browser has the record as last written. @param {string} kind */
   isSaved(kind, name = "") {
-    const key = this.#key(kind, name);
-    return !this.#held.has(key) && !this.#heldFiles.get(key);
+    return !this.#held.has(this.#key(kind, name));
   }
 
-  /** Whether a course platform takes each change, which makes up for a browser that does not. */
+  /** Whether the browser has promised not to clear what is saved. Safari does so after a week. */
+  get isPersistent() {
+    return persistent;
+  }
+
+  /** Whether a course platform is known to keep each change, which makes up for a browser that does not. */
   get heldByPlatform() {
     return this.#heldByPlatform;
   }
@@ -157,47 +189,11 @@ export class Store {
     announce(this.#changes, "");
   }
 
-  /**
-   * Keeps one file beside a record, for what is too large to be in it. Null removes the file.
-   * @param {string} kind @param {string} name @param {Blob | null} file
-   * @returns {Promise<boolean>} whether it will be there after a reload
-   */
-  async writeFile(kind, name, file) {
-    const key = this.#key(kind, name);
-    try {
-      if (this.owner === null) throw new Error("A visit leaves nothing behind.");
-      if (file) {
-        const cache = await caches.open(`forward-lab-${key}`);
-        const address = new URL("/file", location.href).href;
-        await cache.put(address, new Response(file));
-        for (const old of await cache.keys()) if (old.url !== address) await cache.delete(old);
-      } else await caches.delete(`forward-lab-${key}`);
-      this.#heldFiles.delete(key);
-    } catch {
-      this.#heldFiles.set(key, file);
-    }
-    announce(this.#changes, key);
-    return !this.#heldFiles.get(key);
-  }
-
-  /** @param {string} kind @returns {Promise<Blob | null>} */
-  async readFile(kind, name = "") {
-    const key = this.#key(kind, name);
-    if (this.owner === null || this.#heldFiles.has(key)) return this.#heldFiles.get(key) ?? null;
-    try {
-      if (!(await caches.has(`forward-lab-${key}`))) return null;
-      const responses = await (await caches.open(`forward-lab-${key}`)).matchAll();
-      return (await responses.at(-1)?.blob()) ?? null;
-    } catch {
-      return null;
-    }
-  }
-
   /** Asks the browser not to clear the site's storage. Firefox would interrupt with a prompt. */
   protect() {
     if (askedToPersist || this.owner === null) return;
     askedToPersist = true;
-    if (!navigator.userAgent.includes("Firefox/")) navigator.storage?.persist?.().catch(() => {});
+    if (!navigator.userAgent.includes("Firefox/")) notePersistence(navigator.storage?.persist?.());
   }
 
   /**

@@ -16,6 +16,7 @@ import {
   withVersion,
   written,
 } from "./history.js";
+import { askBeforeLeaving } from "./leaving.js";
 
 const LARGE_DELETION = 40; // characters
 
@@ -29,6 +30,10 @@ const histories = new WeakMap();
 
 /** Version 1 records that have been taken in, but may not have been removed. */
 const adopted = new WeakSet();
+
+/** @type {Set<Work>} those whose last write failed */
+const unsaved = new Set();
+askBeforeLeaving(() => [...unsaved].some((work) => work.started && !work.saved));
 
 /** @param {object | null} record */
 function historyIn(record) {
@@ -44,8 +49,11 @@ function historyIn(record) {
 /** @param {string} text */
 const plain = (text) => text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
 
-/** Fires "run" with the code once a run is recorded, and "move" when its owner changes. */
+/** Fires "run" with a run's code and score once recorded, and "move" when its owner changes. */
 export class Work extends EventTarget {
+  /** @type {() => Work[]} the same exercise as it was changed in shared links */
+  linked = () => [];
+
   /**
    * @param {Store} store
    * @param {string} name
@@ -91,13 +99,32 @@ export class Work extends EventTarget {
     const old = store.read("work", name);
     if (old && !historyIn(old)) store.write("unreadable:work", name, old);
     const { undoable, diverged } = history;
-    store.write("work", name, {
-      version: 2,
-      ...written(history, this.subject),
-      undoable,
-      diverged,
-    });
+    const record = { version: 2, ...written(history, this.subject), undoable, diverged };
+    if (!store.write("work", name, record)) unsaved.add(this);
     store.protect();
+  }
+
+  /** With the texts from shared links among its versions. Their scores never count here. */
+  get whole() {
+    const { history } = this;
+    const texts = this.linked().flatMap(({ history: { versions, draft } }) =>
+      [...versions, draft ?? []].flat(),
+    );
+    const versions = texts.map(({ code, savedAt, questions }) => ({
+      code,
+      savedAt,
+      questions,
+      reason: "in-link",
+    }));
+    return versions.length
+      ? merged(history, { ...EMPTY, versions }, this.subject, "in-link")
+      : history;
+  }
+
+  /** Leaves nothing of it in the store. */
+  remove() {
+    for (const kind of ["work", "unreadable:work", "draft", "score"])
+      this.store.remove(kind, this.name);
   }
 
   /** Shows another owner's work from now on. Nothing comes along. @param {Store} store */
@@ -123,8 +150,14 @@ export class Work extends EventTarget {
 
   /** Where the work will be after a reload. @returns {"browser" | "platform" | null} */
   get saved() {
-    if (this.store.isSaved("work", this.name)) return "browser";
-    return this.store.heldByPlatform ? "platform" : null;
+    if (this.store.heldByPlatform) return "platform";
+    return this.store.isSaved("work", this.name) ? "browser" : null;
+  }
+
+  /** When it was last changed or run. */
+  get savedAt() {
+    const { draft, versions } = this.history;
+    return Math.max(draft?.savedAt ?? 0, ...versions.map(({ savedAt }) => savedAt));
   }
 
   get started() {
@@ -233,7 +266,7 @@ export class Work extends EventTarget {
 
   /** Newest first. `score` is from the exercise as it is now. */
   get versions() {
-    const all = this.history.versions.map((each) => ({
+    const all = this.whole.versions.map((each) => ({
       code: this.#codeOf(each),
       savedAt: each.savedAt,
       reason: each.reason,
@@ -270,12 +303,20 @@ export class Work extends EventTarget {
       met.map((mistake) => ({ ...mistake, at: text.savedAt })),
     );
     this.history = thinned(history, this.subject);
-    this.dispatchEvent(new CustomEvent("run", { detail: code }));
+    this.dispatchEvent(new CustomEvent("run", { detail: { code, score } }));
   }
 
   /** The best under the exercise as it is now: 1 is a pass. */
   get score() {
     return bestScores(this.history)[this.#version] ?? 0;
+  }
+
+  /** Whether the text in the editor has passed the exercise as it is now. */
+  get passes() {
+    const { code } = this;
+    return this.history.versions.some(
+      (each) => each.scores?.[this.#version] === 1 && this.#codeOf(each) === code,
+    );
   }
 
   /** The code that scored best, which a score from version 1 does not have. */
@@ -306,23 +347,6 @@ export class Work extends EventTarget {
         : each,
     );
     this.history = { ...this.history, versions };
-  }
-
-  /**
-   * A place for data that is too large for the record, such as a trained network. It stays in this
-   * browser, and takes no room from the drafts.
-   * @param {string} label
-   */
-  attachment(label) {
-    const name = `${this.name} ${label}`;
-    return {
-      read: async () => {
-        const file = await this.store.readFile("attachment", name);
-        return file && new Response(file).json().catch(() => null);
-      },
-      write: (/** @type {unknown} */ value) =>
-        this.store.writeFile("attachment", name, new Blob([JSON.stringify(value)])),
-    };
   }
 
   /** The exercise has changed, and what the work is worth now is not yet known. */

@@ -39,7 +39,14 @@ interface PlaygroundState {
   training: PlaygroundTraining;
   run: { origin: object; epoch: number; row: number; steps: number; record: object | null } | null;
   /** What only the page needs: this run's curve, the last run's, and the preset it all began as. */
-  story: { curve: CurvePoint[]; previous: CurvePoint[]; preset?: string; altered?: boolean };
+  story: {
+    curve: CurvePoint[];
+    previous: CurvePoint[];
+    preset?: string;
+    altered?: boolean;
+    /** It came in a link, and its reader has changed nothing. */
+    asSent?: boolean;
+  };
 }
 /** Something wrong in the code. The last place is the one to look at first. */
 interface CodeFault {

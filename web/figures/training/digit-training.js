@@ -4,7 +4,7 @@ import { select } from "../../components/controls.js";
 import { define } from "../../components/part.js";
 import { format } from "../../components/text.js";
 import { openInPlayground } from "../../playground/handover.js";
-import { fromBase64 } from "../../state/link.js";
+import { fromBase64 } from "../../state/base64.js";
 import { pad, reading } from "../digit-pad.js";
 import { pixels } from "../pixels.js";
 import { history } from "./history.js";
@@ -43,6 +43,17 @@ class DigitTraining extends TrainingFigure {
     if (run.settings.digits === FEW && training - test > OVERFIT)
       return `${result} It gets ${percent(training)} of the ${FEW} that it trains on: it has learnt those by heart. That is overfitting.`;
     return `${result} ${run.over ? "Draw one for it." : "The rate halves after each third of the run, so that the weights settle."}`;
+  }
+
+  /** @param {import("./trainer.js").Run} run */
+  facts({ curves, settings: { digits, seed } }) {
+    const [at, test] = [curves.at, curves.test].map((curve) => curve?.at(-1) ?? 0);
+    return [
+      `Reads ${percent(test)}`,
+      `${Number(digits).toLocaleString("en")} digits`,
+      `Epoch ${format(at / digits, 3)}`,
+      `Seed ${seed}`,
+    ];
   }
 
   #open() {

@@ -1,8 +1,11 @@
 // Asks Python for one slice of training after another, and holds the runs between slices.
 import { latestOnly } from "../../state/latest.js";
+import { vault } from "../../state/vault.js";
+import { KeptRuns } from "./kept-runs.js";
 
 const FRAME_MS = 25;
 const SAVE_MS = 2000;
+const LATE_TAP_MS = 1000;
 
 /** @typedef {"reference" | "yours"} Side */
 /**
@@ -10,18 +13,25 @@ const SAVE_MS = 2000;
  * @property {string} parameters W1, b1, W2 and b2, as 64-bit floats in base64
  * @property {Record<string, number[]>} curves `at` is how far it had come at each measurement
  * @property {Record<string, number>} settings
+ * @property {unknown[]} origin the code and the settings that began it
  * @property {number} length
  * @property {boolean} over
  * @property {boolean} diverged
  * @property {string | null} trouble
  */
 
+/** @typedef {{work: import("../../state/work.js").Work, name: string}} Place */
+
+/** @param {Record<string, any>} settings @returns {Record<string, number>} */
+const adjustable = ({ rate, batch }) =>
+  Object.fromEntries(Object.entries({ rate, batch }).filter(([, value]) => value !== undefined));
+
 export class Trainer {
   /**
    * Trying the reference never replaces what the learner's code trained.
-   * @type {Partial<Record<Side, Run>>}
+   * @type {Record<Side, KeptRuns>}
    */
-  #runs = {};
+  #kept;
   /** @type {Side | null} */
   #chosen = null;
   /** @type {AbortController | null} */
@@ -30,8 +40,8 @@ export class Trainer {
   #savedAt = 0;
   #model;
   playing = false;
-  /** The last attempt to keep the runs failed. */
-  unsaved = false;
+  /** The run has only just ended, so a press of the button was meant for Pause. */
+  justEnded = false;
   /**
    * Why the last slice trained nothing. It stands until the code changes or trains again.
    * @type {string | null}
@@ -41,23 +51,53 @@ export class Trainer {
   /** @param {import("../../state/figure-model.js").FigureModel} model */
   constructor(model) {
     this.#model = model;
+    this.#kept = this.#open();
     model.unshared = () => ({ side: this.side, run: this.run, advance: null });
     let { hasCode } = model.view;
     model.addEventListener("change", () => {
       if (hasCode !== model.view.hasCode) this.problem = null;
       ({ hasCode } = model.view);
+      this.#noteSettings();
       if (!model.waiting && !model.failure && model.view.side !== this.side) model.refresh();
     });
-    this.restored = this.#restore();
+    this.restored = this.#read();
+  }
+
+  /** Keeps up with the page around it, for as long as it is shown. @param {AbortSignal} signal */
+  follow(signal) {
+    const changeOwner = () => {
+      this.#abandonSlice();
+      this.pause();
+      this.#save();
+      this.#kept = this.#open();
+      this.restored = this.#read();
+      this.#model.refresh();
+    };
+    this.#model.place?.work.addEventListener("move", changeOwner, { signal });
+    vault.addEventListener("change", () => this.#model.changed(), { signal });
+    vault.addEventListener("arrive", () => this.#read(), { signal });
+    for (const sign of ["pagehide", "visibilitychange"])
+      addEventListener(sign, () => this.#save(), { signal });
+    signal.addEventListener("abort", () => this.pause());
   }
 
   /** @returns {Side} */
   get side() {
-    return this.#chosen ?? (this.#model.view.hasCode || this.#runs.yours ? "yours" : "reference");
+    return (
+      this.#chosen ?? (this.#model.view.hasCode || this.#kept.yours.run ? "yours" : "reference")
+    );
+  }
+
+  get kept() {
+    return this.#kept[this.side];
   }
 
   get run() {
-    return this.#runs[this.side];
+    return this.kept.run;
+  }
+
+  get unsaved() {
+    return Object.values(this.#kept).some(({ shelf }) => shelf.failed);
   }
 
   /** The run was made by code that the learner has since replaced. */
@@ -80,6 +120,7 @@ export class Trainer {
     this.pause();
     this.#chosen = side;
     this.problem = null;
+    if (this.run?.over === false) this.#showSettings();
     this.#model.changed();
   }
 
@@ -105,13 +146,15 @@ export class Trainer {
 
   /** The network stays as it is, and the next run starts from new weights. */
   stop() {
+    this.#abandonSlice();
+    if (this.run?.over === false) this.kept.advance({ ...this.run, over: true }, true);
+    this.#save();
+    this.pause();
+  }
+
+  #abandonSlice() {
     this.#inFlight?.abort();
     this.#inFlight = null;
-    if (this.run?.over === false) {
-      this.run.over = true;
-      this.#save();
-    }
-    this.pause();
   }
 
   #drive = latestOnly(async () => {
@@ -130,7 +173,7 @@ export class Trainer {
       ]);
       if (performance.now() > this.#savedAt + SAVE_MS) this.#save();
     }
-    await this.#save();
+    this.#save();
   });
 
   /** @param {Side} side @param {"slice" | "step"} advance */
@@ -146,25 +189,63 @@ export class Trainer {
     this.#inFlight = null;
     this.problem = problem ? `Training stopped. ${problem}` : null;
     if (run) {
-      this.#runs[side] = run;
+      const kept = this.#kept[side];
+      kept.advance(run, String(run.origin) === String(request.run?.origin));
+      kept.adjust(adjustable({ ...view, ...model.state }));
       Object.assign(model, { view, failure: "" });
       if (model.waiting) model.refresh(); // that request has the weights from before this slice
     }
+    if (run?.over && this.playing) this.#guardAgainstLateTap();
     if (!run || run.over) this.pause();
     model.changed();
   }
 
-  async #save() {
-    if (!Object.keys(this.#runs).length) return;
-    this.#savedAt = performance.now();
-    this.unsaved = !(await this.#model.kept?.write({ version: 1, runs: this.#runs }));
-    this.#model.changed();
+  #guardAgainstLateTap() {
+    this.justEnded = true;
+    setTimeout(() => {
+      this.justEnded = false;
+      this.#model.changed();
+    }, LATE_TAP_MS);
   }
 
-  async #restore() {
-    const kept = await this.#model.kept?.read();
-    if (kept?.version !== 1) return;
-    this.#runs = kept.runs;
-    this.#model.set({ ...this.run?.settings, ...this.#model.state });
+  #save() {
+    this.#savedAt = performance.now();
+    for (const kept of Object.values(this.#kept)) kept.save();
+  }
+
+  /** The rate and the batch size can change during a run, and belong to it. */
+  #noteSettings() {
+    const kept = this.kept;
+    if (kept.run?.over === false && kept.adjust(adjustable(this.#model.state)) && !this.playing)
+      kept.save();
+  }
+
+  /** @param {import("./kept-runs.js").Kept} earlier */
+  restore({ run, settings = {} }) {
+    this.#abandonSlice();
+    this.kept.advance(run, false);
+    this.kept.settings = settings;
+    this.problem = null;
+    this.#showSettings();
+    this.pause();
+    this.#save();
+  }
+
+  #showSettings(unlessSet = {}) {
+    if (this.run) this.#model.set({ ...this.run.settings, ...this.kept.settings, ...unlessSet });
+  }
+
+  /** Opens the networks of whoever the work belongs to. */
+  #open() {
+    const { work, name } = /** @type {Place} */ (this.#model.place);
+    const open = (/** @type {Side} */ side) => new KeptRuns(work, `${name} ${side}`);
+    return { reference: open("reference"), yours: open("yours") };
+  }
+
+  async #read() {
+    const before = this.run;
+    await Promise.all(Object.values(this.#kept).map((kept) => kept.open()));
+    if (this.run !== before) this.#showSettings(this.#model.state);
+    this.#model.changed();
   }
 }

@@ -1,11 +1,13 @@
 // The base of the figures that train: whose code it is, the buttons, the rate and the progress.
 import { html } from "lit";
 import { segments, slider } from "../../components/controls.js";
+import { showNetworks } from "../../components/networks-dialog.js";
 import { numberField } from "../../components/number-field.js";
 import { format } from "../../components/text.js";
 import { python } from "../../runtime/python.js";
 import { Figure } from "../figure.js";
 import { nearest } from "../plot.js";
+import { keptIn } from "./kept-runs.js";
 import { Trainer } from "./trainer.js";
 
 const RATES = [0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1, 2, 3, 5, 10, 30, 100];
@@ -29,7 +31,36 @@ export class TrainingFigure extends Figure {
   /** @param {AbortSignal} signal */
   connected(signal) {
     super.connected(signal);
-    signal.addEventListener("abort", () => this.trainer.pause());
+    this.trainer.follow(signal);
+  }
+
+  /** What tells one run from another, in a list of them. @param {import("./trainer.js").Run} run */
+  facts({ curves, settings }) {
+    return [
+      `Seed ${settings.seed}`,
+      `Step ${curves.at.at(-1)}`,
+      `Loss ${format(curves.loss?.at(-1), 3)}`,
+    ];
+  }
+
+  /** @param {Event} event */
+  #showEarlier({ currentTarget }) {
+    const { trainer } = this;
+    trainer.pause();
+    showNetworks(/** @type {Element} */ (currentTarget), trainer.kept.shelf, {
+      title: "Earlier networks",
+      about:
+        "The network of each run is kept, from every tab. Restoring one keeps the one on screen too.",
+      describe: (item) => {
+        const kept = keptIn(item);
+        const rate = kept?.settings?.rate;
+        return (
+          kept && [...this.facts(kept.run), ...(rate ? [`Rate ${format(rate)}`] : [])].join(" · ")
+        );
+      },
+      restore: (item) =>
+        trainer.restore(/** @type {import("./kept-runs.js").Kept} */ (keptIn(item))),
+    });
   }
 
   /** What the learner has set, even if Python has not caught up. @param {string} name */
@@ -59,7 +90,11 @@ export class TrainingFigure extends Figure {
     return html`<div class="toolbar">
         ${segments("Whose code trains", sides, trainer.side, (side) => trainer.choose(side))}
         <div class="actions">
-          <button class="primary play" @click=${() => (playing ? trainer.pause() : trainer.play())}>
+          <button
+            class="primary play"
+            aria-disabled=${trainer.justEnded}
+            @click=${() => (playing || trainer.justEnded ? trainer.pause() : trainer.play())}
+          >
             ${playing ? "Pause" : start}
           </button>
           <button @click=${() => trainer.step()}>${step}</button>
@@ -101,15 +136,16 @@ export class TrainingFigure extends Figure {
 
   /** @param {string} text how it is going, when nothing is amiss */
   report(text) {
-    const { run, playing, unsaved, problem, outdated } = this.trainer;
+    const { run, playing, unsaved, problem, outdated, kept } = this.trainer;
     const news = outdated ? OUTDATED : (run?.trouble ?? text);
     const waits = playing && python.status.state !== "ready";
     const warning =
       unsaved && !playing
-        ? " This browser could not keep the network, so a reload will lose it."
+        ? " This browser could not keep the network. To save it as a file, press Export progress in the editor's History."
         : "";
     return html`<p class="caption" aria-live=${playing ? "off" : "polite"}>
       ${waits ? "Training starts as soon as Python has loaded." : (this.behind ?? problem ?? news)}${warning}
+      ${kept.hasOthers ? html`<button class="link earlier" @click=${this.#showEarlier}>Earlier networks</button>` : null}
     </p>`;
   }
 }

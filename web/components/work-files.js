@@ -1,0 +1,192 @@
+// Moving all of someone's work between this browser and a file, without mixing two people's.
+import { html, render } from "lit";
+import { codeFor } from "../state/answers.js";
+import { fileOf, fingerprint, readFile, removeAll, takeIn } from "../state/belongings.js";
+import { showCopyDialog } from "./copy-dialog.js";
+import { createDialog, showDialog } from "./dialog.js";
+import { nameForFile, saveFile } from "./files.js";
+
+/** @typedef {import("../state/progress.js").Progress} Progress */
+/** @typedef {import("../state/belongings.js").Contents} Contents */
+/** @typedef {import("../state/belongings.js").Student} Student */
+
+const reasonOf = (/** @type {unknown} */ error) => /** @type {Error} */ (error).message;
+
+/**
+ * @param {Element} near @param {string} title @param {unknown} text
+ * @param {string[]} [choices] the first is the likeliest
+ * @returns {Promise<number>} which was chosen, or -1
+ */
+function ask(near, title, text, choices = []) {
+  const dialog = createDialog(near, title, "question");
+  const choice = (/** @type {string} */ label, /** @type {number} */ index) =>
+    html`<button @click=${() => dialog.close(String(index))}>${label}</button>`;
+  render(
+    html`<h2>${title}</h2>
+      ${text}
+      <div class="offers">
+        ${choices.map(choice)}${choice(choices.length ? "Cancel" : "Close", -1)}
+      </div>`,
+    dialog,
+  );
+  showDialog(dialog, near);
+  return new Promise((resolve) =>
+    dialog.addEventListener("close", () => resolve(Number(dialog.returnValue || -1))),
+  );
+}
+
+/** @param {Element} near @param {Progress} progress @returns {Promise<string | null>} the file's name */
+export async function exportWork(near, progress) {
+  const whose = progress.student?.name ? `-${nameForFile(progress.student.name)}` : "";
+  const name = `forward-lab-progress${whose}.json`;
+  try {
+    const file = await fileOf(progress);
+    if (self.origin !== "null") saveFile(name, file);
+    else
+      showCopyDialog(near, "Your work", "A sandboxed frame may not save files.", [
+        [name, await file.text()],
+      ]);
+    return name;
+  } catch (error) {
+    ask(near, "The file could not be made", html`<p>${reasonOf(error)}</p>`);
+    return null;
+  }
+}
+
+/**
+ * Nothing is removed until its owner has seen the file that holds it.
+ * @param {Element} near @param {Progress} progress
+ * @returns {Promise<boolean>} whether the browser is now clean
+ */
+async function saveAndRemove(near, progress) {
+  for (let saved = await fingerprint(progress); saved;) {
+    const name = await exportWork(near, progress);
+    if (!name) return false;
+    const text = html`<p>
+      The work has been downloaded as <strong>${name}</strong>. Check that the file is there, and
+      copy it off this computer. Import progress brings it all back.
+    </p>`;
+    if (await ask(near, "Is the file safe?", text, ["I have the file: remove the work"]))
+      return false;
+    const now = await fingerprint(progress);
+    saved = now === saved ? "" : now; // another tab has added to it
+  }
+  try {
+    await removeAll(progress);
+    return true;
+  } catch (error) {
+    ask(near, "The work could not be removed", html`<p>${reasonOf(error)}</p>`);
+    return false;
+  }
+}
+
+/** @param {Element} near @param {Progress} progress */
+export async function showLeave(near, progress) {
+  const text = html`<p>
+    On a shared computer, the next person would see your work and your name. This saves all of it to
+    one file, and then removes it from this browser.
+  </p>`;
+  if (await ask(near, "Leave this computer", text, ["Save my work to a file"])) return;
+  if (!(await saveAndRemove(near, progress))) return;
+  const done = html`<p>
+    Your work is no longer in this browser. Delete the downloaded file from this computer too.
+  </p>`;
+  await ask(near, "The work has been removed", done);
+  location.reload(); // the editor's own undo, and the figures, still hold some of it
+}
+
+/** @param {Student} student */
+const called = ({ name, id }) => (name && id ? `${name} (${id})` : name || id);
+
+/** @param {Student} a @param {Student | null} b */
+function isSame(a, b) {
+  const agree = (/** @type {"name" | "id"} */ key) =>
+    a[key].localeCompare(b?.[key] ?? "", undefined, { sensitivity: "accent" }) === 0;
+  return !!b && agree("name") && (agree("id") || !a.id || !b.id);
+}
+
+/**
+ * @param {Element} near @param {Progress} progress @param {Student | null} theirs
+ * @returns {Promise<boolean>} whether to go on
+ */
+async function settleOwner(near, progress, theirs) {
+  const { student } = progress;
+  if (!theirs || isSame(theirs, student)) return true;
+  if (!(await fingerprint(progress))) {
+    progress.student = theirs;
+    return true;
+  }
+  const text = html`<p>
+    This file is the work of <strong>${called(theirs)}</strong>.
+    ${student ? html`The work in this browser is under the name <strong>${called(student)}</strong>.` : "This browser already holds work, with no name on it."}
+  </p>`;
+  const choices = ["Both are mine: join them", "The work here is someone else's: set it aside"];
+  const choice = await ask(
+    near,
+    "Whose work is this?",
+    text,
+    choices.slice(0, progress.store.isReported ? 1 : 2),
+  );
+  return choice === 0 || (choice === 1 && saveAndRemove(near, progress));
+}
+
+/** @param {Progress} progress @param {Contents} contents @param {(message: unknown) => void} say */
+async function merge(progress, contents, say) {
+  const titles = (/** @type {string[]} */ ids) =>
+    ids.map((id) => progress.exercises.find((each) => each.id === id)?.title ?? id).join(", ");
+  const { taken, keptHere, unknown, saved, hasNetworks } = await takeIn(progress, contents);
+  const overrule = () => {
+    for (const id of keptHere) {
+      const [work, draft] = [progress.work(id), contents.histories.get(id)?.draft];
+      if (draft) work.replace(codeFor(draft, work.subject.questionKeys), "before-merge");
+    }
+    say(html`<p>The file's drafts are now in place. Yours are in each editor's History.</p>`);
+  };
+  const imported = taken.length
+    ? `Imported the scores, and the drafts for: ${titles(taken)}.`
+    : "Imported the scores.";
+  const both = taken.filter((id) => progress.work(id).history.diverged);
+  say(
+    html`${
+      saved
+        ? html`<p>${imported}</p>`
+        : html`<p class="wrong">
+            The file is open for this visit only: it could not be saved here. Keep the file.
+          </p>`
+    }
+    ${hasNetworks ? html`<p>Its networks are with their lessons, and in the playground's History.</p>` : null}
+    ${both.length ? html`<p>What you had here is kept in History: ${titles(both)}.</p>` : null}
+    ${unknown.length ? html`<p>These were left in the file, as they are not here: ${titles(unknown)}.</p>` : null}
+    ${
+      keptHere.length
+        ? html`<p>
+              Your drafts here are further on or newer, and were kept: ${titles(keptHere)}. The
+              file's are in History.
+            </p>
+            <button @click=${overrule}>Use the file's drafts instead</button>`
+        : null
+    }`,
+  );
+}
+
+/** Each message takes the place of the last. @param {Element} near */
+function inDialog(near) {
+  const box = document.createElement("div");
+  return (/** @type {unknown} */ message) => {
+    render(message, box);
+    if (!box.isConnected) ask(near, "Import progress", box);
+  };
+}
+
+/**
+ * @param {Element} near @param {Progress} progress @param {File} file
+ * @param {(message: unknown) => void} [say]
+ */
+export async function importWork(near, progress, file, say = inDialog(near)) {
+  try {
+    const contents = await readFile(file, progress.exercises);
+    if (await settleOwner(near, progress, contents.student)) await merge(progress, contents, say);
+  } catch (error) {
+    say(html`<p class="wrong">${reasonOf(error)} Nothing was changed.</p>`);
+  }
+}

@@ -1,0 +1,57 @@
+// What a frame says about its platform, and about work that it has found in the browser.
+import { html } from "lit";
+import { when } from "../components/versions-dialog.js";
+
+/** @typedef {import("../state/splice.js").Splice} Splice */
+
+/** @param {Splice} splice */
+function aboutThePlatform(splice) {
+  if (splice.status === "waiting")
+    return html`<p class="work-note soft" role="status">
+      Waiting to hear whether a course has work saved for you. You can begin meanwhile.
+    </p>`;
+  if (splice.status === "failed")
+    return html`<p class="work-note wrong" role="alert">
+      The course could not give back your saved work, so nothing is being sent to it. This page
+      keeps asking.
+    </p>`;
+  if (splice.status !== "unsure") return null;
+  return html`<p class="work-note" role="status">
+    <span
+      >The course sent no saved work. In case it does hold some, only a pass is sent to it. If you
+      are logged out, log in first.</span
+    >
+    <button @click=${() => splice.sendAnyway()}>This is my first try: send everything</button>
+  </p>`;
+}
+
+/** The code itself is not shown, as it may be someone else's. @param {Splice} splice */
+function aboutLeftWork(splice) {
+  const { left } = splice;
+  if (!left.length) return null;
+  const labels = left.map(({ work, here }) =>
+    here ? when(work.savedAt) : `${when(work.savedAt)}, on another page`,
+  );
+  const claim = (/** @type {Event} */ { currentTarget }) => {
+    const list = /** @type {Element} */ (currentTarget).parentElement?.querySelector("select");
+    splice.claim(left[list?.selectedIndex ?? 0]);
+  };
+  return html`<p class="work-note" role="alert">
+    <span
+      >Work on this exercise was left in this browser, perhaps by someone else.
+      ${left.length === 1 ? `Last changed: ${labels[0]}.` : null}</span
+    >
+    ${
+      left.length > 1
+        ? html`<select aria-label="When it was last changed">
+            ${labels.map((label) => html`<option>${label}</option>`)}
+          </select>`
+        : null
+    }
+    <button @click=${claim}>It is mine: bring it back</button>
+    <button @click=${() => splice.decline()}>Not mine</button>
+  </p>`;
+}
+
+/** @param {Splice} splice */
+export const frameNotices = (splice) => html`${aboutThePlatform(splice)}${aboutLeftWork(splice)}`;
