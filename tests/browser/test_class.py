@@ -9,16 +9,19 @@ import sys
 import urllib.error
 import urllib.request
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from audit import assert_accessible
 from authored import edit
 from course import COURSE, LATE_BIAS, SOLUTION
 from course import run as on_lesson
-from driver import button, go_to, run
+from driver import button, go_to, run, until
 from forward_lab import cli
+from forward_lab.authoring.site import site_files
 
 ROOT = Path(__file__).parents[2]
 GRADING_MS = 150_000
@@ -217,8 +220,62 @@ def test_a_canvas_gradebook_is_filled_in(graded):
     sheet = "Student,ID,SIS User ID,SIS Login ID,Section,Lab (8)\nPoints Possible,,,,,{}\n"
     sheet = sheet.format(2 * len(COURSE)) + '"Lovelace, Ada",900,S1,a,A,\n"Cut, C",52,S2,c,A,\n'
     give(page, {"grades.csv": sheet})
-    rows = gradebook(page, "ID")
-    assert (rows["900"]["Lab (8)"], rows["52"]["Lab (8)"]) == ("4", "")
+    expect(page.locator(".sheet")).to_contain_text("Choose the assignment")
+    expect(button(page, "Download gradebook")).to_be_disabled()
+    page.get_by_label("Assignment").select_option(label="Lab (8)")
+    assert {id: row["Lab (8)"] for id, row in gradebook(page, "ID").items()} == {"900": "4"}
+    page.get_by_label("Assignment").select_option(label="A new assignment")
+    page.get_by_label("Its name").press_sequentially("Week 2")
+    assert gradebook(page, "ID")["900"]["Week 2"] == "2"
+
+
+def test_files_wait_for_the_teachers_answer_and_each_exercise_comes_from_the_newest(visit, host):
+    def signed(name, id, at, answers):
+        return hand_in(answers, student={"name": name, "id": id}, savedAt=at, more={})
+
+    files = {
+        "lab_2_100_a.json": signed("Ada", "S1", 1, {"neuron": RIGHT["neuron"]}),
+        "lab_2_101_b.json": signed("Bo", "S2", 1, {"two-layer": SOLUTION}),
+        "1.json": signed("Cy", "S3", 1, {"neuron": RIGHT["neuron"], "two-layer": SOLUTION}),
+        "../2.json": signed("Cy", "S3", 2, {"neuron": "", "two-layer": "pass"}),
+        "Lab_cy_attempt_2027-01-02-03-04-05.txt": "Blackboard's receipt",
+    }
+    page = visit(f"{host.site}class.html")
+    give(page, {"class.zip": zipped(files)})
+
+    def marks():
+        return {name: row["neuron"] + row["two-layer"] for name, row in gradebook(page).items()}
+
+    assert marks() == {"Cy": "10"}
+    expect(page.get_by_role("list", name="Files to look at")).to_have_count(0)
+    assert_accessible(page)
+    page.get_by_label("No. Go by each file").check()
+    assert marks() == {"Ada": "10", "Bo": "01", "Cy": "10"}
+
+
+def test_new_points_are_a_change_and_stored_tests_are_never_graded_by(visit, host):
+    def publish(points):
+        config = {"title": "Same", "points": points}
+        exercises = COURSE["neuron"], COURSE["two-layer"]
+        host.deploy(site_files([replace(e, config=e.config | config) for e in exercises]))
+
+    publish(1)
+    page = visit(host.site)
+    until(page, "() => navigator.serviceWorker.controller")
+    page.goto(f"{host.site}class.html")
+    give(page, {"ada.json": hand_in({"two-layer": SOLUTION})})
+    expect(page.get_by_role("button", name="ada, Same (two-layer): 1")).to_be_visible()
+    button(page, "Grade again").click()
+    expect(page.locator("main")).to_contain_text("No mark changed")
+    host.hold("version.json")  # as while `forward-lab grade` builds
+    publish(3)
+    button(page, "Grade again").click()
+    expect(page.get_by_role("list", name="Changed marks")).to_have_text("1 → 3 ada in two-layer")
+    expect(page.locator("main")).to_contain_text("neuron is now out of 3, not 1.")
+    host.faults[""] = "offline"
+    button(page, "Grade again").click()
+    expect(page.get_by_role("alert")).to_contain_text("connection")
+    expect(button(page, "Download gradebook")).to_be_disabled()
 
 
 def printed(notebook, ending):
@@ -260,11 +317,15 @@ def test_private_tests_count_and_a_fixed_test_shows_whose_marks_changed(visit, t
         ),
         "Bo Chen_12_assignsubmission_file_a.json": hand_in({"scaling": partly} | quiz),
     }
+    tied = [{"code": c, "savedAt": 1, "scores": {"public": 1}} for c in (right, partly)]
+    work = {"scaling": {"code": partly, "savedAt": 1, "versions": tied}}
+    files["Di_13_assignsubmission_file/a.json"] = hand_in({}, exercises=work)
     page = visit(url)
     give(page, {"moodle.zip": zipped(files)})
     assert {name: (row["mlp-class"], row["scaling"]) for name, row in gradebook(page).items()} == {
         "Zoë Adams": ("1", "3"),
         "Bo Chen": ("0", "1"),
+        "Di": ("0", "3"),
     }
     bars = page.get_by_role("region", name="Mistakes in Review").locator("summary")
     expect(bars).to_contain_text(["not chosen", "2: Answers “0.5”", "3: Answers “(4, 3)”"])

@@ -82,10 +82,10 @@ function findings({ score }, { tests = [], parts = [], error, diagnosis }, waiti
  * @param {Student} student @param {ClassExercise} exercise
  */
 export async function showAnswer(near, classroom, student, exercise) {
-  const result = /** @type {StudentResult} */ (student.file.result);
+  const { result } = student;
   const mark = result.marks[exercise.id];
   const dialog = createDialog(near, `${student.name}: ${exercise.title}`, "answer");
-  const points = mark.score === null ? "?" : pointsFigure(earned(mark.score, exercise.points));
+  const points = pointsFigure(earned(mark.score, exercise.points));
   const draw = async (/** @type {boolean} */ waiting) => {
     const evidence = (await evidenceOf(result))[exercise.id];
     const { code, latest, diagnosis } = exercise.questions
@@ -116,7 +116,7 @@ export async function showAnswer(near, classroom, student, exercise) {
               : nothing
           }
           <div>
-            ${evidence ? findings(mark, evidence, waiting) : html`<p>The file holds no answer to this exercise.</p>`}
+            ${evidence ? findings(mark, evidence, waiting) : html`<p>They handed in no answer to this exercise.</p>`}
             ${
               mark.met.length
                 ? html`<h3>Met along the way</h3>

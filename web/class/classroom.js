@@ -1,9 +1,8 @@
 // A class on its way from files to marks. It fires "change" at every step.
 import { base64Of } from "../components/files.js";
-import { fetchData, siteRoot } from "../site.js";
-import { Store } from "../state/store.js";
 import { prepareBarePython } from "./bare-python.js";
-import { loadExercise } from "./exercises.js";
+import { compareAndRemember } from "./changes.js";
+import { loadForGrading } from "./exercises.js";
 import { digestOf, openFiles, refused } from "./intake.js";
 import { explain, Judge, markStudent } from "./marking.js";
 import { earned } from "./numbers.js";
@@ -11,7 +10,6 @@ import { earned } from "./numbers.js";
 const LANES = Math.max(navigator.hardwareConcurrency || 2, 1);
 const LANES_FOR_A_JUDGE = 4;
 const MAX_SHEET_BYTES = 20_000_000;
-const REMEMBERED_FILES = 10_000;
 const REWORDED =
   "A question or a choice is new or reworded, so these students have no answer to it. " +
   "Put the old wording back, and grade again, for theirs to count:";
@@ -33,9 +31,8 @@ export class Classroom extends EventTarget {
   /** @type {ClassFile[]} */
   #files = [];
   #judges = Array.from({ length: Math.ceil(LANES / LANES_FOR_A_JUDGE) }, () => new Judge());
-  #store = new Store(`class ${siteRoot.pathname}`);
-  /** @type {Map<string, Record<string, number | null>> | undefined} scores, by the file's digest */
-  #remembered;
+  /** @type {Map<string, StudentResult>} by the positions of a student's files, which never move */
+  #results = new Map();
   #queue = Promise.resolve();
   #tests = "";
   #sheet = "";
@@ -43,6 +40,8 @@ export class Classroom extends EventTarget {
   #roster = [];
   /** @type {ClassNotice[]} */
   #notices = [];
+  /** @type {ClassQuestion[]} */
+  #questions = [];
 
   title = "";
   /** @type {ClassExercise[]} */
@@ -54,12 +53,14 @@ export class Classroom extends EventTarget {
   /** How many students the tutor has yet to look at. */
   unexplained = 0;
   failure = "";
-  /** Whether some of these files had been graded before. */
-  regraded = false;
-  /** @type {{leftOut: string[], column?: number, scaled: boolean}} */
-  choices = { leftOut: [], scaled: true };
-  /** @type {{csv: string, sheet: FilledSheet | null} | null} */
+  /** @type {ClassChoices} */
+  choices = { leftOut: [], title: "", scaled: true, replace: false, answers: {} };
+  /** @type {{csv: string, headings: Record<string, string>, sheet: FilledSheet | null} | null} */
   gradebook = null;
+
+  get questions() {
+    return [...this.#questions, ...(this.gradebook?.sheet?.questions ?? [])];
+  }
 
   get counted() {
     return this.exercises.filter(({ id }) => !this.choices.leftOut.includes(id));
@@ -72,7 +73,7 @@ export class Classroom extends EventTarget {
   /** @returns {ClassNotice[]} */
   get notices() {
     const byExercise = this.counted.flatMap(({ id }) => {
-      const marks = this.students.map(({ file }) => file.result?.marks[id]);
+      const marks = this.students.map(({ result }) => result.marks[id]);
       /** @param {"fault" | "reworded"} flag @param {string} reason */
       const about = (flag, reason) => {
         const names = this.students.filter((_, at) => marks[at]?.[flag]).map(({ name }) => name);
@@ -107,7 +108,7 @@ export class Classroom extends EventTarget {
       );
       for (const { file } of sheets) opened.push(...(await this.#takeSheet(file)));
       // The same file given again is not a duplicate.
-      const key = (/** @type {ClassFile} */ { paths, digest }) => `${paths.at(-1)} ${digest}`;
+      const key = (/** @type {ClassFile} */ { paths, digest }) => `${paths} ${digest}`;
       const known = new Map(this.#files.map((file) => [key(file), file]));
       for (const file of opened) Object.assign(known.get(key(file)) ?? {}, { read: file.read });
       await this.#grade([...this.#files, ...opened.filter((file) => !known.has(key(file)))]);
@@ -116,16 +117,22 @@ export class Classroom extends EventTarget {
 
   gradeAgain() {
     return this.#inTurn(async () => {
-      this.#tests = "";
+      this.#forgetMarks();
       await this.#loadCourse();
       await this.#grade(this.#files);
     });
   }
 
-  /** @param {Partial<Classroom["choices"]>} choices */
+  /** @param {Partial<ClassChoices>} choices */
   choose(choices) {
     this.choices = { ...this.choices, ...choices };
     return this.#inTurn(() => this.#writeGradebook());
+  }
+
+  /** @param {string} key a question's @param {number} option */
+  answer(key, option) {
+    this.choices = { ...this.choices, answers: { ...this.choices.answers, [key]: option } };
+    return this.#inTurn(() => this.#grade(this.#files));
   }
 
   /** Resolves once the tutor has looked at this student's wrong answers. @param {StudentResult} result */
@@ -154,26 +161,31 @@ export class Classroom extends EventTarget {
     this.dispatchEvent(new Event("change"));
   }
 
+  #forgetMarks() {
+    this.#tests = "";
+    this.#results.clear();
+    this.#roster = [];
+    this.#questions = [];
+    this.students = [];
+    this.gradebook = null;
+  }
+
   /** As it is published now. If a test has changed, every student is graded again. */
   async #loadCourse() {
     this.#report({ doing: "Starting Python" });
-    const course = await fetchData("course.json").catch(({ message }) => {
+    const { title, exercises } = await loadForGrading().catch(({ message }) => {
       const hint = " If the course has a fault, the terminal of forward-lab grade names it.";
       throw new Error(message.endsWith("answered 500.") ? message + hint : message);
     });
-    /** @type {ClassExercise[]} */
-    const exercises = await Promise.all(course.exercises.map(loadExercise));
     await this.warmUp();
     const tests = digestOf(
       JSON.stringify(exercises.map(({ program, points }) => [program, points])),
     );
     if (tests === this.#tests) return;
+    this.#forgetMarks();
     this.#tests = tests;
-    this.title = course.title;
+    this.title = title;
     this.exercises = exercises;
-    this.students = [];
-    this.regraded = false;
-    for (const file of this.#files) file.result = undefined;
   }
 
   /** @param {File} file @returns {Promise<ClassFile[]>} itself, if it is refused */
@@ -183,7 +195,7 @@ export class Classroom extends EventTarget {
       const sheet = await base64Of(file);
       await this.#judges[0].ask("sheet", { sheet });
       this.#sheet = sheet;
-      this.choices.column = undefined;
+      this.choices = { ...this.choices, column: undefined, title: "", replace: false };
       return [];
     } catch (error) {
       return [refused([file.name], /** @type {Error} */ (error).message)];
@@ -192,38 +204,51 @@ export class Classroom extends EventTarget {
 
   /** @param {ClassFile[]} files */
   async #grade(files) {
-    const listed = files.map(({ read, result, ...facts }) => facts);
-    const { students, notices } = await this.#judges[0].ask("roster", { files: listed });
+    this.#report({ doing: "Grading" });
+    const request = {
+      files: files.map(({ read, ...facts }) => facts),
+      answers: this.choices.answers,
+    };
+    /** @type {{students: Omit<Student, "result">[], notices: ClassNotice[], questions: ClassQuestion[]}} */
+    const { students, notices, questions } = await this.#judges[0].ask("roster", request);
     this.#files = files;
     this.#notices = notices;
-    this.#roster = students.map((/** @type {any} */ each) => ({ ...each, file: files[each.file] }));
-    const due = this.#roster.map(({ file }) => file).filter((file) => !file.result);
-    /** @type {Map<ClassFile, StudentResult>} */
+    this.#questions = questions;
+    const due = students.map((each) => each.files).filter((sent) => !this.#results.has(`${sent}`));
+    /** @type {Map<number[], StudentResult>} */
     const results = new Map();
-    /** @param {string} doing @param {ClassFile[]} some @param {number} lanes */
+    /** @param {string} doing @param {number[][]} some @param {number} lanes */
     const pass = (doing, some, lanes) => {
       let done = 0;
       this.#report({ doing, done, total: some.length });
-      return inLanes(some, lanes, async (file, lane) => {
+      return inLanes(some, lanes, async (sent, lane) => {
         const judge = this.#judges[Math.floor(lane / LANES_FOR_A_JUDGE)];
-        results.set(file, await this.#mark(file, judge, results.get(file)));
+        const theirs = sent.map((at) => files[at]);
+        results.set(sent, await this.#mark(theirs, judge, results.get(sent)));
         this.#report({ doing, done: ++done, total: some.length });
       });
     };
     await pass("Grading", due, LANES);
     // One student's code can slow or crash those beside it, so no such failure stands unconfirmed.
-    const unsettled = (/** @type {ClassFile} */ file) =>
-      Object.values(results.get(file)?.marks ?? {}).some((mark) => mark.unsettled);
+    const unsettled = (/** @type {number[]} */ sent) =>
+      Object.values(results.get(sent)?.marks ?? {}).some((mark) => mark.unsettled);
     await pass("Trying slow and crashed answers again, alone", due.filter(unsettled), 1);
-    await this.#compare(results);
-    for (const [file, result] of results) file.result = result;
+    await compareAndRemember(
+      [...results].map(([sent, result]) => [`${sent.map((at) => files[at].digest)}`, result]),
+      this.exercises,
+    );
+    for (const [sent, result] of results) this.#results.set(`${sent}`, result);
+    this.#roster = students.map((each) => ({
+      ...each,
+      result: /** @type {StudentResult} */ (this.#results.get(`${each.files}`)),
+    }));
     await this.#writeGradebook();
     this.#explainAll();
   }
 
-  /** @param {ClassFile} file @param {Judge} judge @param {StudentResult} [earlier] */
-  #mark(file, judge, earlier) {
-    return markStudent(file, this.exercises, judge, earlier).catch(({ message }) => {
+  /** @param {ClassFile[]} files @param {Judge} judge @param {StudentResult} [earlier] */
+  #mark(files, judge, earlier) {
+    return markStudent(files, this.exercises, judge, earlier).catch(({ message }) => {
       const each = (/** @type {object} */ value) =>
         Object.fromEntries(this.exercises.map(({ id }) => [id, { ...value }]));
       const fault = `The file could not be read again. ${message}`;
@@ -233,36 +258,17 @@ export class Classroom extends EventTarget {
     });
   }
 
-  /** Notes what each file scored when it was last graded here. @param {Map<ClassFile, StudentResult>} results */
-  async #compare(results) {
-    const stored = await this.#store.readFile("marks");
-    this.#remembered ??= new Map(stored && (await new Response(stored).json().catch(() => [])));
-    const [old, now] = [new Map(this.#remembered), this.#remembered];
-    for (const [{ digest }, { marks }] of results) {
-      this.regraded ||= old.has(digest);
-      for (const [id, mark] of Object.entries(marks)) {
-        const before = old.get(digest)?.[id];
-        if (typeof before === "number" && before !== mark.score) mark.before = before;
-      }
-      now.delete(digest);
-      now.set(digest, Object.fromEntries(Object.entries(marks).map(([id, m]) => [id, m.score])));
-    }
-    const kept = JSON.stringify([...now].slice(-REMEMBERED_FILES));
-    await this.#store.writeFile("marks", "", new Blob([kept]));
-  }
-
   async #writeGradebook() {
-    const { counted, possible, title, choices } = this;
-    const students = this.#roster.map(({ file, ...student }) => ({
+    const { counted, possible, choices } = this;
+    const students = this.#roster.map(({ result, ...student }) => ({
       ...student,
-      path: file.paths.join(" › "),
       points: counted.map(({ id, points }) => {
-        const score = file.result?.marks[id].score ?? null;
+        const { score } = result.marks[id];
         return score === null ? null : earned(score, points);
       }),
     }));
     const exercises = counted.map(({ id }) => id);
-    const request = { students, exercises, possible, title, sheet: this.#sheet, ...choices };
+    const request = { students, exercises, possible, sheet: this.#sheet, ...choices };
     const written = await this.#judges[0].ask("gradebook", request);
     this.students = this.#roster.map((each, at) => ({ ...each, ...written.students[at] }));
     if (choices === this.choices) this.gradebook = written;
@@ -271,10 +277,8 @@ export class Classroom extends EventTarget {
   /** In the background, giving way to any grading. */
   async #explainAll() {
     const { students } = this;
-    const due = students.flatMap(({ file: { result } }) =>
-      result && Object.values(result.marks).some((m) => m.answered && m.score !== 1)
-        ? [result]
-        : [],
+    const due = students.flatMap(({ result }) =>
+      Object.values(result.marks).some((m) => m.answered && m.score !== 1) ? [result] : [],
     );
     const roster = this.#roster;
     this.unexplained = due.length;

@@ -4,6 +4,33 @@ import { fetchData, fetchFile } from "../site.js";
 /** @param {ExerciseSummary} summary @returns {Promise<ClassExercise>} */
 export const loadExercise = ({ id }) => fetchData(`exercises/${encodeURIComponent(id)}.json`);
 
+/**
+ * The course as its host has it now. Marks must not rest on a stored copy, which `fetchData` falls
+ * back on when the host is slow or away.
+ * @returns {Promise<{title: string, exercises: ClassExercise[]}>}
+ */
+export async function loadForGrading() {
+  const fresh = async (/** @type {string} */ path) =>
+    (await fetchFile(path, { cache: "no-store" })).json();
+  const { title, build, siteVersion, exercises: listed } = await fresh("course.json");
+  /** @type {any[]} */
+  const exercises = await Promise.all(
+    listed.map((/** @type {ExerciseSummary} */ { id }) =>
+      fresh(`exercises/${encodeURIComponent(id)}.json?of=${siteVersion}`),
+    ),
+  );
+  if (build !== BUILD || exercises.some((each) => each.siteVersion !== siteVersion))
+    throw new Error("The site has been updated. Reload this page.");
+  const isShared = (/** @type {string} */ text) =>
+    exercises.filter((each) => each.title === text).length > 1;
+  return {
+    title,
+    exercises: exercises.map((each) =>
+      isShared(each.title) ? { ...each, title: `${each.title} (${each.id})` } : each,
+    ),
+  };
+}
+
 /** @type {Map<string, Blob>} one copy serves every student */
 const fetched = new Map();
 

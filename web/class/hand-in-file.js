@@ -1,7 +1,16 @@
 // A hand-in file is a progress file with its student's name, and only the code that can count.
 import { codeFor } from "../state/answers.js";
-import { bestBy, bestVersion, isUntouched, topScore, written } from "../state/history.js";
+import {
+  bestBy,
+  bestScores,
+  bestVersion,
+  isUntouched,
+  topScore,
+  written,
+} from "../state/history.js";
 import { readBackup } from "../state/progress.js";
+
+const MAX_TIED = 5;
 
 /** @typedef {import("../state/history.js").History} History */
 
@@ -13,13 +22,44 @@ const bestOf = (history, exercise) =>
   bestVersion(history, exercise) ?? bestBy(history.versions, ({ scores }) => topScore(scores));
 
 /**
+ * The last few versions that tie for the best, which private tests may tell apart. Where none has a
+ * score under the exercise as it is now, a tie under any form of it will do.
+ * @param {History} history @param {{version?: string}} exercise
+ */
+function tiedForBest(history, exercise) {
+  const tops = bestScores({ ...history, carried: {} });
+  const { version = "" } = exercise;
+  const forms = tops[version] ? [version] : Object.keys(tops).filter((form) => tops[form]);
+  const tied = history.versions.filter(({ scores }) =>
+    forms.some((form) => scores?.[form] === tops[form]),
+  );
+  const kept = [...new Set([bestOf(history, exercise), ...tied.toReversed()])].slice(0, MAX_TIED);
+  return tied.filter((each) => kept.includes(each));
+}
+
+/** @param {(import("../state/history.js").Text | null | undefined)[]} texts @param {ExerciseSummary} exercise */
+function codesOf(texts, exercise) {
+  const codes = texts.flatMap((text) => (text ? [codeFor(text, exercise.questionKeys)] : []));
+  return [...new Set(codes)].filter((code) => !isUntouched(code, exercise));
+}
+
+/**
  * The best code and then the latest, each once. A claimed score only says which is the best.
  * @param {History | undefined} history @param {ExerciseSummary} exercise
  */
-export function answersOf(history, exercise) {
-  const texts = history ? [bestOf(history, exercise), history.draft] : [];
-  const codes = texts.flatMap((text) => (text ? [codeFor(text, exercise.questionKeys)] : []));
-  return [...new Set(codes)].filter((code) => !isUntouched(code, exercise));
+export const answersOf = (history, exercise) =>
+  codesOf(history ? [bestOf(history, exercise), history.draft] : [], exercise);
+
+/**
+ * All that may earn the mark, the likeliest first.
+ * @param {History | undefined} history @param {ExerciseSummary} exercise
+ */
+export function answersToGrade(history, exercise) {
+  const answers = answersOf(history, exercise);
+  // Nothing tells a student which answers to a withheld quiz are right, so they get one guess.
+  if (!history || (exercise.questionKeys && exercise.withheld)) return answers.slice(-1);
+  const tied = codesOf(tiedForBest(history, exercise).toReversed(), exercise);
+  return [...new Set([...answers, ...tied])];
 }
 
 /**
@@ -31,8 +71,7 @@ export function handInFile(progress, student, course) {
   const { exercises: all, ...format } = progress.backup();
   const exercises = Object.keys(all).map((id) => {
     const { history, subject } = progress.work(id);
-    const best = bestOf(history, subject);
-    return [id, written({ ...history, versions: best ? [best] : [] }, subject)];
+    return [id, written({ ...history, versions: tiedForBest(history, subject) }, subject)];
   });
   const file = { course, student, savedAt: Date.now(), exercises: Object.fromEntries(exercises) };
   return new Blob([JSON.stringify({ ...format, ...file }, null, 2)], { type: "application/json" });

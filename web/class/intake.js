@@ -8,7 +8,13 @@ const ZIP_LIMITS = [
   { files: 20_000, bytes: 1_000_000_000, words: "20,000 files or 1 GB" },
   { files: 50, bytes: MAX_FILE_BYTES, words: "50 files or 20 MB, for a zip inside another" },
 ];
-const ZIP = { useWebWorkers: false, checkSignature: true, filenameEncoding: "utf-8" };
+const ZIP = /** @type {const} */ ({
+  useWebWorkers: false,
+  checkSignature: true,
+  filenameEncoding: "utf-8",
+  filenameValidation: "tolerant", // nothing is unpacked to disk, and one odd name must not cost the rest
+});
+const BLACKBOARD_RECEIPT = /_attempt_\d{4}(-\d\d){5}\.txt$/;
 const LITTER = /(^|[/\\])(__MACOSX[/\\]|\._[^/\\]*$|(\.DS_Store|Thumbs\.db|desktop\.ini)$)/i;
 
 /** @typedef {{paths: string[], size: number, read: () => Promise<Blob>, problem?: string}} Found */
@@ -27,6 +33,9 @@ export function digestOf(text) {
 
 /** @param {string[]} paths @param {string} problem @returns {ClassFile} */
 export const refused = (paths, problem) => ({ paths, problem, digest: problem });
+
+/** @param {string} path */
+const isLitter = (path) => LITTER.test(path) || BLACKBOARD_RECEIPT.test(path);
 
 /** @param {Found} file */
 const isZip = ({ paths }) => /\.zip$/i.test(paths[paths.length - 1]);
@@ -54,7 +63,7 @@ async function filesIn(zip) {
     for await (const entry of reader.getEntriesGenerator()) {
       const paths = [...zip.paths, entry.filename];
       const inner =
-        entry.directory || LITTER.test(entry.filename)
+        entry.directory || isLitter(entry.filename)
           ? []
           : await filesIn({
               paths,
@@ -87,12 +96,15 @@ async function identified({ paths, read }, { title, exercises }) {
   const known = exercises.filter(({ id }) => work.has(id));
   if (work.size && !known.length)
     throw new Error("This file is from another course: none of its exercises is in this one.");
-  const note = !known.some((each) => answersOf(work.get(each.id), each).length)
+  const answered = known
+    .filter((each) => answersOf(work.get(each.id), each).length)
+    .map(({ id }) => id);
+  const note = !answered.length
     ? "This file holds no answers, so it earns nothing. Scores alone do not count."
     : course && title && course !== title
       ? `This file was saved from “${course}”. The exercises that it shares with this course are graded.`
       : undefined;
-  return { paths, read, note, digest: digestOf(text), ...student };
+  return { paths, read, note, answered, digest: digestOf(text), ...student };
 }
 
 /**
@@ -103,7 +115,7 @@ async function identified({ paths, read }, { title, exercises }) {
 export async function openFiles(given, course, onProgress) {
   /** @type {Found[]} */
   const found = [];
-  for (const { path, file } of given.filter(({ path }) => !LITTER.test(path)))
+  for (const { path, file } of given.filter(({ path }) => !isLitter(path)))
     found.push(...(await filesIn({ paths: [path], size: file.size, read: async () => file })));
   /** @type {ClassFile[]} */
   const files = [];

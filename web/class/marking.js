@@ -2,7 +2,7 @@
 import { Python } from "../runtime/python.js";
 import { barePython } from "./bare-python.js";
 import { filesOf } from "./exercises.js";
-import { answersOf, readHandIn } from "./hand-in-file.js";
+import { answersOf, answersToGrade, readHandIn } from "./hand-in-file.js";
 
 const JUDGE_SECONDS = 30;
 const MAX_SHOWN = 100_000; // characters of code
@@ -178,24 +178,38 @@ function isReworded(history, { questionKeys = [] }, tests) {
 }
 
 /**
+ * The work on each exercise, from the first file that has an answer to it.
+ * @param {ClassFile[]} files @param {ClassExercise[]} exercises
+ */
+async function workIn(files, exercises) {
+  /** @type {Map<string, import("../state/history.js").History | undefined>} */
+  const found = new Map();
+  for (const file of files) {
+    const { work } = readHandIn((await (await file.read?.())?.text()) ?? "", exercises);
+    for (const each of exercises)
+      if (work.has(each.id) && !answersOf(found.get(each.id), each).length)
+        found.set(each.id, work.get(each.id));
+  }
+  return found;
+}
+
+/**
  * Exercises go in the course's order, so the interpreter has never held the solution of the one in
  * hand. With `earlier`, only its unsettled answers are tried, each in an interpreter of its own.
- * @param {ClassFile} file @param {ClassExercise[]} exercises @param {Judge} judge
+ * @param {ClassFile[]} files newest first
+ * @param {ClassExercise[]} exercises @param {Judge} judge
  * @param {StudentResult} [earlier]
  * @returns {Promise<StudentResult>}
  */
-export async function markStudent(file, exercises, judge, earlier) {
-  const { work } = readHandIn((await (await file.read?.())?.text()) ?? "", exercises);
+export async function markStudent(files, exercises, judge, earlier) {
+  const work = await workIn(files, exercises);
   const marks = { ...earlier?.marks };
   const evidence = earlier ? await evidenceOf(earlier) : {};
   const sitting = new Sitting(judge, exercises);
   for (const exercise of exercises) {
     const { id } = exercise;
     const history = work.get(id);
-    const codes = answersOf(history, exercise);
-    // Nothing tells a student which answers to a withheld quiz are right, so they get one guess.
-    if (exercise.questions && exercise.showSolution === "withheld")
-      codes.splice(0, codes.length - 1);
+    const codes = answersToGrade(history, exercise);
     const met = new Map(
       history?.mistakes
         .slice(-MAX_MET)
@@ -205,7 +219,8 @@ export async function markStudent(file, exercises, judge, earlier) {
     marks[id] ??= { score: 0, answered: codes.length > 0, met: [...met.values()], unsettled: true };
     if (codes.length && marks[id].unsettled) {
       const { score, unsettled, imported, code, ...found } = await sitting.mark(exercise, codes);
-      const latest = codes.at(-1) === code ? undefined : codes.at(-1)?.slice(0, MAX_SHOWN);
+      const last = answersOf(history, exercise).at(-1);
+      const latest = last === code ? undefined : last?.slice(0, MAX_SHOWN);
       if (score === null || score >= (marks[id].score ?? 0)) {
         const fault = score === null ? `${found.error}` : undefined;
         const mistakes = exercise.questions ? wrongAnswers(found.tests ?? []) : [];

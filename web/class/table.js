@@ -6,15 +6,11 @@ import { earned, pointsFigure } from "./numbers.js";
 /** @typedef {(student: Student, exercise: ClassExercise) => void} Open */
 
 /** @param {Student} student @param {string} id */
-export const markOf = (student, id) => /** @type {StudentResult} */ (student.file.result).marks[id];
+export const markOf = (student, id) => student.result.marks[id];
 
-/** @param {Student} student @param {ClassExercise[]} exercises @param {boolean} [before] */
-export function totalOf(student, exercises, before = false) {
-  return exercises.reduce((sum, { id, points }) => {
-    const mark = markOf(student, id);
-    return sum + earned((before ? mark.before : undefined) ?? mark.score ?? NaN, points);
-  }, 0);
-}
+/** @param {Student} student @param {ClassExercise[]} exercises */
+export const totalOf = (student, exercises) =>
+  exercises.reduce((sum, { id, points }) => sum + earned(markOf(student, id).score, points), 0);
 
 /** The table is one stop for Tab, and arrow keys move inside it. @param {KeyboardEvent} event */
 function move(event) {
@@ -29,14 +25,13 @@ function move(event) {
 
 /** @param {Student} student @param {ClassExercise} exercise @param {boolean} first @param {Open} open */
 function cell(student, exercise, first, open) {
-  const { score, answered, before } = markOf(student, exercise.id);
+  const { score, answered } = markOf(student, exercise.id);
   const kind = !answered ? "none" : score === 1 ? "full" : score ? "part" : "zero";
-  const text = !answered
-    ? "–"
-    : score === null
-      ? "?"
-      : pointsFigure(earned(score, exercise.points));
-  const was = before === undefined ? "" : pointsFigure(earned(before, exercise.points));
+  const now = pointsFigure(earned(score, exercise.points));
+  const text = answered ? now : "–";
+  const before = student.result.before?.get(exercise.id);
+  const old = before ? pointsFigure(earned(...before)) : now;
+  const was = old === now ? "" : old;
   const words = !answered ? "no answer" : score === null ? "not judged" : text;
   return html`<td>
     <button
@@ -54,9 +49,9 @@ function cell(student, exercise, first, open) {
 const wordsOf = (name) => String((name.toLowerCase().match(/\p{L}+/gu) ?? []).sort());
 
 /** The name that they typed is shown only where it adds something. @param {Student} student */
-function who({ name, id, typed, late, source }) {
+function who({ name, id, typed, late, source, path }) {
   const signed = typed && wordsOf(typed) !== wordsOf(name) ? ` · signed ${typed}` : "";
-  const more = source === "file" ? "no name in the file" : id + signed;
+  const more = source === "file" ? "no name in the file" : (id || path) + signed;
   return html`<th scope="row">
     ${name}${late ? html` <span class="late">late</span>` : nothing}
     <small title=${more}>${more}</small>
@@ -68,10 +63,10 @@ export const isAnswered = (students, id) => students.some((each) => markOf(each,
 
 /**
  * @param {Student[]} shown @param {Student[]} all
- * @param {ClassExercise[]} exercises @param {Open} open
+ * @param {ClassExercise[]} exercises @param {Record<string, string>} headings by id
+ * @param {Open} open
  */
-export function marksTable(shown, all, exercises, open) {
-  const total = (/** @type {number} */ sum) => (Number.isNaN(sum) ? "?" : pointsFigure(sum));
+export function marksTable(shown, all, exercises, headings, open) {
   const passing = (/** @type {ClassExercise} */ { id }) =>
     Math.round((100 * all.filter((each) => markOf(each, id).score === 1).length) / all.length);
   return html`<div class="marks">
@@ -82,7 +77,7 @@ export function marksTable(shown, all, exercises, open) {
           ${exercises.map(
             (each) =>
               html`<th scope="col" title=${each.title}>
-                ${each.id}<small
+                ${headings[each.id] ?? each.id}<small
                   >${isAnswered(all, each.id) ? `${passing(each)}% pass` : "no answers"}</small
                 >
               </th>`,
@@ -98,7 +93,7 @@ export function marksTable(shown, all, exercises, open) {
             html`<tr>
               ${who(student)}
               ${exercises.map((each, column) => cell(student, each, !row && !column, open))}
-              <td class="total">${total(totalOf(student, exercises))}</td>
+              <td class="total">${pointsFigure(totalOf(student, exercises))}</td>
             </tr>`,
         )}
       </tbody>

@@ -2,12 +2,15 @@
 import { html, nothing, render } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { showAnswer } from "../class/answer-dialog.js";
+import { changes } from "../class/changes.js";
 import { Classroom } from "../class/classroom.js";
 import { droppedFiles } from "../class/intake.js";
 import { mistakeCharts } from "../class/mistakes.js";
 import { counted, pointsFigure } from "../class/numbers.js";
-import { isAnswered, markOf, marksTable, totalOf } from "../class/table.js";
-import { fieldOf, select } from "../components/controls.js";
+import { questionsCard } from "../class/questions.js";
+import { sheetCard } from "../class/sheet-card.js";
+import { isAnswered, marksTable, totalOf } from "../class/table.js";
+import { fieldOf } from "../components/controls.js";
 import { saveFile } from "../components/files.js";
 import css from "../styles/class.css";
 import { addStyles } from "../styles/sheet.js";
@@ -16,7 +19,6 @@ import { course, header, pageRoot } from "./shell.js";
 const ROWS_AT_ONCE = 250;
 const MAX_LISTED = 1000;
 const REDRAW_MS = 100;
-const NEW_COLUMN = -1;
 
 const classroom = new Classroom();
 const root = pageRoot();
@@ -43,8 +45,8 @@ function dropZone() {
       ${
         started
           ? "Drop more files here, or Canvas's gradebook or Moodle's grading worksheet to have it filled in."
-          : html`<strong>Drop the zip from Canvas or Moodle here,</strong> or hand-in files and
-              progress files.`
+          : html`<strong>Drop the zip from Canvas, Moodle or Blackboard here,</strong> or hand-in
+              files and progress files.`
       }
     </p>
     <label class="button ${started ? "" : "primary"}"
@@ -94,64 +96,6 @@ function notices() {
   </details>`;
 }
 
-function changes() {
-  const { students, counted: exercises, regraded } = classroom;
-  if (!regraded || !students.length) return nothing;
-  const changedIn = (/** @type {Student} */ student) =>
-    exercises.filter(({ id }) => markOf(student, id).before !== undefined).map(({ id }) => id);
-  const changed = students.filter((each) => changedIn(each).length);
-  if (!changed.length)
-    return html`<p class="soft">No mark changed since these were last graded.</p>`;
-  return html`<details class="card notices" open>
-    <summary>Marks changed for ${counted(changed.length, "student")}</summary>
-    <ul tabindex="0" aria-label="Changed marks">
-      ${changed.map((each) => {
-        const [was, now] = [true, false].map((old) => pointsFigure(totalOf(each, exercises, old)));
-        return html`<li>
-          <span>${was} → ${now}</span>
-          <span><strong>${each.name}</strong> in ${changedIn(each).join(", ")}</span>
-        </li>`;
-      })}
-    </ul>
-  </details>`;
-}
-
-/** @param {FilledSheet} sheet */
-function platformSheet({ platform, columns, column, outOf, filled, missing }) {
-  const { possible, choices, title } = classroom;
-  /** @type {[number, string][]} */
-  const options = [...columns, [NEW_COLUMN, `A new assignment: ${title}`]];
-  const scale = (/** @type {Event} */ event) =>
-    classroom.choose({ scaled: fieldOf(event).checked });
-  return html`<div class="card sheet">
-    <div class="offers">
-      <strong
-        >Download gradebook gives your ${platform} sheet, with ${counted(filled, "mark")} filled
-        in.</strong
-      >
-      ${platform === "Canvas" ? select("Assignment", options, column, (to) => classroom.choose({ column: to })) : nothing}
-      ${
-        outOf === possible
-          ? nothing
-          : html`<label
-              ><input type="checkbox" .checked=${choices.scaled} @change=${scale} /> Scale from
-              ${pointsFigure(possible)} to ${pointsFigure(outOf)} points</label
-            >`
-      }
-    </div>
-    ${
-      missing.length
-        ? html`<details>
-            <summary>
-              ${counted(missing.length, "student")} without a file, left as they were
-            </summary>
-            <p>${missing.join(" · ")}</p>
-          </details>`
-        : nothing
-    }
-  </div>`;
-}
-
 function exercisePicker() {
   const { exercises, choices, students, counted: some } = classroom;
   const box = (/** @type {ClassExercise} */ { id, title }) => {
@@ -182,7 +126,8 @@ function results() {
   const found = students.filter((s) =>
     `${s.name} ${s.id} ${s.typed}`.toLowerCase().includes(wanted),
   );
-  const table = () => marksTable(found.slice(0, view.rows), students, exercises, open);
+  const headings = classroom.gradebook?.headings ?? {};
+  const table = () => marksTable(found.slice(0, view.rows), students, exercises, headings, open);
   // A large class's charts are drawn about fifty times as the diagnoses come in.
   const step = Math.ceil(unexplained / Math.ceil(students.length / 50));
   return html`<div class="heading">
@@ -222,9 +167,11 @@ function summary() {
 }
 
 function draw() {
-  const { gradebook, busy, students, failure } = classroom;
+  const { gradebook, busy, students, failure, choices } = classroom;
   const ready = !!gradebook?.csv && !busy && students.length > 0;
   const sheet = gradebook?.sheet;
+  const complete = ready && !sheet?.needs;
+  const changed = () => changes(students, classroom.counted, choices.leftOut);
   const save = (/** @type {string} */ name, text = "") =>
     saveFile(name, new Blob([text], { type: "text/csv" }));
   const download = () =>
@@ -248,14 +195,15 @@ function draw() {
                 : nothing
             }
             ${sheet ? html`<button ?disabled=${!ready} @click=${() => save("gradebook.csv", gradebook?.csv)}>Points by exercise</button>` : nothing}
-            <button class=${ready ? "primary" : ""} ?disabled=${!ready} @click=${download}>
+            <button class=${complete ? "primary" : ""} ?disabled=${!complete} @click=${download}>
               Download gradebook
             </button>
           </div>
         </div>
         ${lacking()}${dropZone()}${progress()}
         ${failure ? html`<p class="card wrong" role="alert">${failure}</p>` : nothing}
-        ${sheet ? platformSheet(sheet) : nothing}${notices()}${changes()}${results()}
+        ${questionsCard(classroom)}${sheet ? sheetCard(classroom, sheet) : nothing}${notices()}
+        ${failure ? nothing : guard([students, choices], changed)}${results()}
       </main>`,
     root,
   );

@@ -12,9 +12,10 @@ interface ClassFile {
   name?: string;
   id?: string;
   savedAt?: number;
+  /** The exercises that it has an answer to. */
+  answered?: string[];
   /** Only this is kept of its content, so that a large class takes little memory. */
   read?: () => Promise<Blob>;
-  result?: StudentResult;
 }
 interface ClassExercise extends Exercise {
   program: any;
@@ -28,8 +29,6 @@ interface Mark {
   score: number | null;
   /** Why it could not. */
   fault?: string;
-  /** Its score when this file was last graded, if that was another. */
-  before?: number;
   answered: boolean;
   /** It ran out of time or crashed, and another student's code may have been the cause. */
   unsettled?: boolean;
@@ -53,6 +52,8 @@ interface StudentResult {
   marks: Record<string, Mark>;
   /** JSON, by exercise. A browser may keep a Blob on disk. */
   evidence: Blob;
+  /** Each exercise's score and points, if the same files have been graded here before. */
+  before?: Map<string, [number | null, number]>;
   explained?: Promise<void>;
 }
 interface Student {
@@ -61,7 +62,10 @@ interface Student {
   late: boolean;
   source: string;
   typed: string;
-  file: ClassFile;
+  /** The positions of their files, newest first, and the path of that one. */
+  files: number[];
+  path: string;
+  result: StudentResult;
 }
 interface ClassNotice {
   file: string;
@@ -69,13 +73,35 @@ interface ClassNotice {
   reason: string;
   graded?: boolean;
 }
+interface ClassQuestion {
+  key: string;
+  text: string;
+  files: string[];
+  options: string[];
+}
+interface ClassChoices {
+  leftOut: string[];
+  /** Where the marks go in a Canvas sheet, and what a new assignment is called. */
+  column?: number;
+  title: string;
+  scaled: boolean;
+  /** Whether a mark that the platform has already may be replaced. */
+  replace: boolean;
+  /** The chosen option, by the question's key. */
+  answers: Record<string, number>;
+}
 interface FilledSheet {
   platform: string;
-  columns: [number, string][];
-  column: number;
-  outOf: number;
-  csv: string;
-  filled: number;
+  /** Each one's place, heading and number of marks. */
+  columns: [number, string, number][];
   missing: string[];
   notices: ClassNotice[];
+  questions: ClassQuestion[];
+  /** What the teacher has yet to say. Until then, all that follows is absent. */
+  needs?: string;
+  csv?: string;
+  outOf?: number;
+  filled?: number;
+  differing?: string[];
+  barred?: string[];
 }

@@ -3,18 +3,18 @@
 import csv
 import io
 from binascii import a2b_base64
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from forward_lab.classroom.sheets import Sheet, read_sheet
+from forward_lab.classroom.names import as_text, tidy
+from forward_lab.classroom.places import place_students
+from forward_lab.classroom.questions import Questions
+from forward_lab.classroom.sheets import Canvas, Sheet, read_sheet
 
 Json = dict[str, Any]
 
-
-def as_text(cell: str) -> str:
-    """A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first."""
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+NEW_COLUMN = -1
+OWN_HEADINGS = ("name", "id", "late", "total", "student")  # of the CSV, and of the page's table
 
 
 def _number(value: float, decimals: int) -> str:
@@ -33,7 +33,7 @@ def _total(student: Json) -> float | None:
     return None if None in student["points"] else float(sum(student["points"]))
 
 
-def _table(students: list[Json], ids: list[str]) -> str:
+def _table(students: list[Json], headings: Iterable[str]) -> str:
     rows = [
         [
             as_text(each["name"]),
@@ -43,69 +43,83 @@ def _table(students: list[Json], ids: list[str]) -> str:
         ]
         for each in students
     ]
-    return _csv([["name", "id", "late", *map(as_text, ids), "total"], *rows])
+    return _csv([["name", "id", "late", *map(as_text, headings), "total"], *rows])
 
 
-def _places(sheet: Sheet, students: list[Json]) -> tuple[dict[int, Json], list[Json]]:
-    """The student for each row that has one, and why each of the others has no row."""
-    claims: defaultdict[int, list[Json]] = defaultdict(list)
-    for student in students:
-        for row in sheet.rows_for(student):
-            claims[row].append(student)
-    places = {}
-    for row, rivals in claims.items():
-        best = [each for each in rivals if each["source"] == sheet.platform] or rivals
-        if len(best) == 1:
-            places[row] = best[0]
-    placed = {id(each) for each in places.values()}
-    notices = []
-    for student in (each for each in students if id(each) not in placed):
-        reason = f"Unmatched: no row of the {sheet.platform} sheet has the id “{student['id']}”."
-        if sheet.rows_for(student):
-            reason = "Unmatched: another file claims the same row of the sheet."
-        elif not student["id"]:
-            reason = "Unmatched: the file has no id to find in the sheet."
-        notices.append({"file": student["path"], "who": student["name"], "reason": reason})
-    return places, notices
+def _column(sheet: Sheet, request: Json) -> int | str:
+    """Where the marks go, or what the teacher has yet to say. An empty column may be any exam's."""
+    if not isinstance(sheet, Canvas):
+        return next(iter(sheet.columns))
+    column, title = request.get("column"), tidy(request.get("title", ""))
+    if column == NEW_COLUMN:
+        out_of = _number(request["possible"], 2)
+        return sheet.why_not_new(title) or sheet.add_column(as_text(title), out_of)
+    return column if column in sheet.columns else "Choose the assignment that these marks are for."
+
+
+def _is_same(cell: str, mark: str) -> bool:
+    try:
+        return float(cell.replace(",", ".")) == float(mark)
+    except ValueError:  # a letter grade
+        return False
+
+
+def _marks(sheet: Sheet, column: int, placed: dict[int, Json], request: Json) -> Json:
+    possible = request["possible"]
+    out_of = sheet.columns.get(column) or possible
+    scale = out_of / possible if possible and request.get("scaled", True) else 1
+    marks, differing, barred = {}, [], []
+    for row, student in sorted(placed.items()):
+        if not sheet.takes_mark(row, column):
+            barred.append(f"{sheet.name(row)}: {sheet.body[row][column]}")
+        elif (total := _total(student)) is not None:
+            old, new = sheet.mark(row, column), _number(total * scale, 2)
+            differs = old and not _is_same(old, new)
+            if differs:
+                differing.append(f"{sheet.name(row)}: {old} → {new}")
+            if not differs or request.get("replace"):
+                marks[row] = new
+    text = _csv(sheet.for_import(column, marks), sheet.separator)
+    lists = {"differing": differing, "barred": barred}
+    return {"csv": text, "outOf": out_of, "filled": len(marks), **lists}
 
 
 def _fill(request: Json) -> Json:
     """Also gives the students the sheet's names, and Moodle's word on who was late."""
-    sheet, possible = read_sheet(a2b_base64(request["sheet"])), request["possible"]
-    column = request.get("column")
-    column = sheet.likely_column() if column is None else column
-    out_of = sheet.columns.get(column) or possible
-    scale = out_of / possible if possible and request.get("scaled", True) else 1
-    report = {
-        "platform": sheet.platform,
-        "columns": [[place, sheet.header[place]] for place in sheet.columns],
-        "column": column,
-        "outOf": out_of,
-    }
-    if column not in sheet.columns:
-        column = sheet.add_column(as_text(request["title"]), _number(possible, 2))
-    places, notices = _places(sheet, request["students"])
-    filled = 0
-    for row, student in places.items():
+    sheet = read_sheet(a2b_base64(request["sheet"]))
+    questions = Questions(request.get("answers", {}))
+    placed, unmatched = place_students(sheet, request["students"], questions)
+    for row, student in placed.items():
         student["late"] = student["late"] or sheet.is_late(row)
         if student["source"] != "Moodle":
             student["name"] = sheet.name(row) or student["name"]
-        if (total := _total(student)) is not None and not sheet.is_excused(row, column):
-            sheet.body[row][column] = _number(total * scale, 2)
-            filled += 1
-    missing = [sheet.name(row) for row in sheet.students if row not in places]
-    for cells in sheet.body:
-        for place in sheet.name_columns:
-            cells[place] = as_text(cells[place])
-    text = _csv([sheet.header, *sheet.body], sheet.separator)
-    return report | {"csv": text, "filled": filled, "missing": missing, "notices": notices}
+    reason = f"Unmatched: no row of the {sheet.platform} sheet has this student's ID or name."
+    report = {
+        "platform": sheet.platform,
+        "columns": [
+            [place, sheet.header[place], sum(bool(sheet.mark(r, place)) for r in sheet.students)]
+            for place in sheet.columns
+        ],
+        "missing": [sheet.name(row) for row in sheet.students if row not in placed],
+        "notices": [{"file": s["path"], "who": s["name"], "reason": reason} for s in unmatched],
+        "questions": questions.asked,
+    }
+    column = _column(sheet, request)
+    if isinstance(column, str):
+        return report | {"needs": column}
+    return report | _marks(sheet, column, placed, request)
 
 
 def gradebook(request: Json) -> Json:
     students = request["students"]
     sheet = _fill(request) if request.get("sheet") else None
+    headings = {
+        id: f"{id} (exercise)" if id.casefold() in OWN_HEADINGS else id
+        for id in request["exercises"]
+    }
     return {
-        "csv": _table(students, request["exercises"]),
+        "csv": _table(students, headings.values()),
+        "headings": headings,
         "sheet": sheet,
         "students": [{"name": each["name"], "late": each["late"]} for each in students],
     }

@@ -1,79 +1,129 @@
-"""Who sent each file, and which of a student's files counts."""
+"""Which files are one student's. Where the evidence disagrees, they wait for the teacher."""
 
-import re
 import unicodedata
-from collections import Counter, defaultdict
-from typing import Any, NamedTuple
+from collections import defaultdict
+from typing import Any
+
+from forward_lab.classroom.names import resembles, tidy, with_id
+from forward_lab.classroom.questions import Questions
+from forward_lab.classroom.senders import Sender, readings_of
 
 Json = dict[str, Any]
+Readings = dict[int, list[Sender]]  # by the file's position
 
 MAX_STUDENTS = 5000
-MAX_NAME = 200
-CANVAS = re.compile(
-    r"(?P<name>.*?)(?:(?:^|_)(?P<late>LATE))?(?:^|_)(?P<id>0|[1-9]\d*|anon_[^\W_]+)_"
-    r"(?:(?P<upload>[1-9]\d*)_|(?:text|link)\.html$)"
-)
-MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_")
+MAX_PATH = 300
+MAX_LISTED = 4
 
 
-class Sender(NamedTuple):
-    source: str  # "Canvas", "Moodle", "typed" or "file"
-    name: str
-    id: str = ""
-    late: bool = False
-    upload: int = 0  # Canvas numbers files in the order in which they came
+def _path(file: Json) -> str:
+    return " › ".join(path[:MAX_PATH] for path in file["paths"])
 
 
-def tidy(text: str) -> str:
-    """One line, composed: macOS writes an accent as a character of its own."""
-    return " ".join(unicodedata.normalize("NFC", text[:MAX_NAME]).split())
+def _listed(senders: list[Sender]) -> str:
+    names = [*dict.fromkeys(with_id(each.name, each.id) for each in senders)]
+    return " · ".join(names[:MAX_LISTED]) + " …" * (len(names) > MAX_LISTED)
 
 
-def _on_platform(paths: list[str]) -> Sender | None:
-    """A student chooses the end of a path and the platform its start, so the first match wins.
-
-    There is one path for each zip around the file, and the last is the file's own.
-    """
-    for path in paths:
-        *folders, file = re.split(r"[/\\]", path)
-        matches = [*map(MOODLE.match, folders)]
-        own = filter(None, (MOODLE.match(file), CANVAS.match(file)))
-        matches += sorted(own, key=lambda match: match.end("id"))
-        if found := next(filter(None, matches), None):
-            name, id = tidy(found["name"]), found["id"]
-            if found.re is MOODLE:
-                return Sender("Moodle", name, id)
-            return Sender("Canvas", name or id, id, bool(found["late"]), int(found["upload"] or 0))
-    return None
-
-
-def _whole_class(files: list[Json]) -> str | None:
-    """A zip that the teacher has named like one student's, such as `lab_2_2027_all.zip`.
-
-    A student's own zip comes among other files from a platform, or holds one file to grade.
-    """
-    named = Counter(
-        f["paths"][0] for f in files if not f.get("problem") and _on_platform(f["paths"])
+def _contradict_canvas(readings: list[list[Sender]]) -> bool:
+    """Whether the files under one Canvas id seem to be from someone else, or from several."""
+    first = readings[0][0]
+    if first.id.startswith("anon_"):  # nobody else writes that, and it has no name to compare
+        return False
+    signed = [each[1] for each in readings if each[1].source != "file"]
+    return (
+        len({each[0].name for each in readings}) > 1
+        or len({each.id.casefold() for each in signed if each.id}) > 1
+        or any(each.id != first.id and not resembles(each.name, first.name) for each in signed)
+        or (len(readings) > 1 and len(signed) < len(readings))
     )
-    return next(iter(named)) if len(named) == 1 and named.total() > 1 else None
 
 
-def _sender(file: Json, whole_class: str | None) -> Sender:
-    name, id = (tidy(file.get(field) or "") for field in ("name", "id"))
-    typed = Sender("typed", name or id, id) if name or id else None
-    unnamed = Sender("file", tidy(re.sub(r"(?i)\.json$", "", file["paths"][-1])))
-    paths = file["paths"]
-    outer, inner = _on_platform(paths[:1]), _on_platform(paths[1:])
-    # Moodle calls its zip after the course, and `CS_101_2027_Fall` reads as a Canvas user.
-    is_moodles = outer and inner and (outer.source, inner.source) == ("Canvas", "Moodle")
-    if is_moodles or (paths[0] == whole_class and paths[1:]):
-        outer = None
-    return outer or inner or typed or unnamed
+def _senders(readings: Readings, files: list[Json], questions: Questions) -> dict[int, Sender]:
+    """Anyone may call a file `lab_2_100_a.json`, so a name like Canvas's proves nothing."""
+    senders = {n: each[0] for n, each in readings.items() if each[0].source != "Canvas"}
+    by_id: defaultdict[str, list[int]] = defaultdict(list)
+    for number in (n for n in readings if n not in senders):
+        by_id[readings[number][0].id].append(number)
+    doubted: defaultdict[str, list[int]] = defaultdict(list)  # by name, to ask once about `lab_…`
+    for numbers in by_id.values():
+        if _contradict_canvas([readings[n] for n in numbers]):
+            doubted[readings[numbers[0]][0].name] += numbers
+        else:
+            senders |= {n: readings[n][0] for n in numbers}
+    for numbers in doubted.values():
+        canvas, others = (_listed([readings[n][at] for n in numbers]) for at in (0, 1))
+        answer = questions.ask(
+            numbers,
+            "Did Canvas name these files? What is inside them does not bear it out.",
+            [_path(files[n]) for n in numbers],
+            [f"Yes. Go by the Canvas user: {canvas}", f"No. Go by each file: {others}"],
+        )
+        if answer == 0:
+            senders |= {n: readings[n][0] for n in numbers}
+        elif answer == 1:
+            senders |= _senders({n: readings[n][1:] for n in numbers}, files, questions)
+    return senders
 
 
 def _key(sender: Sender, file: Json) -> tuple[str, ...]:
-    unnamed = file["digest"] if sender.source == "file" else ""
-    return sender.source, sender.id.casefold(), sender.name.casefold(), unnamed
+    """Files with one key are surely one student's. A name alone is never enough."""
+    name = "" if sender.source == "Blackboard" else sender.name.casefold()
+    return sender.source, name, sender.id.casefold(), "" if sender.id else file["digest"]
+
+
+def _students(
+    senders: dict[int, Sender], files: list[Json], questions: Questions
+) -> list[list[int]]:
+    """Each student's files, of which the first names them. Nobody in an open question is here."""
+    sure: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
+    for number in sorted(senders, key=lambda n: (not senders[n].id, n)):
+        sure[_key(senders[number], files[number])].append(number)
+    students, waiting = [], set()
+    known: defaultdict[tuple[str, str], list[list[int]]] = defaultdict(list)
+    for (source, name, id, _), numbers in sure.items():
+        alike = known[("id", id) if id else ("name", name)] if source == "typed" else []
+        if alike:
+            sender = senders[numbers[0]]
+            text = (
+                f"Whose is this work, signed “{sender.name}”? Other work has its ID, {sender.id}."
+                if id
+                else f"Whose is this work, with no ID? Other work is signed “{sender.name}” too."
+            )
+            options = [
+                f"{with_id(senders[n].name, senders[n].id)}, who also sent {_path(files[n])}"
+                for n, *_ in alike
+            ]
+            paths = [_path(files[n]) for n in numbers]
+            answer = questions.ask(numbers[0], text, paths, [*options, "Another student"])
+            if answer is None:
+                waiting |= {each[0] for each in alike}
+                continue
+            if answer < len(alike):
+                alike[answer] += numbers
+                continue
+        students.append(numbers)
+        if source == "typed":
+            known["id", id].append(numbers)
+            known["name", name].append(numbers)
+    return [numbers for numbers in students if numbers[0] not in waiting]
+
+
+def _outdated(newest_first: list[int], files: list[Json]) -> dict[int, str]:
+    """Those of a student's files that have nothing to add, and why."""
+    newest, *older = newest_first
+    held, reasons = dict.fromkeys(files[newest]["answered"], newest), {}
+    for number in older:
+        answered = files[number]["answered"]
+        if held.keys() >= set(answered):
+            later = files[held[answered[0]] if answered else newest]
+            reasons[number] = (
+                f"A duplicate of “{_path(later)}”, which counts."
+                if later["digest"] == files[number]["digest"]
+                else f"This student has sent all of its exercises again, as in “{_path(later)}”."
+            )
+        held = dict.fromkeys(answered, number) | held
+    return reasons
 
 
 def _clashes(students: list[Json], files: list[Json]) -> dict[int, str]:
@@ -81,55 +131,58 @@ def _clashes(students: list[Json], files: list[Json]) -> dict[int, str]:
     firsts: dict[tuple[str, str], Json] = {}
     notes = {}
     for student in sorted(students, key=lambda each: each["source"] == "typed"):
-        twin = firsts.setdefault(("file", files[student["file"]]["digest"]), student)
         rival = firsts.setdefault(("id", student["id"].casefold()), student)
-        if twin is not student:
-            notes[student["file"]] = f"It is the very same file as that of {twin['name']}."
-        elif (
-            student["id"]
-            and rival is not student
-            and student["source"] in ("typed", rival["source"])
-        ):
-            notes[student["file"]] = f"It gives the same id as {rival['name']}. Both have a row."
+        shares_id = student["id"] and student["source"] in ("typed", rival["source"])
+        for number in student["files"]:
+            twin = firsts.setdefault(("file", files[number]["digest"]), student)
+            if twin is not student:
+                notes[number] = f"It is the very same file as that of {twin['name']}."
+            elif shares_id and rival is not student:
+                notes[number] = f"It gives the same id as {rival['name']}. Both have a row."
     return notes
 
 
-def roster(files: list[Json]) -> Json:
-    """A file has `paths`, and either a `problem`, or `name`, `id`, `savedAt` and `digest`.
-
-    Students and notices refer to a file by its position.
+def roster(files: list[Json], answers: dict[str, int]) -> Json:
+    """A file has `paths`, and either a `problem`, or `name`, `id`, `savedAt`, `digest` and the
+    exercises that it has `answered`. A student has the positions of their files, newest first.
     """
-    whole_class = _whole_class(files)
-    senders = [_sender(file, whole_class) for file in files]
+    readings, questions = readings_of(files), Questions(answers)
     problems = {n: file["problem"] for n, file in enumerate(files) if file.get("problem")}
-    sent: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
-    for number, file in enumerate(files):
-        if number not in problems:
-            sent[_key(senders[number], file)].append(number)
+    # A class that is downloaded again comes in a zip with another name.
+    distinct: dict[tuple[object, ...], int] = {}
+    for number in (n for n in range(len(files)) if n not in problems):
+        file = files[number]
+        distinct.setdefault((*readings[number], file["paths"][-1], file["digest"]), number)
+    senders = _senders({n: readings[n] for n in distinct.values()}, files, questions)
+    sent = _students(senders, files, questions)
     if len(sent) > MAX_STUDENTS:
         raise ValueError(
             f"These files are from {len(sent):,} students, and the limit is {MAX_STUDENTS:,}. "
             "Grade them in parts."
         )
     students: list[Json] = []
-    for numbers in sent.values():
-        last = max(numbers, key=lambda n: (senders[n].upload, files[n]["savedAt"], n))
-        path = files[last]["paths"][-1]
-        for other in set(numbers) - {last}:
-            same = files[other]["digest"] == files[last]["digest"]
-            kind = "A duplicate of" if same else "A duplicate: this student's later file is"
-            problems[other] = f"{kind} “{path}”, which counts."
-        typed = tidy(files[last].get("name") or "")
-        students.append(senders[last]._asdict() | {"file": last, "typed": typed})
+    for numbers in sent:
+        order = sorted(numbers, key=lambda n: (senders[n].upload, files[n]["savedAt"], n))[::-1]
+        problems |= _outdated(order, files)
+        source, name, id, *_ = senders[numbers[0]]
+        students.append(
+            {
+                "source": source,
+                "name": name,
+                "id": id,
+                "late": any(senders[n].late for n in order if n not in problems),
+                "typed": tidy(files[order[0]].get("name") or ""),
+                "typedId": tidy(files[order[0]].get("id") or ""),
+                "path": _path(files[order[0]]),
+                "files": order,
+            }
+        )
     students.sort(key=lambda each: unicodedata.normalize("NFD", each["name"].casefold()))
-    notes = {n: file["note"] for n, file in enumerate(files) if file.get("note")}
-    notices = [
-        {
-            "file": " › ".join(files[number]["paths"]),
-            "who": senders[number].name if senders[number].source != "file" else "",
-            "reason": reason,
-            "graded": number not in problems,
-        }
-        for number, reason in (problems | notes | _clashes(students, files) | problems).items()
-    ]
-    return {"students": students, "notices": notices}
+    notes = {n: files[n]["note"] for each in sent for n in each if files[n].get("note")}
+    notices = []
+    for number, reason in (problems | notes | _clashes(students, files) | problems).items():
+        sender = senders.get(number, readings[number][0])
+        who = sender.name if sender.source != "file" else ""
+        path, graded = _path(files[number]), number not in problems
+        notices.append({"file": path, "who": who, "reason": reason, "graded": graded})
+    return {"students": students, "notices": notices, "questions": questions.asked}

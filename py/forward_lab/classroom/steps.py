@@ -13,7 +13,7 @@ from forward_lab.tutor.grading.quiz import run_quiz
 from forward_lab.tutor.grading.task import task_of
 
 STEPS: dict[str, Callable[[dict[str, Any]], Any]] = {
-    "roster": lambda request: roster(request["files"]),
+    "roster": lambda request: roster(request["files"], request["answers"]),
     "sheet": lambda request: read_sheet(a2b_base64(request["sheet"])).platform,
     "prepare": lambda request: judge.prepare(request["program"]),
     "mark": lambda request: judge.mark(task_of(request["program"]), request["report"]),

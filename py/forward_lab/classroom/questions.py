@@ -1,0 +1,15 @@
+"""What only the teacher can settle. Each request brings all the answers so far."""
+
+from typing import Any
+
+
+class Questions:
+    def __init__(self, answers: dict[str, int]) -> None:
+        self._answers = answers
+        self.asked: list[dict[str, Any]] = []
+
+    def ask(self, about: object, text: str, files: list[str], options: list[str]) -> int | None:
+        """The place of the chosen option, if any. An answer lapses when its question changes."""
+        key = repr((about, text, options))
+        self.asked.append({"key": key, "text": text, "files": files, "options": options})
+        return self._answers.get(key)

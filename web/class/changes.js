@@ -1,0 +1,86 @@
+// What the same files earned when they were last graded in this browser, and what has changed since.
+import { html, nothing } from "lit";
+import { siteRoot } from "../site.js";
+import { Store } from "../state/store.js";
+import { counted, earned, pointsFigure } from "./numbers.js";
+import { markOf, totalOf } from "./table.js";
+
+const REMEMBERED_STUDENTS = 10_000;
+
+const store = new Store(`class ${siteRoot.pathname}`);
+
+/**
+ * Gives each result its `before`, and is what the next grading is compared with.
+ * @param {[string, StudentResult][]} results each with the digests of its files
+ * @param {ClassExercise[]} exercises
+ */
+export async function compareAndRemember(results, exercises) {
+  const stored = await store.readFile("marks");
+  /** @type {Map<string, Record<string, any>>} */
+  const old = new Map(stored && (await new Response(stored).json().catch(() => [])));
+  const now = new Map(old);
+  const points = new Map(exercises.map((each) => [each.id, each.points]));
+  /** Earlier releases kept the score alone. @param {[string, any]} entry */
+  const read = ([id, kept]) => [id, Array.isArray(kept) ? kept : [kept, points.get(id) ?? 0]];
+  for (const [digests, result] of results) {
+    const before = old.get(digests);
+    result.before = before && new Map(/** @type {any} */ (Object.entries(before).map(read)));
+    const marks = [...points].map(([id, most]) => [id, [result.marks[id].score, most]]);
+    now.delete(digests);
+    now.set(digests, Object.fromEntries(marks));
+  }
+  const kept = JSON.stringify([...now].slice(-REMEMBERED_STUDENTS));
+  await store.writeFile("marks", "", new Blob([kept]));
+}
+
+/**
+ * An exercise that has come or gone was worth nothing on the other side.
+ * @param {Student} student @param {ClassExercise[]} exercises @param {string[]} leftOut
+ */
+function compared(student, exercises, leftOut) {
+  const { before = new Map() } = student.result;
+  const ids = new Set([...exercises.map(({ id }) => id), ...before.keys()]);
+  return [...ids]
+    .filter((id) => !leftOut.includes(id))
+    .map((id) => {
+      const [score, outOfThen] = before.get(id) ?? [0, 0];
+      const outOf = exercises.find((each) => each.id === id)?.points ?? 0;
+      const now = outOf && earned(markOf(student, id).score, outOf);
+      return { id, was: earned(score, outOfThen), now, outOfThen, outOf };
+    });
+}
+
+/** @param {Student[]} students @param {ClassExercise[]} exercises @param {string[]} leftOut */
+export function changes(students, exercises, leftOut) {
+  const known = students.filter(({ result }) => result.before);
+  if (!known.length) return nothing;
+  const points = new Set();
+  const changed = known.flatMap((student) => {
+    const marks = compared(student, exercises, leftOut);
+    for (const { id, outOfThen, outOf } of marks)
+      if (outOf !== outOfThen)
+        points.add(`${id} is now out of ${pointsFigure(outOf)}, not ${pointsFigure(outOfThen)}.`);
+    const ids = marks.filter(({ was, now }) => !Object.is(was, now)).map(({ id }) => id);
+    if (!ids.length) return [];
+    const total = marks.reduce((sum, { was }) => sum + was, 0);
+    return html`<li>
+      <span>${pointsFigure(total)} → ${pointsFigure(totalOf(student, exercises))}</span>
+      <span><strong>${student.name}</strong> in ${ids.join(", ")}</span>
+    </li>`;
+  });
+  if (!changed.length && !points.size)
+    return html`<p class="soft">No mark changed for the files that were graded before.</p>`;
+  return html`<details class="card notices" open>
+    <summary>
+      ${changed.length ? `Marks changed for ${counted(changed.length, "student")}` : "The points changed"}
+    </summary>
+    ${points.size ? html`<p>${[...points].join(" ")}</p>` : nothing}
+    ${
+      changed.length
+        ? html`<ul tabindex="0" aria-label="Changed marks">
+            ${changed}
+          </ul>`
+        : nothing
+    }
+  </details>`;
+}

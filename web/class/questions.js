@@ -1,0 +1,39 @@
+// Asks the teacher whose a file is, or where a mark goes. An answer can be changed.
+import { html, nothing } from "lit";
+import { live } from "lit/directives/live.js";
+
+const MAX_FILES = 4;
+
+/** @param {import("./classroom.js").Classroom} classroom */
+export function questionsCard(classroom) {
+  const { questions, choices } = classroom;
+  if (!questions.length) return nothing;
+  const open = questions.filter(({ key }) => !(key in choices.answers)).length;
+  const fieldset = (/** @type {ClassQuestion} */ { key, text, files, options }) =>
+    html`<fieldset>
+      <legend>${text}</legend>
+      <small>${files.slice(0, MAX_FILES).join(" · ")}${files[MAX_FILES] ? " …" : ""}</small>
+      ${options.map(
+        (option, at) =>
+          html`<label
+            ><input
+              type="radio"
+              name=${key}
+              .checked=${live(choices.answers[key] === at)}
+              @change=${() => classroom.answer(key, at)}
+            />${option}</label
+          >`,
+      )}
+    </fieldset>`;
+  return html`<section class="card questions" aria-label="Questions">
+    <p role="status">
+      ${
+        open
+          ? html`<strong class="wrong">Questions left to answer: ${open}.</strong> The marks that
+              they are about are left out until then.`
+          : html`<strong>Every question is answered.</strong>`
+      }
+    </p>
+    <div>${questions.map(fieldset)}</div>
+  </section>`;
+}
