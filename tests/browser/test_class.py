@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from audit import assert_accessible
+from audit import AXE, assert_accessible
 from authored import edit
 from course import COURSE, LATE_BIAS, SOLUTION
 from course import run as on_lesson
@@ -229,7 +229,9 @@ def test_a_canvas_gradebook_is_filled_in(graded):
     assert gradebook(page, "ID")["900"]["Week 2"] == "2"
 
 
-def test_files_wait_for_the_teachers_answer_and_each_exercise_comes_from_the_newest(visit, host):
+def test_files_wait_for_the_teachers_answer_and_each_exercise_comes_from_the_newest(
+    visit, shared_host
+):
     def signed(name, id, at, answers):
         return hand_in(answers, student={"name": name, "id": id}, savedAt=at, more={})
 
@@ -240,7 +242,7 @@ def test_files_wait_for_the_teachers_answer_and_each_exercise_comes_from_the_new
         "../2.json": signed("Cy", "S3", 2, {"neuron": "", "two-layer": "pass"}),
         "Lab_cy_attempt_2027-01-02-03-04-05.txt": "Blackboard's receipt",
     }
-    page = visit(f"{host.site}class.html")
+    page = visit(f"{shared_host.site}class.html")
     give(page, {"class.zip": zipped(files)})
 
     def marks():
@@ -248,6 +250,7 @@ def test_files_wait_for_the_teachers_answer_and_each_exercise_comes_from_the_new
 
     assert marks() == {"Cy": "10"}
     expect(page.get_by_role("list", name="Files to look at")).to_have_count(0)
+    page.evaluate(AXE)
     assert_accessible(page)
     page.get_by_label("No. Go by each file").check()
     assert marks() == {"Ada": "10", "Bo": "01", "Cy": "10"}

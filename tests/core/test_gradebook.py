@@ -100,7 +100,8 @@ def test_names_that_only_look_like_canvas_wait_for_one_answer(paths):
     assert who(*files, answers=[1]) == [("Ada", "S1", [0]), ("Bo Chen", "S2", [1])]
 
 
-def test_one_canvas_name_over_two_ids_or_unsigned_files_is_asked_about():
+def test_files_under_one_canvas_id_that_may_be_from_two_people_are_asked_about():
+    assert not who(file("king_2_1_a", name="Ada King"), file("king_2_2_a", name="Bo King"))
     assert not who(*(file(f"ada_2_{n}_a.json", name="Ada", id=f"S{n}") for n in (1, 2)))
     assert not who(file("lab_2_100_a.json"), file("lab_2_101_b.json"))
 

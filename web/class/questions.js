@@ -1,6 +1,7 @@
 // Asks the teacher whose a file is, or where a mark goes. An answer can be changed.
 import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
+import { repeat } from "lit/directives/repeat.js";
 
 const MAX_FILES = 4;
 
@@ -29,11 +30,11 @@ export function questionsCard(classroom) {
     <p role="status">
       ${
         open
-          ? html`<strong class="wrong">Questions left to answer: ${open}.</strong> The marks that
-              they are about are left out until then.`
+          ? html`<strong class="wrong">Questions left to answer: ${open}.</strong> Until then, the
+              marks concerned are left out.`
           : html`<strong>Every question is answered.</strong>`
       }
     </p>
-    <div>${questions.map(fieldset)}</div>
+    <div>${repeat(questions, ({ key }) => key, fieldset)}</div>
   </section>`;
 }

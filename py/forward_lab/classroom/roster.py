@@ -4,7 +4,7 @@ import unicodedata
 from collections import defaultdict
 from typing import Any
 
-from forward_lab.classroom.names import resembles, tidy, with_id
+from forward_lab.classroom.names import resembles, squeezed, tidy, with_id
 from forward_lab.classroom.questions import Questions
 from forward_lab.classroom.senders import Sender, readings_of
 
@@ -33,6 +33,7 @@ def _contradict_canvas(readings: list[list[Sender]]) -> bool:
     signed = [each[1] for each in readings if each[1].source != "file"]
     return (
         len({each[0].name for each in readings}) > 1
+        or len({squeezed(each.name) for each in signed}) > 1
         or len({each.id.casefold() for each in signed if each.id}) > 1
         or any(each.id != first.id and not resembles(each.name, first.name) for each in signed)
         or (len(readings) > 1 and len(signed) < len(readings))
