@@ -133,6 +133,16 @@ STORED = """async (part) => {
 }"""
 
 
+def until_saved(page):
+    """Until every write that the page has begun in IndexedDB is done."""
+    page.evaluate("""() => new Promise((resolve) => {
+        indexedDB.open("forward-lab").onsuccess = ({ target: { result } }) => {
+            result.transaction("labels").objectStore("labels").count().onsuccess = resolve;
+            result.close();
+        };
+    }).then(() => {})""")
+
+
 def until_stored(page, *parts):
     for part in parts:
         until(page, STORED, part)

@@ -15,6 +15,7 @@ SPLICE = """<script>
         if (reply) answer(reply);
     };
 </script>"""
+CANVAS = f"<script>reply = {{error: {{code: 'unsupported_subject'}}}}</script>{SPLICE}"
 
 
 def splice_page(host, reply=None, frames=1, name="page.html"):

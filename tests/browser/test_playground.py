@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from driver import button, until_stored
+from driver import button, until_saved
 from forward_lab.playground.state import STOCK
 from playground import LEAKY, RELU, SQUARE, TWO_LAYER, Lab, network_json
 from playground_page import caption, exported, open_file, open_preset, run_file, shared_link
@@ -30,6 +30,7 @@ def forget_work(page, host):
     page.goto(host.page(""))
     page.evaluate("""async () => {
         localStorage.clear();
+        await new Promise((resolve) => (indexedDB.deleteDatabase("forward-lab").onsuccess = resolve));
         for (const name of await caches.keys())
             if (name.startsWith("forward-lab-network")) await caches.delete(name);
     }""")
@@ -99,8 +100,7 @@ def test_a_file_is_asked_about_or_refused_and_a_large_one_is_kept(page):
     button(page, "Open").click()
     expect(page.locator("[data-map]")).to_have_count(2)
     expect(button(page, "Off")).to_have_attribute("aria-pressed", "false")
-    until_stored(page, "/file")
-    page.wait_for_function("Object.values(localStorage).join().includes('uploads')")
+    until_saved(page)
     page.reload()
     page.get_by_label("from", exact=True).fill("77")
     page.get_by_label("to", exact=True).fill("77")
@@ -119,8 +119,12 @@ def test_an_older_tab_does_not_lose_a_newer_ones_edit(page):
     expect(page.locator(".unit")).to_have_count(7)
     button(older, "Layer 1: one more").click()
     expect(older.locator(".unit")).to_have_count(5)
-    for _ in range(2):
-        button(older, "Undo").click()
+    until_saved(older)
+    page.reload()
+    expect(page.locator(".unit")).to_have_count(7)
+    button(older, "History").click()
+    older.get_by_label("Layers of 2, 3, 1").first.check()
+    button(older, "Restore").click()
     expect(older.locator(".unit")).to_have_count(7)
 
 
@@ -137,7 +141,7 @@ def test_a_network_handed_over_by_a_lesson_opens_beside_the_visitors_own(page, s
             "async (network) => (await import('/handover.js')).openInPlayground(network)", network
         )
     expect(opened.value.locator("[data-map]")).to_have_count(2)
-    opened.value.wait_for_function("Object.values(localStorage).join().includes('uploads')")
+    until_saved(opened.value)
     opened.value.reload()
     expect(opened.value.locator("[data-map]")).to_have_count(2)
     page.reload()

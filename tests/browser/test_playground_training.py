@@ -10,7 +10,7 @@ import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
-from driver import button, lab
+from driver import button, lab, until_saved
 from playground import LEAKY, LEAKY_SLOPE, Lab, flowers, network_json
 from playground_page import copied, exported, open_file, open_preset, run_file, shared_link
 
@@ -108,7 +108,7 @@ def test_painted_points_and_a_table_are_learnt(page, tmp_path):
     assert_allclose(script["predict"](rows), other.outputs(rows), rtol=1e-12)
     assert_allclose(script["predict"](rows, script["train"]()), other.outputs(rows), atol=1e-4)
     expect(page.locator(".wiring")).to_contain_text("wild thyme")
-    page.wait_for_function("Object.values(localStorage).join().includes('flowers.csv')")
+    until_saved(page)
     page.reload()
     expect(page.locator(".confusion")).to_contain_text("wild thyme")
 

@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 from course import COURSE, SOLUTION
 from driver import Host, button, code_of, lab, run, set_code, until
 from forward_lab.authoring.site import site_files
-from platforms import SPLICE, scorm_page, splice_page
+from platforms import CANVAS, scorm_page, splice_page
+from playground_page import copied
 
 STARTER = COURSE["two-layer"].starter
 SAVED = {"version": 1, "exercise": "two-layer", "code": "saved = 1", "savedAt": 5, "best": 0.5}
@@ -17,21 +18,55 @@ def answer(page, **fields):
     page.evaluate("fields => answer(fields)", fields)
 
 
-def test_a_slow_answer_after_an_unanswered_visit_brings_no_one_elses_work(visit, host):
+def test_until_a_slow_answer_comes_no_one_elses_work_is_shown_and_no_pass_is_replaced(visit, host):
     page = visit(splice_page(host))
-    assert run(page.frames[1], SOLUTION)["passed"]
+    assert run(page.frames[1], SOLUTION + "# by ada")["passed"]
     until(page, "() => reports.at(-1)?.score === 1")
     page.reload()
     frame = page.frames[1]
-    set_code(frame, code_of(frame) + "# a comment")
-    answer(page, state=None, user_id="bob")
     expect(frame.get_by_role("alert")).to_contain_text("perhaps by someone else")
+    expect(frame.get_by_text("Waiting to hear")).to_be_visible()
     assert code_of(frame) == STARTER
-    set_code(frame, "# by bob")
-    until(page, "() => reports.at(-1)?.state.code === '# by bob'")
-    assert page.evaluate("reports.some((r) => r.score || /A1 @/.test(JSON.stringify(r)))") is False
+    assert not run(frame, "# by bob")["passed"]
+    answer(page, state=SAVED | {"best": 1}, user_id="bob")
+    until(page, "() => reports.length")
+    assert page.evaluate("reports.every((r) => r.score === 1 && !/by ada/.test(JSON.stringify(r)))")
+    assert code_of(frame) == SAVED["code"]
+
+
+def test_a_reply_with_no_student_and_no_state_proves_nothing(visit, host):
+    host.hold("runtime/")
+    page = visit(splice_page(host, {"context_id": "a book"}))
+    set_code(page.frames[1], "# logged out")
+    expect(page.frames[1].locator(".saved")).to_contain_text("Saved for now")
+    page.reload()
+    frame = page.frames[1]
+    assert code_of(frame) == STARTER
     button(frame, "It is mine: bring it back").click()
-    assert code_of(frame) == SOLUTION + "# a comment"
+    assert code_of(frame) == "# logged out"
+    assert page.evaluate("reports") == []
+    page.evaluate("reply = { get state() { return reports.at(-1)?.state; } }")
+    button(frame, "This is my first try: send everything").click()
+    expect(frame.locator(".saved")).to_have_text("Saved to the course")
+
+
+def test_a_frame_keeps_its_draft_when_it_reloads_itself_and_each_page_has_its_own(visit, host):
+    host.hold("runtime/")
+    page = visit(host.site)
+    button(page, "Embed").click()
+    snippet = copied(page, "Frame")
+    with Host({}) as elsewhere:
+        for name, around in (("one", CANVAS), ("two", CANVAS), ("silent", "")):
+            page.goto(elsewhere.page(around + snippet, f"{name}.html"))
+            frame = page.frames[1]
+            assert code_of(frame) == STARTER
+            set_code(frame, f"# {name}")
+            for _ in range(2):
+                with frame.expect_navigation():
+                    frame.evaluate("location.reload()")
+                assert code_of(frame) == f"# {name}"
+        page.goto(f"{elsewhere.url}one.html")
+        assert code_of(page.frames[1]) == "# one"
 
 
 def test_early_typing_and_an_error_overwrite_nothing_and_pass_to_nobody(visit, host):
@@ -41,7 +76,7 @@ def test_early_typing_and_an_error_overwrite_nothing_and_pass_to_nobody(visit, h
     answer(page, error={"code": "timeout"})
     expect(frame.get_by_role("alert")).to_contain_text("nothing is being sent")
     set_code(frame, "# early")
-    expect(frame.locator(".saved")).to_have_text("Not saving")
+    expect(frame.locator(".saved")).to_contain_text("Saved for now")
     answer(page, state=SAVED)
     until(page, "() => reports.length")
     assert page.evaluate("reports.map((r) => [r.score, r.state.code])") == [[0.5, "saved = 1"]]
@@ -60,7 +95,7 @@ def test_frames_with_one_address_have_a_draft_each(visit, host):
     frames = [page.locator("iframe").nth(index).content_frame for index in range(3)]
     for index, frame in enumerate(frames):
         set_code(frame, f"frame = {index}")
-        expect(frame.locator(".saved")).to_have_text("Saved")
+        expect(frame.locator(".saved")).to_contain_text("Saved for now")
     page.reload()
     for index, frame in enumerate(frames):
         frame.locator("forward-lab-editor").scroll_into_view_if_needed()
@@ -71,8 +106,7 @@ def test_a_twin_that_has_not_loaded_keeps_its_draft_to_itself(visit, host):
     host.hold("runtime/")
     frame = f'<iframe src="{host.site}embed.html?exercise=two-layer" loading=lazy height=600 id=%s>'
     gap = '<div style="height: 20000px"></div>'
-    canvas = f"<script>reply = {{error: {{code: 'unsupported_subject'}}}}</script>{SPLICE}"
-    html = canvas + "".join(f"{gap}{frame % name}</iframe>" for name in ("first", "second"))
+    html = CANVAS + "".join(f"{gap}{frame % name}</iframe>" for name in ("first", "second"))
     with Host({}) as elsewhere:
         for site in (host, elsewhere):
             address = site.page(html)
@@ -80,7 +114,9 @@ def test_a_twin_that_has_not_loaded_keeps_its_draft_to_itself(visit, host):
             for name in ("first", "second"):
                 page.locator(f"#{name}").scroll_into_view_if_needed()
                 set_code(page.frame_locator(f"#{name}"), name)
-                expect(page.frame_locator(f"#{name}").locator(".saved")).to_have_text("Saved")
+                expect(page.frame_locator(f"#{name}").locator(".saved")).to_contain_text(
+                    "Saved for now"
+                )
             page = page.context.new_page()
             page.goto(f"{address}#second")
             assert code_of(page.frame_locator("#second")) == "second"

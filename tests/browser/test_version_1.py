@@ -72,6 +72,7 @@ def test_a_progress_file_and_links(visit, host):
 
 def test_frames_and_splice_state(visit, page, host):
     page.goto(splice_page(host, name="silent.html"))
+    button(page.frames[1], "It is mine: bring it back").click()
     assert code_of(page.frames[1]) == SOLUTION + "# silent\n"
     named = {"state": None, "user_id": "ada", "context_id": "week 1"}
     page.goto(splice_page(host, named, name="named.html"))

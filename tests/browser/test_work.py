@@ -12,6 +12,7 @@ from course import COURSE, LATE_BIAS, SOLUTION
 from driver import Host, button, code_of, go_to, lab, run, set_code, type_code
 from forward_lab.authoring.site import site_files
 from forward_lab.tutor.grading.quiz import solution
+from tools.downloads import NODE_MODULES
 
 STORED = json.loads(Path(__file__).with_name("stored-version-1.json").read_bytes())
 STARTER = COURSE["two-layer"].starter
@@ -80,6 +81,10 @@ def test_without_storage_the_page_works_and_says_so(visit, host, script):
     go_to(page, "neuron")
     go_to(page, "two-layer")
     assert code_of(page) == SOLUTION
+    with page.expect_event("dialog") as asked:
+        page.evaluate("setTimeout(() => location.reload())")
+    assert asked.value.type == "beforeunload"
+    asked.value.dismiss()
 
 
 def test_a_replacement_and_a_keystroke_lose_nothing(visit, no_python):
@@ -264,9 +269,11 @@ def test_the_link_and_progress_readers_give_a_result_or_a_message(visit, no_pyth
     """A seeded property test, on the source modules themselves."""
     for path in (Path(__file__).parents[2] / "web" / "state").glob("*.js"):
         no_python.files[f"state/{path.name}"] = path.read_bytes()
-    outcomes = visit(no_python.page("")).evaluate("""async () => {
+    no_python.files["idb.js"] = (NODE_MODULES / "idb" / "build" / "index.js").read_bytes()
+    imports = '<script type="importmap">{"imports": {"idb": "/idb.js"}}</script>'
+    outcomes = visit(no_python.page(imports)).evaluate("""async () => {
         const { packLink, unpackLink } = await import("/state/link.js");
-        const { readBackupFile } = await import("/state/progress.js");
+        const { readFile } = await import("/state/belongings.js");
         let seed = 1;
         const random = (below) => (seed = (seed * 48271) % 2147483647) % below;
         const damage = (text) => {
@@ -280,7 +287,7 @@ def test_the_link_and_progress_readers_give_a_result_or_a_message(visit, no_pyth
             const link = await packLink({ code });
             for (const text of [link, `${link}).`, damage(link)]) await note(unpackLink(text), (read) => read.code === code);
             const file = JSON.stringify({ format: "forward-lab-progress", version: 1, exercises: { a: { score: 0.5, code: "x", savedAt: 5 } } });
-            await note(readBackupFile(new Blob([damage(file)]), []), (read) => [...read.values()].every((work) => Object.values(work.carried).every((score) => score <= 1)));
+            await note(readFile(new Blob([damage(file)]), []), (read) => [...read.histories.values()].every((work) => Object.values(work.carried).every((score) => score <= 1)));
         }
         await note(unpackLink(await packLink({ code: "0".repeat(3e6) })), () => false);
         return [...outcomes];

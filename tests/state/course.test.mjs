@@ -109,11 +109,11 @@ test("thinning bounds the history, and spares the best, the latest and the repla
   work.reset();
   for (let turn = 0; turn < 300; turn++) {
     work.code = `attempt ${turn}`;
-    run(work, turn === 7 ? 1 : 0.5);
+    run(work, turn === 3 || turn === 7 ? 1 : 0.5);
   }
   const latest = Array.from({ length: 10 }, (_, back) => `attempt ${299 - back}`);
   assert.equal(work.versions.length, 50);
-  for (const code of ["before Reset", "attempt 7", ...latest])
+  for (const code of ["before Reset", "attempt 3", "attempt 7", ...latest])
     assert.ok(textsOf(work).includes(code), code);
   assert.deepEqual(work.best, { code: "attempt 7", score: 1 });
   assert.equal(work.history.mistakes.length, 200);

@@ -88,7 +88,10 @@ async function lessonTab(browser, session) {
     train: () => trainer.step(),
     stop: () => trainer.stop(),
     rate: () => model.set({ rate: ++serial }),
-    seed: () => (trainer.stop(), model.set({ seed: ++serial })),
+    seed() {
+      trainer.stop();
+      model.set({ seed: ++serial });
+    },
     async reference() {
       trainer.choose("reference");
       trainer.step();

@@ -12,7 +12,7 @@ import { percentText } from "../state/score.js";
 import css from "../styles/class.css";
 import { addStyles } from "../styles/sheet.js";
 import { filesOf, loadExercise } from "./exercises.js";
-import { answersOf, handInFile } from "./hand-in-file.js";
+import { answersOf, answersToGrade, handInFile } from "./hand-in-file.js";
 
 addStyles(css);
 
@@ -49,10 +49,9 @@ async function forNotebook(progress, exercise) {
 /** @param {Progress} progress @param {ExerciseSummary} exercise */
 function contents(progress, exercise) {
   const { history, score, best, scoreEver } = progress.work(exercise.id);
-  const answers = answersOf(history, exercise);
+  const answers = answersToGrade(history, exercise);
   if (!answers.length && !scoreEver) return [];
-  const what = exercise.questionKeys ? "answers" : "code";
-  const held = answers.length > 1 ? `best and latest ${what}` : `your ${what}`;
+  const held = ["no answer", "your answer"][answers.length] ?? "best and latest answers";
   const unproved = score > (best?.score ?? 0) || !answers.length; // it came without its code
   const sofar = score === 1 ? "Passed" : score ? `${percentText(score)} so far` : "Not passed";
   const state = exercise.unmarked
@@ -62,7 +61,7 @@ function contents(progress, exercise) {
       : sofar;
   return [
     html`<li>
-      <span>${exercise.title} <small>${answers.length ? held : `no ${what}`}</small></span>
+      <span>${exercise.title} <small>${held}</small></span>
       <span class=${state === "Passed" ? "right" : "soft"}>${state}</span>
     </li>`,
   ];
@@ -148,7 +147,7 @@ export async function showHandIn(near, progress, course) {
         <div class="fields">${field("name", "Name")}${field("id", "Student ID")}</div>
         <p>
           The file holds your name and ID, the work below, and the mistakes that the tutor named
-          along the way. Your teacher runs the code again, and the better version counts. Mistakes
+          along the way. Your teacher runs the code again, and the best version counts. Mistakes
           that you have mended cost nothing.
         </p>
         ${

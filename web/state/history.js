@@ -5,6 +5,7 @@ const MAX_VERSIONS = 50;
 const MAX_CHARACTERS = 60_000;
 const ALWAYS_KEPT = 10;
 const THINNED_AT_ONCE = 3;
+const MAX_TIED = 5;
 const MAX_MISTAKES = 200;
 const MAX_READ_VERSIONS = 5000;
 
@@ -75,6 +76,29 @@ export function bestBy(versions, rank) {
 export const bestVersion = ({ versions }, { version = "" }) =>
   bestBy(versions, ({ scores }) => scores?.[version] ?? 0);
 
+/**
+ * The best under the exercise as it is now, or else under an earlier form of it.
+ * @param {History} history @param {Subject} subject
+ */
+export const bestOf = (history, subject) =>
+  bestVersion(history, subject) ?? bestBy(history.versions, ({ scores }) => topScore(scores));
+
+/**
+ * The last few versions that tie for the best, which private tests may tell apart. Where none has a
+ * score under the exercise as it is now, a tie under any form of it will do.
+ * @param {History} history @param {Subject} subject
+ */
+export function tiedForBest(history, subject) {
+  const tops = bestScores({ ...history, carried: {} });
+  const { version = "" } = subject;
+  const forms = tops[version] ? [version] : Object.keys(tops).filter((form) => tops[form]);
+  const tied = history.versions.filter(({ scores }) =>
+    forms.some((form) => scores?.[form] === tops[form]),
+  );
+  const kept = [...new Set([bestOf(history, subject), ...tied.toReversed()])].slice(0, MAX_TIED);
+  return tied.filter((each) => kept.includes(each));
+}
+
 /** The same answers to other questions are another text. @param {Text} text */
 const idOf = ({ code, questions }) => `${questions ?? ""}\n${code}`;
 
@@ -103,14 +127,14 @@ export function withMistakes(history, more) {
 
 /**
  * Drops a few old versions when there are many, starting with those that another soon followed.
- * The best stays, as do the last few, and the last few that were replaced or received.
+ * Those that tie for the best stay, as do the last few, and the last few that were replaced or received.
  * @param {History} history @param {Subject} subject
  * @returns {History}
  */
 export function thinned(history, subject) {
   let { versions } = history;
   const spared = new Set([
-    bestVersion(history, subject),
+    ...tiedForBest(history, subject),
     bestBy(versions, ({ scores }) => topScore(scores)),
     ...versions.slice(-ALWAYS_KEPT),
     ...versions.filter(({ reason }) => reason !== "run").slice(-ALWAYS_KEPT),
