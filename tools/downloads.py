@@ -13,6 +13,7 @@ NODE_MODULES = ROOT / "node_modules"
 MIN_NODE = 20
 
 WHEELS = {
+    "chardet": ("7.8.0", "e3cb7e2dd1522269dc1ac66be97f7c15275d302d08038e43d1cf605fbc63bd11"),
     "numpy": ("2.6.0", "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc"),
 }
 

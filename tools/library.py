@@ -5,7 +5,7 @@ import shutil
 import zipfile
 from pathlib import Path
 
-from tools.downloads import CACHE, NODE_MODULES, ROOT, fingerprint, node, wheel
+from tools.downloads import CACHE, NODE_MODULES, ROOT, WHEELS, fingerprint, node, wheel
 from tools.packs import Files
 
 PYODIDE = NODE_MODULES / "pyodide"
@@ -41,7 +41,9 @@ def _prepare(folder: Path) -> None:
     """Leaves `folder/lib` as the browser sees it once it has every pack."""
     shutil.rmtree(folder.parent, ignore_errors=True)
     lib = folder / "lib"
-    write_files(_unzipped(PYODIDE / "python_stdlib.zip", STDLIB) | wheel_files("numpy"), lib)
+    write_files(_unzipped(PYODIDE / "python_stdlib.zip", STDLIB), lib)
+    for name in WHEELS:
+        write_files(wheel_files(name), lib)
     shutil.copy(IN_PYODIDE / "sitecustomize.py", lib)
     node(IN_PYODIDE / "run.mjs", "sort_library", lib, folder)
     for compiled in list((folder / "compiled").rglob("*.pyc")):
@@ -55,13 +57,14 @@ def library() -> tuple[Path, dict[str, Files]]:
     """The folder that holds it, and its files by pack."""
     names = ("run.mjs", "compiling.py", "sitecustomize.py", "sort_library.py")
     scripts = [IN_PYODIDE / name for name in names]
-    inputs = [PYODIDE / "python_stdlib.zip", wheel("numpy"), Path(__file__), *scripts]
+    inputs = [PYODIDE / "python_stdlib.zip", *map(wheel, WHEELS), Path(__file__), *scripts]
     folder = CACHE / "library" / fingerprint(inputs)
     if not (folder / "done").exists():
         _prepare(folder)
     lib = folder / "lib"
     paths = {f"{STDLIB}/{p.relative_to(lib).as_posix()}": p for p in lib.rglob("*") if p.is_file()}
-    rest = {path: paths[path].read_bytes() for path in sorted(paths)}
+    # sort_own.py packs the parts of chardet that are used.
+    rest = {path: paths[path].read_bytes() for path in sorted(paths) if "/chardet" not in path}
 
     def take(*wanted: str) -> Files:
         return {path: rest.pop(path) for path in list(rest) if path.endswith(wanted)}

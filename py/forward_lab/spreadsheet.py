@@ -2,12 +2,28 @@
 
 import csv
 import io
-import json
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
 LOOK_AHEAD = 60  # rows, to tell the separator
+# What spreadsheets write. With every encoding to choose from, a few names often fit a rare one best.
+ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "mac-roman"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "iso8859-9", "cp1255", "cp1256"),
+    *("cp874", "cp932", "cp949", "gb18030", "big5hkscs"),
+)
+
+
+def _text(data: bytes) -> str:
+    import chardet  # a download of its own, which the playground does not need to start
+
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, prefer_superset=True
+    )
+    if not found["encoding"]:
+        raise ValueError("This file is not text. Save its sheet as CSV, and open that.")
+    return data.decode(found["encoding"], "replace")
 
 
 def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
@@ -22,7 +38,7 @@ def rows_of(data: bytes) -> tuple[str, Iterator[tuple[int, list[str]]]]:
     """The separator, and each row that is not empty, with its number in a spreadsheet."""
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise ValueError("This is a workbook. Save its sheet as CSV, and open that.")
-    text = data.decode(json.detect_encoding(data), "backslashreplace")
+    text = _text(data)
 
     def evenness(separator: str) -> int:
         """How many rows it splits into equally many cells. A comma may be a decimal mark."""

@@ -61,4 +61,11 @@ for name in sorted(modules.keys() - sys.modules.keys()):
 for pack, names in later.items():
     library = [file for file in newly_imported(names) if file.startswith(LIBRARY)]
     packs[pack] = for_pack(library + [str(modules[name]) for name in names])
+
+# Reading a CSV file brings in chardet and the codecs that it tries.
+sys.modules["forward_lab.spreadsheet"].rows_of("名前,点数".encode("cp932"))
+models = map(str, sorted(Path(LIBRARY, "site-packages/chardet/models").glob("*.bin")))
+packs["chardet"] = for_pack(newly_imported()) | {
+    file: file.replace(LIBRARY, "/scratch/lib") for file in models
+}
 Path("/scratch/packs.json").write_text(json.dumps(packs))
