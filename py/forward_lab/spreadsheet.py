@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 LOOK_AHEAD = 60  # rows, to tell the separator
-# What spreadsheets write. With every encoding to choose from, a few names often fit a rare one best.
+# What spreadsheets write. Given every encoding, a few names often fit a rare one best.
 ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "mac-roman"),
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "iso8859-9", "cp1255", "cp1256"),

@@ -5,7 +5,7 @@ import { select } from "../components/controls.js";
 import { rich } from "../components/text.js";
 
 /** @typedef {import("./model.js").PlaygroundModel} PlaygroundModel */
-/** @typedef {import("./model.js").Ask} Ask */
+/** @typedef {import("./model.js").Ask & {answers?: Record<string, string>}} Ask */
 /** @typedef {{name: string, numeric: boolean, input: boolean, idle: string | null, classify: boolean, fault: string}} Column */
 
 /**
@@ -66,7 +66,7 @@ function columnForm(model, ask) {
         >`
       : null;
   const inUse = (/** @type {number} */ index) =>
-    index === target ? all[index].numeric : columns.includes(index);
+    index === target ? !classify : columns.includes(index);
   const faults = all.filter((column, index) => column.fault && inUse(index));
   const texts = all.filter((column, index) => !column.numeric && index !== target);
   const unused = all.filter((column, i) => column.idle && i !== target && !columns.includes(i));
@@ -107,7 +107,8 @@ function questionOf(model, ask) {
       </p>
       <button @click=${() => model.playAnyway()}>Train anyway</button>`;
   }
-  const answer = (/** @type {string} */ value) => model.answer({ answers: { [ask.key]: value } });
+  const answer = (/** @type {string} */ value) =>
+    model.answer({ answers: { ...ask.answers, [ask.key]: value } });
   return html`<p>${rich(ask.text ?? "")}</p>
     <div class="offers">
       ${ask.options.map(([value, label]) => html`<button @click=${() => answer(value)}>${rich(label)}</button>`)}

@@ -16,7 +16,8 @@ from forward_lab.playground.edited import (
     raw_width,
 )
 from forward_lab.playground.examples import Problem, problem_of
-from forward_lab.playground.recipe import NeedsAnswerError, check_activations, network_of
+from forward_lab.playground.questions import NeedsAnswerError
+from forward_lab.playground.recipe import check_activations, network_of
 from forward_lab.playground.script import as_script
 from forward_lab.playground.slow_motion import next_step
 from forward_lab.playground.state import STOCK, Json, State

@@ -6,7 +6,8 @@ from forward_lab.playground import export, table
 from forward_lab.playground.edited import EditedCode, laid_out, sizes_of
 from forward_lab.playground.editing import RESHAPING, Draft
 from forward_lab.playground.examples import examples_of, problem_of
-from forward_lab.playground.recipe import NeedsAnswerError, network_of, recipe_of, stated_features
+from forward_lab.playground.questions import NeedsAnswerError
+from forward_lab.playground.recipe import network_of, recipe_of, stated_features
 from forward_lab.playground.state import Json, State, checked_features
 from forward_lab.tutor.tracing.network import Network
 

@@ -14,14 +14,11 @@ import numpy as np
 from forward_lab.playground import export
 from forward_lab.playground.edited import EditedCode
 from forward_lab.playground.editing import Draft
+from forward_lab.playground.questions import NeedsAnswerError
 from forward_lab.playground.state import Json, packed, unpacked
 from forward_lab.playground.weights import MAX_LAYERS, Question, Weights, read_weights
 from forward_lab.playground.weights.results import CONVENTIONS, quoted
 from forward_lab.tutor.tracing.network import Network
-
-
-class NeedsAnswerError(Exception):
-    """Its argument is what the page has to ask."""
 
 
 @lru_cache(maxsize=1)

@@ -78,7 +78,7 @@ class Data(_Settings):
     test: float = _between(0.5, 0, 0.9)  # the share that is held out
     seed: int = _between(1, 0, MAX_SEED)
     points: list[list[float]] = field(default_factory=list)  # painted: x1, x2, class
-    table: Json | None = None  # file and name, then target, columns and classify once chosen
+    table: Json | None = None  # file and name, any answers, then target, columns and classify
 
 
 @dataclass(frozen=True)

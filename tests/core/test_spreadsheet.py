@@ -1,0 +1,35 @@
+"""A CSV file's text is the same in whichever encoding a spreadsheet saved it."""
+
+import pytest
+
+from forward_lab.spreadsheet import rows_of
+
+HEADER = "Student,ID,SIS User ID,Section,Lab 1 (101)\r\n"
+OTHERS = ["Smith, Jo", "Lee, Ann", "Brown, Tom", "Khan, Ali"]
+
+
+def read_back(names, encoding):
+    rows = "".join(f'"{name}",{100 + i},s{i},CS 101,\r\n' for i, name in enumerate(names))
+    _, found = rows_of((HEADER + rows).encode(encoding))
+    return [row[0] for _, row in found]
+
+
+@pytest.mark.parametrize(
+    ("legacy", "names"),
+    [
+        ("cp1252", ["Müller, Anna"]),
+        ("cp1252", ["García, José", "Pérez, María"]),
+        ("cp1252", ["O’Brien, Zoé"]),
+        ("cp1250", ["Wałęsa, Łukasz", "Wiśniewska, Małgorzata"]),
+        ("cp1251", ["Иванов, Пётр", "Смирнова, Анна"]),
+        ("cp932", ["山田, 太郎", "佐藤, 花子", "高橋, さくら"]),
+    ],
+)
+def test_names_keep_their_letters(legacy, names):
+    for encoding in (legacy, "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"):
+        assert read_back(OTHERS + names, encoding) == ["Student", *OTHERS, *names], encoding
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_the_only_accent_may_come_late(encoding):
+    assert read_back([*OTHERS * 3000, "Müller, Anna"], encoding)[-1] == "Müller, Anna"
