@@ -105,3 +105,13 @@ def flowers(rows=90, seed=0):
     names = np.array(["rose", "iris", "wild thyme"])[labels]
     lines = [f"{a:.4f},{b:.1f},{c:.6f},{name}" for (a, b, c), name in zip(X, names, strict=True)]
     return "\n".join(["petal,mass,ph,kind", *lines]) + "\n"
+
+
+def homes(rows=80):
+    """Two inputs and a price, none of them near the scale of the ready-made points."""
+    random = np.random.default_rng(0)
+    areas, years = random.integers(600, 2400, rows), random.integers(1960, 2020, rows)
+    prices = 200 * areas + 1500 * (years - 1950)
+    kinds = np.where(prices > np.median(prices), "höher", "nieder")
+    lines = [",".join(map(str, row)) for row in zip(areas, years, prices, kinds, strict=True)]
+    return "\n".join(["area,year,price,kind", *lines]) + "\n"

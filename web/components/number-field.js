@@ -7,7 +7,7 @@ const unlessTyping = directive(
   class extends Directive {
     /** @param {number} value @returns {unknown} */
     render(value) {
-      return String(Number(value.toPrecision(6)));
+      return String(Number(Math.abs(value) < 1e4 ? value.toPrecision(6) : value.toFixed(2)));
     }
 
     /** @param {any} part @param {[number]} values */

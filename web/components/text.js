@@ -10,26 +10,22 @@ export const rich = (text) =>
     .split("`")
     .map((piece, index) => (index % 2 ? html`<code>${piece}</code>` : piece));
 
-/** @param {Cell | undefined} cell @param {number} [digits] significant ones, at most */
+/**
+ * However little room there is, a number keeps its whole digits, and two that count.
+ * @param {Cell | undefined} cell
+ * @param {number} [digits] significant ones, or decimals for a number under 1
+ */
 export function format(cell, digits = 4) {
   const value = Number(cell);
   if (!Number.isFinite(value)) return Number.isNaN(value) ? "NaN" : value > 0 ? "∞" : "−∞";
   const size = Math.abs(value);
-  if (size < 1e-12) return "0";
-  let text = String(
-    Number(
-      size < 1
-        ? value.toFixed(digits)
-        : size < 10 ** digits
-          ? value.toPrecision(digits)
-          : value.toFixed(0),
-    ),
-  );
-  if (size >= 10 ** (digits + 1) || text === "0")
-    text = value
-      .toExponential(digits > 3 ? 1 : 0)
-      .replace("+", "")
-      .replace(".0e", "e");
+  if (size < 5e-15) return "0"; // what rounding leaves of a sum that cancels
+  const power = Math.floor(Math.log10(size));
+  const counted = Math.max(digits + Math.min(power + 1, 0), 2);
+  const text =
+    power >= Math.max(digits, 7) || power < -Math.max(digits, 3)
+      ? value.toExponential(Math.max(counted, power > 0 ? 3 : 2) - 1).replace(/\.?0*e\+?/, "e")
+      : String(Number(value.toPrecision(Math.max(counted, power + 1))));
   return text.replaceAll("-", "−");
 }
 

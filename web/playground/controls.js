@@ -73,6 +73,19 @@ export function layerControls(model) {
 }
 
 /**
+ * A table's network takes and gives raw values, so a weight of usual effect may be far from 1.
+ * @param {PlaygroundModel} model
+ * @param {Pick} pick
+ */
+function usualSize({ view: { data, pass } }, { layer, unit, from }) {
+  if (!data?.scale) return 1;
+  const [means, spreads, times] = data.scale;
+  const input = layer === 0 && from !== undefined ? Math.hypot(means[from], spreads[from]) : 1;
+  const output = layer === pass.layers.length - 1 ? (times[unit] ?? 1) : 1;
+  return Number(`1e${Math.round(Math.log10(output / input))}`);
+}
+
+/**
  * Fields for the picked weight, or the picked unit's bias.
  * @param {PlaygroundModel} model
  * @param {Pick | null} picked
@@ -107,7 +120,9 @@ export function inspector(model, picked, repick) {
       >${label}
       ${numberField(label, (pick[key] ?? 0) + 1, (typed) => repick({ ...pick, [key]: Math.max(1, Math.min(Math.round(typed), count)) - 1 }))}</label
     >`;
-  const reach = Math.max(3, Math.ceil(Math.abs(value)));
+  const usual = usualSize(model, pick);
+  const scaled = (/** @type {number} */ times) => Number((times * usual).toPrecision(12));
+  const reach = scaled(Math.max(3, Math.ceil(Math.abs(value) / usual)));
   return html`<div
     class="offers inspector"
     role="group"
@@ -131,7 +146,7 @@ export function inspector(model, picked, repick) {
     ${from === undefined ? null : place("from", "from", weights.shape[0])}
     ${place(from === undefined ? "unit" : "to", "unit", weights.shape[1])}
     <span class="value"
-      >${slider("Its value, as a slider", value, { min: -reach, max: reach, step: 0.05 }, change)}${numberField("Its value", value, change)}</span
+      >${slider("Its value, as a slider", value, { min: -reach, max: reach, step: scaled(0.05) }, change)}${numberField("Its value", value, change)}</span
     >
   </div>`;
 }

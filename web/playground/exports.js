@@ -54,16 +54,19 @@ async function download(model, format) {
   saveFile(`network.${format}`, new Blob([fromBase64(encoded)]));
 }
 
-/** @param {Element} page */
-async function picture(page) {
+/** @param {PlaygroundModel} model @param {Element} page */
+async function picture(model, page) {
   const trainer = /** @type {import("./trainer.js").Trainer} */ (
     page.querySelector("forward-lab-trainer")
   );
   const { form } = trainer;
+  const { linear } = model.look; // Off is only a view, which no export has
+  if (!(await model.lookAt({ linear: false }))) throw new Error(model.failure || model.refusal);
   const diagram = (await trainer.showNumbers(null)).querySelector("svg");
   if (diagram)
     saveFile("network.svg", new Blob([standaloneSvg(diagram)], { type: "image/svg+xml" }));
   trainer.form = form;
+  model.lookAt({ linear });
 }
 
 /** @param {PlaygroundModel} model @param {Element} page @param {boolean} unrun */
@@ -91,7 +94,8 @@ export function exportButtons(model, page, unrun) {
         ${item("NumPy script", () => download(model, "py"))}
         ${model.kept?.data.table && model.kept.run?.record ? html`<p class="remark">The script holds your training rows.</p>` : null}
         ${item("JSON", () => download(model, "json"))} ${item(".npz", () => download(model, "npz"))}
-        ${item("SVG", () => picture(page))} ${item("Embed snippet", () => embed(model, page))}
+        ${item("SVG", () => picture(model, page))}
+        ${item("Embed snippet", () => embed(model, page))}
       </div>
     </details>
     ${item("Share", () => share(model, page, unrun))}`;

@@ -11,7 +11,7 @@ import { matrix } from "../figures/network/matrices.js";
 import { dragging } from "../figures/pixels.js";
 import { classColour, plane, shareOf } from "../figures/plane.js";
 import { dot, plot } from "../figures/plot.js";
-import { amount } from "./amount.js";
+import { amounts } from "./amount.js";
 import { learning } from "./learning.js";
 
 /** @typedef {import("../figures/plane.js").Box} Box */
@@ -97,7 +97,7 @@ class OutputFigure extends Figure {
       event.preventDefault();
     };
     const [across, up] = view.data?.names ?? ["x₁", "x₂"];
-    const span = (/** @type {number[]} */ ends) => ends.map(amount).join(" to ");
+    const span = (/** @type {number[]} */ ends) => amounts(ends).join(" to ");
     const clear = () =>
       this.#model.change({ patch: { data: { points: [] } }, edit: { kind: "paint" } });
     return html`${
@@ -138,7 +138,7 @@ class OutputFigure extends Figure {
       return [names.map((name, label) => swatch(label, name)), hollow];
     }
     if (!shades || data?.classes) return hollow;
-    const [low, middle, high] = shades.map(amount);
+    const [low, middle, high] = amounts(shades);
     return `Striped orange is ${low}, clear is ${middle} and blue is ${high}.${hollow}`;
   }
 

@@ -118,7 +118,8 @@ function dataSettings(model) {
   const counts = [50, 100, 200, 500, 1000, 10_000, 100_000];
   const choice = data.source === "table" && data.table;
   const unanswered = { ...choice, target: null, answers: {} };
-  const askAgain = () => model.open({ patch: { data: { table: unanswered } }, edit: { kind: "data" } });
+  const askAgain = () =>
+    model.open({ patch: { data: { table: unanswered } }, edit: { kind: "data" } });
   return html`${generated ? share("Noise", "noise") : null} ${share("Held out", "test", 0.9)}
   ${generated ? numbers("Points", counts, data.count, (count) => setData(model, { count })) : null}
   ${data.source === "painted" ? null : html`<button @click=${reseed}>${generated ? "New data" : "New split"}</button>`}

@@ -1,9 +1,9 @@
 // One step of training in slow motion: a batch goes forwards and back, and then the weights move.
 import { html } from "lit";
 import { define, Part } from "../components/part.js";
-import { format } from "../components/text.js";
 import "../figures/learning/gradients.js";
 import { FigureModel } from "../state/figure-model.js";
+import { amounts } from "./amount.js";
 
 const STAGE_MS = 1500;
 
@@ -47,11 +47,13 @@ class SlowMotion extends Part {
     const rows = before.pass.inputs.shape[0];
     if (!this.moved)
       return `A batch of ${rows} goes forwards to the loss, and the gradients come back.`;
+    const weight = amounts([move.old, move.new]);
+    const losses = amounts([before.backward.loss, loss]);
     const furthest =
       move.old === move.new
         ? "No weight has moved."
-        : `The marked weight moved furthest, from ${format(move.old)} to ${format(move.new)}.`;
-    return `${furthest} The batch's loss went from ${format(before.backward.loss)} to ${format(loss)}.`;
+        : `The marked weight moved furthest, from ${weight[0]} to ${weight[1]}.`;
+    return `${furthest} The batch's loss went from ${losses[0]} to ${losses[1]}.`;
   }
 
   render() {

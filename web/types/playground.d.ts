@@ -32,6 +32,7 @@ interface PlaygroundState {
   network: { base: Record<string, any>; edits: object[] };
   features: string[] | null;
   seeded: boolean;
+  opened?: boolean;
   inputs: number[][] | null;
   /** As last run. Empty for a file that is not edited. */
   code: Record<CodeFile, string>;

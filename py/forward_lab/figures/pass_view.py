@@ -17,6 +17,13 @@ def significant(value: float, digits: int) -> float:
     return float(f"{value:.{digits}g}")
 
 
+def _shortened(cells: Array, decimals: int) -> Array:
+    """A small number keeps three digits, since it may multiply a large one."""
+    sizes = np.nan_to_num(abs(cells), nan=1).clip(1e-15, 1)
+    shift = 10.0 ** np.maximum(2 - np.floor(np.log10(sizes)), decimals)
+    return np.round(cells * shift) / shift
+
+
 def grid(array: Array, max_columns: int = MAX_UNITS, decimals: int = 4) -> dict[str, Any]:
     """A matrix with its true shape. A large one is sampled evenly, for a heat map."""
     rows, columns = array.shape
@@ -25,7 +32,7 @@ def grid(array: Array, max_columns: int = MAX_UNITS, decimals: int = 4) -> dict[
     return {
         "shape": array.shape,
         "steps": steps,
-        "cells": cells.round(decimals) if cells.size > 400 else cells,
+        "cells": _shortened(cells, decimals) if cells.size > 400 else cells,
     }
 
 

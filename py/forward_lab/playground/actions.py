@@ -1,6 +1,7 @@
 """What the playground asks for: a change, some training, the network's outputs, or a file."""
 
 import base64
+from dataclasses import replace
 
 import numpy as np
 
@@ -46,13 +47,15 @@ def _perform(request: Json, state: State) -> object:
     network = network_of(state.network, code)
     check_activations(network, code)
     problem = problem_of(state, network)
+    if problem and problem.scale and not state.inputs:  # kept, as a link leaves the table behind
+        state = replace(state, inputs=[problem.typical_row])
     reply: Json = {}
     match request["action"]:
         case "forward":
             rows = input_rows(request["rows"], raw_width(network, state.features))
             return code.outputs(network, with_features(rows, state.features))
         case "export":
-            point, form = point_of(state, network, problem), request["format"]
+            point, form = point_of(state, network), request["format"]
             if form == "py":
                 return base64.b64encode(as_script(state, network, problem, point)).decode()
             embedded = form == "embed"

@@ -6,6 +6,7 @@ from forward_lab.playground import export, table
 from forward_lab.playground.edited import EditedCode, laid_out, sizes_of
 from forward_lab.playground.editing import RESHAPING, Draft
 from forward_lab.playground.examples import examples_of, problem_of
+from forward_lab.playground.fitting import suits
 from forward_lab.playground.questions import NeedsAnswerError
 from forward_lab.playground.recipe import network_of, recipe_of, stated_features
 from forward_lab.playground.state import Json, State, checked_features
@@ -22,7 +23,7 @@ def _redrawn(state: State, draft: Draft, code: EditedCode) -> State:
     network = draft.network()
     if problem := problem_of(state, network):
         network = problem.raw(laid_out(network), network.convention)
-    return replace(state, network=recipe_of(network), seeded=True, run=None)
+    return replace(state, network=recipe_of(network), seeded=True, opened=False, run=None)
 
 
 def _new_record(state: State) -> State:
@@ -45,7 +46,7 @@ def _opened(state: State, code: EditedCode) -> State:
     features = checked_features(stated_features(state.network["base"]))
     if features and len(features) != sizes_of(network)[0]:
         raise ValueError("The file's `features` must name one for each input of the first layer.")
-    state = replace(state, features=features, seeded=False, run=None)
+    state = replace(state, features=features, seeded=False, opened=True, run=None)
     if export.parameter_count(network) <= export.SMALL:
         state = replace(state, network=recipe_of(network))
     return _without_misfits(state, sizes_of(network))
@@ -60,14 +61,15 @@ def _restored(state: State, code: EditedCode) -> State:
 
 
 def _with_new_data(state: State, painting: bool, code: EditedCode) -> State:
-    """Weights that were opened or set by hand are kept if they fit. Others start afresh."""
+    """Opened weights are kept if their shape fits, and hand-set ones if their scale does too."""
     choice = state.data.table
     if state.data.source == "table" and choice and choice.get("target") is None:
         raise NeedsAnswerError(table.question(choice))
     examples = examples_of(state.data)
     if not examples:
         return replace(state, run=None)
-    draft = _draft(network_of(state.network, code))
+    network = network_of(state.network, code)
+    draft = _draft(network)
     if state.data.source == "given":
         return replace(state, seeded=False, run=None)
     if examples.X.shape[1] != 2 or examples.names:
@@ -76,7 +78,8 @@ def _with_new_data(state: State, painting: bool, code: EditedCode) -> State:
     if inputs == draft.sizes[0] and examples.fit(draft.sizes, state.features):
         if painting:  # the epoch begins again, as it has other rows now
             return _new_record(replace(state, run=state.run and replace(state.run, row=0)))
-        if not state.seeded:
+        problem = problem_of(state, network)
+        if not state.seeded and problem and (state.opened or suits(network, problem, code)):
             return replace(state, run=None)
     draft.resize([inputs, *draft.sizes[1:-1], examples.outputs], code)
     draft.layers[-1] = (*draft.layers[-1][:2], examples.activation)

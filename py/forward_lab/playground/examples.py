@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from backward import one_hot
+from forward_lab.figures.pass_view import significant
 from forward_lab.playground import shapes, table
 from forward_lab.playground.descent import Layers, rescaled, with_features
 from forward_lab.playground.edited import laid_out, raw_width, sizes_of
@@ -132,6 +133,14 @@ class Problem:
         if examples.classes is None and self.activation == "linear":
             plus, times = _centre_and_spread(examples.targets[kept])
         return [*_centre_and_spread(examples.X[kept]), times, plus]
+
+    @property
+    def typical_row(self) -> list[float]:
+        """The means, since a row of the table must not leave in a link or an embed."""
+        assert self.scale
+        means, spreads = self.scale[:2]
+        more = np.log10(np.maximum(abs(means) / spreads, 1)).astype(int)  # for years, or latitudes
+        return [significant(mean, 4 + digits) for mean, digits in zip(means, more, strict=True)]
 
     @cached_property
     def _rows(self) -> tuple[Rows, Rows]:

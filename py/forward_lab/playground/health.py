@@ -6,6 +6,7 @@ from forward_lab.figures.pass_view import significant
 from forward_lab.playground.descent import turner
 from forward_lab.playground.edited import EditedCode, laid_out
 from forward_lab.playground.examples import Problem
+from forward_lab.playground.fitting import oversized
 from forward_lab.playground.scores import sample_size
 from forward_lab.playground.state import Json, Run
 from forward_lab.tutor.grading.case import Array
@@ -68,7 +69,8 @@ def health(network: Network, problem: Problem, code: EditedCode, run: Run) -> Js
 
     loss, sizes, dead = code.call(backwards)
     worse = loss > WORSE * max(run.first_loss, 0.3)
-    notes = [note] if sizes[-1] != 0 and (note := _gradient_note(sizes, worse)) else []
+    note = sizes[-1] != 0 and _gradient_note(sizes, worse)
+    notes = [oversized(run.record, network, problem) or note] if note else []
     whole = len(rows.X) == len(problem.train.X)
     if not whole and len(rows.X) < ENOUGH_ROWS:
         return {"notes": notes, "dead": []}

@@ -12,8 +12,7 @@ import numpy as np
 from forward_lab.playground import descent, export
 from forward_lab.playground.edited import laid_out
 from forward_lab.playground.examples import Problem
-from forward_lab.playground.state import STOCK, Json, State
-from forward_lab.playground.training import array_of
+from forward_lab.playground.state import STOCK, Json, State, array_of
 from forward_lab.tutor.grading.case import Array
 from forward_lab.tutor.running.learner import source_lines
 from forward_lab.tutor.tracing.network import Network

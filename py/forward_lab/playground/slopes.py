@@ -19,6 +19,7 @@ from forward_lab.tutor.tracing.network import Network
 # None is round, so none sits on a kink. The plainest to quote come first.
 SIZES = (1.3, 0.47, 2.3, 0.83, 3.7, 0.23, 1.7, 5.3, 0.07, 7.1, 0.013, 13.3, 37.1, 131.3, 1313.1)
 SUMS = np.outer(SIZES, [-1, 1, -0.91, 0.91])
+OVERFLOWS = 100  # past this, a formula that is right may be too large to compute
 NUDGE = 1e-6
 MAX_DEPTH = 6
 
@@ -39,6 +40,15 @@ def _returns(function: Any, code: Code) -> list[Json]:
     return [place(code, line) for line in _lines_of(function)[-1:]]
 
 
+def _no_value(name: str, code: EditedCode) -> str | None:
+    """There is then no numerical slope to compare with."""
+    sums = np.vstack([SUMS[abs(SUMS[:, 0]) < OVERFLOWS], np.zeros(SUMS.shape[1])])
+    values = np.broadcast_to(code.forward.ACTIVATIONS[name](sums.copy()), sums.shape)
+    for at in map(tuple, np.argwhere(~np.isfinite(values))):
+        return f"At z = {sums[at]:.3g}, `{name}` gives {values[at]}, so it has no slope there."
+    return None
+
+
 def _wrong_slope(name: str, code: EditedCode) -> str | None:
     activate = code.forward.ACTIVATIONS[name]
     dA = np.tile([1.0, 0.7, 1.4, 0.4], (len(SUMS), 1))  # uneven, since softmax's sum never changes
@@ -49,7 +59,7 @@ def _wrong_slope(name: str, code: EditedCode) -> str | None:
         numerical[:, unit] = rise.sum(axis=1) / (2 * nudge[:, unit])
     step = code.forward.Step(SUMS.copy(), activate(SUMS.copy()))
     theirs = np.broadcast_to(code.backward.through_activation(dA.copy(), step, name), SUMS.shape)
-    overflows = ~np.isfinite(theirs) & (abs(SUMS) > 100)
+    overflows = ~np.isfinite(theirs) & (abs(SUMS) > OVERFLOWS)
     for at in map(tuple, np.argwhere(_apart(theirs, numerical) & ~overflows)):
         said, true = (round(float(each[at] / dA[at]), 6) + 0.0 for each in (theirs, numerical))
         return (
@@ -62,6 +72,8 @@ def _wrong_slope(name: str, code: EditedCode) -> str | None:
 @lru_cache(maxsize=16)
 def _slope_fault(name: str, code: EditedCode) -> Json | None:
     try:
+        if message := code.call(lambda: _no_value(name, code)):
+            return {"message": message, "places": _returns(code.originals[name], code.text)}
         message = code.call(lambda: _wrong_slope(name, code))
     except BrokenEditError as error:
         return located(error.__cause__ or error, code.text)
@@ -83,6 +95,10 @@ def _wrong_gradient(activations: tuple[str, ...], convention: str, code: EditedC
         layers = unflattened(at.copy(), like)
         return code.backward.train_step(X.copy(), Y.copy(), layers, 1.0, convention, None)
 
+    if not np.isfinite(loss := step(weights)[0]):
+        steps = code.forward.forward_pass(X.copy(), like, convention)
+        if not any(np.isinf(each.A).any() for each in steps):  # as layers of `exp` overflow
+            return f"On a small network, the loss is {loss}, so it has no slope."
     nudges = NUDGE * np.eye(len(weights))
     numerical = np.array([step(weights + n)[0] - step(weights - n)[0] for n in nudges]) / 2 / NUDGE
     theirs = weights - flattened(step(weights)[1])

@@ -10,6 +10,8 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+import numpy as np
+
 import backward
 import forward
 from forward_lab.playground.descent import FEATURES
@@ -29,6 +31,10 @@ def packed(data: bytes) -> Packed:
 
 def unpacked(held: Packed) -> bytes:
     return Path(held["file"]).read_bytes() if "file" in held else base64.b64decode(held["bytes"])
+
+
+def array_of(held: Any) -> Any:
+    return np.frombuffer(unpacked(held)).copy() if isinstance(held, dict) else held
 
 
 class Code(NamedTuple):
@@ -113,6 +119,7 @@ class State:
     network: Json  # a recipe. It takes raw values, whatever training standardises
     features: list[str] | None = None  # what the first layer takes in place of x1 and x2
     seeded: bool = False  # the weights came from the seed and training, so can be drawn again
+    opened: bool = False  # they came from a file, so are kept for data of any scale
     inputs: list[list[float]] | None = None  # the one row of raw values that the diagram follows
     code: Code = STOCK  # as last run
     data: Data = field(default_factory=Data)
@@ -128,6 +135,7 @@ class State:
                 network=given["network"],
                 features=checked_features(given.get("features")),
                 seeded=bool(given.get("seeded")),
+                opened=bool(given.get("opened")),
                 inputs=_one_row(given.get("inputs")),
                 code=Code(*(text.removeprefix("\ufeff") for text in code)),
                 data=Data.read(given.get("data")),

@@ -14,10 +14,11 @@ from forward_lab.playground import export, slopes
 from forward_lab.playground.descent import Layers, batches, flattened, steering, turner, unflattened
 from forward_lab.playground.edited import EditedCode, laid_out
 from forward_lab.playground.examples import Problem, Rows
+from forward_lab.playground.fitting import oversized
 from forward_lab.playground.health import rounded
 from forward_lab.playground.recipe import recipe_of
 from forward_lab.playground.scores import sample_size
-from forward_lab.playground.state import STOCK, Json, Run, State, packed, unpacked
+from forward_lab.playground.state import STOCK, Json, Run, State, array_of, packed
 from forward_lab.tutor.grading.case import Array
 from forward_lab.tutor.tracing.network import Network
 
@@ -27,6 +28,9 @@ QUICK_TO_SEND, MAX_LONGER = 20_000, 20  # a network with more parameters trains 
 BLOWN_UP = 1e6  # times the first loss
 MAX_STRIDE, POINTS_PER_DOUBLING = 100, 64
 SETTINGS = ("rate", "batch", "optimiser", "l1", "l2", "seed")
+WRONG_GRADIENT = (
+    "The gradient is wrong, so the steps need not lead downhill. Correct the code first."
+)
 
 
 @dataclass
@@ -36,10 +40,6 @@ class Progress:
     curve: list[list[float | None]] = field(default_factory=list)  # epoch, training and test loss
     losses: list[float] = field(default_factory=list)  # each epoch's mean over its batches
     stopped: str = ""  # why it cannot go on
-
-
-def array_of(held: Any) -> Any:
-    return np.frombuffer(unpacked(held)).copy() if isinstance(held, dict) else held
 
 
 def _held(value: Any) -> Any:
@@ -84,16 +84,14 @@ def _resumed(state: State, network: Network, problem: Problem) -> tuple[Run, Jso
     return run, record, unflattened(array_of(record["weights"]), layers)
 
 
-def _why_it_stopped(run: Run, loss: float, rate: float, wrong_gradient: bool) -> str:
+def _why_it_stopped(run: Run, loss: float, rate: float, cause: str | None) -> str:
     if not math.isfinite(run.first_loss):
         return (
             "Training cannot start: the loss is not a finite number before the first step. The "
             "inputs or the weights are too large, or an activation has no value for these sums."
         )
-    cause = (
-        "The gradient is wrong, so the steps need not lead downhill. Correct the code first."
-        if wrong_gradient
-        else f"With a learning rate of {rate:,.9g}, each step overshoots and lands where the slope "
+    cause = cause or (
+        f"With a learning rate of {rate:,.9g}, each step overshoots and lands where the slope "
         "is steeper still. Try a rate a tenth of that."
     )
     now = f"has grown to {rounded(loss)}" if math.isfinite(loss) else "is too large to compute"
@@ -118,7 +116,8 @@ def train(
     stride = min(-(-total // leg["batch"]), MAX_STRIDE)
 
     def why(run: Run, loss: float) -> str:
-        return _why_it_stopped(run, loss, leg["rate"], bool(slopes.hindrance(network, code)))
+        cause = WRONG_GRADIENT if slopes.hindrance(network, code) else None
+        return _why_it_stopped(run, loss, leg["rate"], cause or oversized(record, network, problem))
 
     def loss_on(rows: Rows) -> float:
         last = code.forward.forward_pass(turn(rows.X.copy()), layers, convention)[-1]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 import forward
-from forward_lab.figures.pass_view import pass_view, significant
+from forward_lab.figures.pass_view import pass_view
 from forward_lab.figures.state import number
 from forward_lab.playground import function, slopes
 from forward_lab.playground.descent import with_features
@@ -22,13 +22,11 @@ from forward_lab.tutor.tracing.network import Network
 LABELS = str.maketrans({"1": "₁", "2": "₂", "*": None, "(": " ", ")": None})
 
 
-def point_of(state: State, network: Network, problem: Problem | None) -> Array:
+def point_of(state: State, network: Network) -> Array:
     """The one row of raw inputs that the diagram follows."""
     width = raw_width(network, state.features)
     X = np.zeros((1, width))
     X[0, :8] = 1
-    if problem and problem.scale:  # the means, since a row of the table must not leave in an embed
-        X[0] = [significant(mean, 4) for mean in problem.scale[0]]
     if state.inputs:  # they may be from before the first layer changed
         X[0] = (state.inputs[0] + [0] * width)[:width]
     return X
@@ -65,6 +63,7 @@ def _data(problem: Problem, output: int) -> Json:
         "classes": examples.classes,
         "names": examples.names,
         "rows": len(examples.X),
+        "scale": problem.scale,
         "points": function.points(examples, output) if examples.X.shape[1] <= 2 else [],
     }
 
@@ -73,7 +72,7 @@ def view_of(
     state: State, network: Network, problem: Problem | None, code: EditedCode, look: Json
 ) -> Json:
     """`look["redraw"]` says what is out of date: the `inputs`, the `network` too, or `all`."""
-    point, activations = point_of(state, network, problem), [e.activation for e in network.layers]
+    point, activations = point_of(state, network), [e.activation for e in network.layers]
     shown = network = replace(network, X=with_features(point, state.features))
     steps = code.steps(network, network.X)  # even when Off: code that cannot run it is not accepted
     if look.get("linear"):
