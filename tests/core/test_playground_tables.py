@@ -156,7 +156,7 @@ def test_rows_that_sum_up_the_others_are_asked_about(place, rows):
     content = "\n".join(HOMES[:place] + rows + HOMES[place:])
     X, Y, _, _, asked = answering(content, "Leave out", classify=False)
     assert np.hstack([X, Y]).tolist() == [[50, 1200], [82, 2150], [64, 1730], [120, 3310]]
-    assert f"{place + len(rows)}: `" in asked
+    assert f"Row {place + len(rows)} is `" in asked
 
 
 def test_a_row_that_only_looks_like_a_summary_can_be_kept():
@@ -179,7 +179,7 @@ def test_a_short_last_row_does_not_vanish():
     content = "\n".join([*HOMES, "Fir"])
     X, *_, asked = answering(content, "Leave out", classify=False)
     assert len(X) == 4
-    assert "6: `Fir`" in asked
+    assert "Row 6 is `Fir`" in asked
     with pytest.raises(ValueError, match="Row 6, column `area`: the value is missing"):
         answering(content, "Keep", classify=False)
 

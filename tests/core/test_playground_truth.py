@@ -72,6 +72,9 @@ def test_a_tables_network_keeps_its_inputs_without_the_table():
     assert_allclose(shown["inputs"]["cells"], [[1500, 1990]], atol=100)
     lab.change(data={"source": "none", "table": None})
     assert lab.view["pass"] == shown | {"inputNames": None}
+    assert_allclose(lab.view["picture"]["box"], [[500, 2500], [1955, 2025]], atol=150)
+    lab.change("initialise")
+    assert lab.view["picture"]["box"] == [[-3, 3]] * 2
 
 
 def test_small_weights_of_a_large_layer_are_not_shown_as_zero():

@@ -13,6 +13,7 @@ const unlessTyping = directive(
     /** @param {any} part @param {[number]} values */
     update({ element }, [value]) {
       if (!element.matches(":focus")) element.value = this.render(value);
+      element.style.setProperty("--letters", element.value.length || 1);
       return noChange;
     }
   },

@@ -34,6 +34,7 @@ interface PlaygroundState {
   seeded: boolean;
   opened?: boolean;
   inputs: number[][] | null;
+  box?: number[][] | null;
   /** As last run. Empty for a file that is not edited. */
   code: Record<CodeFile, string>;
   data: PlaygroundData;

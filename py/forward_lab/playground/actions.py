@@ -47,8 +47,10 @@ def _perform(request: Json, state: State) -> object:
     network = network_of(state.network, code)
     check_activations(network, code)
     problem = problem_of(state, network)
-    if problem and problem.scale and not state.inputs:  # kept, as a link leaves the table behind
-        state = replace(state, inputs=[problem.typical_row])
+    if problem and problem.scale:  # these are in the state, as a link leaves the table behind
+        state = replace(
+            state, inputs=state.inputs or [problem.typical_row], box=problem.typical_box
+        )
     reply: Json = {}
     match request["action"]:
         case "forward":

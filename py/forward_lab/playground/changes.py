@@ -23,7 +23,7 @@ def _redrawn(state: State, draft: Draft, code: EditedCode) -> State:
     network = draft.network()
     if problem := problem_of(state, network):
         network = problem.raw(laid_out(network), network.convention)
-    return replace(state, network=recipe_of(network), seeded=True, opened=False, run=None)
+    return replace(state, network=recipe_of(network), seeded=True, opened=False, box=None, run=None)
 
 
 def _new_record(state: State) -> State:
@@ -46,7 +46,7 @@ def _opened(state: State, code: EditedCode) -> State:
     features = checked_features(stated_features(state.network["base"]))
     if features and len(features) != sizes_of(network)[0]:
         raise ValueError("The file's `features` must name one for each input of the first layer.")
-    state = replace(state, features=features, seeded=False, opened=True, run=None)
+    state = replace(state, features=features, seeded=False, opened=True, box=None, run=None)
     if export.parameter_count(network) <= export.SMALL:
         state = replace(state, network=recipe_of(network))
     return _without_misfits(state, sizes_of(network))

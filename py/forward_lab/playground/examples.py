@@ -134,13 +134,21 @@ class Problem:
             plus, times = _centre_and_spread(examples.targets[kept])
         return [*_centre_and_spread(examples.X[kept]), times, plus]
 
-    @property
+    @cached_property
     def typical_row(self) -> list[float]:
         """The means, since a row of the table must not leave in a link or an embed."""
         assert self.scale
         means, spreads = self.scale[:2]
         more = np.log10(np.maximum(abs(means) / spreads, 1)).astype(int)  # for years, or latitudes
-        return [significant(mean, 4 + digits) for mean, digits in zip(means, more, strict=True)]
+        return [significant(mean, max(2 + n, 4)) for mean, n in zip(means, more, strict=True)]
+
+    @cached_property
+    def typical_box(self) -> list[list[float]] | None:
+        """Two spreads about each mean, as the least and the most are values from rows."""
+        assert self.scale
+        around = zip(self.typical_row, self.scale[1].tolist(), strict=True)
+        box = [[mean - 2 * spread, mean + 2 * spread] for mean, spread in around]
+        return box if len(box) <= 2 else None
 
     @cached_property
     def _rows(self) -> tuple[Rows, Rows]:

@@ -12,7 +12,7 @@ from forward_lab.playground.edited import EditedCode, raw_width
 from forward_lab.playground.examples import Examples, Problem
 from forward_lab.playground.export import parameter_count
 from forward_lab.playground.shapes import REACH
-from forward_lab.playground.state import Json
+from forward_lab.playground.state import Json, State
 from forward_lab.tutor.grading.case import Array
 from forward_lab.tutor.tracing.network import Network
 
@@ -98,16 +98,19 @@ def _colours(last: Array, activation: str, problem: Problem | None, output: int)
 
 def picture(
     network: Network,
-    features: list[str] | None,
+    state: State,
     problem: Problem | None,
     code: EditedCode,
     output: int,
     moving: bool,
 ) -> Json | None:
+    features, last = state.features, network.layers[-1]
     width = raw_width(network, features)
     if width > 2:
         return None
-    box, last = box_of(problem.examples if problem else None, width), network.layers[-1]
+    box = box_of(problem.examples if problem else None, width)
+    if not problem and len(state.box or ()) == width:
+        box = np.array(state.box, float)
     if width == 1:
         X = np.linspace(box[0, 0], box[0, 1], CURVE_POINTS)[:, None]
         steps = code.first_units(network, X, MAX_PIECES)

@@ -121,6 +121,7 @@ class State:
     seeded: bool = False  # the weights came from the seed and training, so can be drawn again
     opened: bool = False  # they came from a file, so are kept for data of any scale
     inputs: list[list[float]] | None = None  # the one row of raw values that the diagram follows
+    box: list[list[float]] | None = None  # the range of each input to draw, if there is no data
     code: Code = STOCK  # as last run
     data: Data = field(default_factory=Data)
     training: Training = field(default_factory=Training)
@@ -137,6 +138,7 @@ class State:
                 seeded=bool(given.get("seeded")),
                 opened=bool(given.get("opened")),
                 inputs=_one_row(given.get("inputs")),
+                box=_box(given.get("box")),
                 code=Code(*(text.removeprefix("\ufeff") for text in code)),
                 data=Data.read(given.get("data")),
                 training=Training.read(given.get("training")),
@@ -160,6 +162,12 @@ def _one_row(rows: Any) -> list[list[float]] | None:
     row = rows[0] if isinstance(rows, list) and rows else None
     numbers = isinstance(row, list) and all(type(value) in (int, float) for value in row)
     return rows[:1] if numbers else None
+
+
+def _box(ranges: Any) -> list[list[float]] | None:
+    rows = [_one_row([each]) for each in ranges or ()]
+    sound = all(row and len(row[0]) == 2 and row[0][0] < row[0][1] for row in rows)
+    return ranges if rows and sound else None
 
 
 def checked_features(names: Any) -> list[str] | None:

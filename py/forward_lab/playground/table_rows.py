@@ -41,10 +41,11 @@ def _start_of(row: list[str]) -> str:
 
 
 def _left_out(records: list[Record], key: str, text: str, answers: Json) -> bool:
-    named = [f"{number}: {_start_of(row)}" for number, row in records[:MAX_NAMED]]
-    rows = "; ".join(named + ["…"] * (len(records) > MAX_NAMED))
+    named = [f"Row {number} is {_start_of(row)}." for number, row in records[:MAX_NAMED]]
+    if len(records) > MAX_NAMED:
+        named.append(f"There are {len(records):,} such rows in all.")
     options = {"out": "Leave out", "data": "Keep as data"}
-    return bool(records) and answer_to(answers, key, text.format(rows=rows), options) == "out"
+    return bool(records) and answer_to(answers, key, " ".join([text, *named]), options) == "out"
 
 
 def _may_be_names(first: list[str], below: list[list[str]], headed: bool) -> bool:
@@ -67,7 +68,7 @@ def _without_notes(body: list[Record], numeric: set[int], answers: Json) -> list
         if end and number == body[end - 1][0] + count
         if not any(cell.strip() for i, cell in enumerate(row) if i in numeric)
     ]
-    text = "The file ends with text that has no numbers. Is it a note to leave out? Row {rows}"
+    text = "The file ends with text that has no numbers. Is it a note to leave out?"
     return body[:end] + ([] if _left_out(short, "notes", text, answers) else short)
 
 
@@ -144,7 +145,7 @@ def without_summaries(body: list[Record], columns: list[Column], answers: Json) 
     found.update(range(start, len(body)))
     if _is_summary(columns, 0, slice(1, start)):
         found.add(0)
-    text = "The file seems to hold totals or averages, which would mislead training. Row {rows}"
+    text = "The file seems to hold totals or averages. Should training leave them out?"
     if not _left_out([body[i] for i in sorted(found)], "summaries", text, answers):
         return body
     return [record for index, record in enumerate(body) if index not in found]

@@ -91,7 +91,7 @@ def view_of(
     output = int(number(look, "output", 0, 0, steps[-1].A.shape[1] - 1))
     moving = bool(look.get("moving"))
     view |= {
-        "picture": function.picture(shown, state.features, problem, code, output, moving),
+        "picture": function.picture(shown, state, problem, code, output, moving),
         "wiring": function.wiring(problem.standardised(network) if problem else network),
         "single": function.single_layer(shown) if look.get("linear") else None,
         "output": output,

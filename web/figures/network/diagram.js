@@ -236,7 +236,7 @@ function inputs(scene, { columns: [column], slidersInside }) {
   const centre = column.x + column.width / 2;
   const circle = (/** @type {number} */ y, /** @type {number} */ unit) => svg`
     <circle class="body" cx=${centre} cy=${y} r=${column.width / 2} />
-    ${number({ cell: cells[unit], reference: cells[unit], state: "" }, centre, y, column.width, "value")}
+    ${number({ cell: cells[unit], reference: cells[unit], state: "" }, centre, y, column.width - 4, "value")}
     <text class="small ${slidersInside ? "start" : ""}" x=${slidersInside ? 16 : centre} y=${slidersInside ? y - 20 : y + column.height / 2 + 9}>${shortened(unitName(scene, -1, unit), slidersInside ? 14 : 10)}</text>`;
   return svg`<g aria-hidden="true"><text class="small" x=${centre} y="20">Inputs</text>
     ${column.form === "heat" ? strip([cells], column) : column.ys.map(circle)}</g>`;
