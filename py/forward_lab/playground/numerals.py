@@ -86,6 +86,8 @@ def _number(cell: str, mark: str) -> float:
 
 def _with_marks(cells: Sequence[str]) -> list[str]:
     """The digits of the first numbers that have a point or a comma."""
+    if not re.search("[.,]", "".join(cells)):  # far quicker than a look at each
+        return []
     marked = islice((cell for cell in cells if "," in cell or "." in cell), LOOK_AHEAD)
     return [found["digits"] for found in map(_match, marked) if found]
 
@@ -98,7 +100,8 @@ def _shown_by(numbers: list[str]) -> set[str]:
 
 def _has_hundreds(cells: Sequence[str]) -> bool:
     """Among numbers such as 950, 1.250 may well be a thousand, whatever other columns show."""
-    return any(re.fullmatch(r"\d\d\d?", found["digits"]) for found in map(_match, cells) if found)
+    whole = islice((cell for cell in cells if "," not in cell and "." not in cell), LOOK_AHEAD)
+    return any(len(found["digits"]) in (2, 3) for found in map(_match, whole) if found)
 
 
 def _decimal_mark(name: str, cells: Sequence[str], usual: str | None, answers: Json) -> str:
