@@ -1,6 +1,7 @@
 """What the playground asks for: a change, some training, the network's outputs, or a file."""
 
 import base64
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,7 +17,8 @@ from forward_lab.playground.edited import (
     raw_width,
 )
 from forward_lab.playground.examples import Problem, problem_of
-from forward_lab.playground.recipe import NeedsAnswerError, check_activations, network_of
+from forward_lab.playground.questions import NeedsAnswerError
+from forward_lab.playground.recipe import check_activations, network_of
 from forward_lab.playground.script import as_script
 from forward_lab.playground.slow_motion import next_step
 from forward_lab.playground.state import STOCK, Json, State
@@ -45,13 +47,17 @@ def _perform(request: Json, state: State) -> object:
     network = network_of(state.network, code)
     check_activations(network, code)
     problem = problem_of(state, network)
+    if problem and problem.scale:  # these are in the state, as a link leaves the table behind
+        state = replace(
+            state, inputs=state.inputs or [problem.typical_row], box=problem.typical_box
+        )
     reply: Json = {}
     match request["action"]:
         case "forward":
             rows = input_rows(request["rows"], raw_width(network, state.features))
             return code.outputs(network, with_features(rows, state.features))
         case "export":
-            point, form = point_of(state, network, problem), request["format"]
+            point, form = point_of(state, network), request["format"]
             if form == "py":
                 return base64.b64encode(as_script(state, network, problem, point)).decode()
             embedded = form == "embed"

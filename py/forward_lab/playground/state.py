@@ -10,6 +10,8 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+import numpy as np
+
 import backward
 import forward
 from forward_lab.playground.descent import FEATURES
@@ -29,6 +31,10 @@ def packed(data: bytes) -> Packed:
 
 def unpacked(held: Packed) -> bytes:
     return Path(held["file"]).read_bytes() if "file" in held else base64.b64decode(held["bytes"])
+
+
+def array_of(held: Any) -> Any:
+    return np.frombuffer(unpacked(held)).copy() if isinstance(held, dict) else held
 
 
 class Code(NamedTuple):
@@ -78,7 +84,7 @@ class Data(_Settings):
     test: float = _between(0.5, 0, 0.9)  # the share that is held out
     seed: int = _between(1, 0, MAX_SEED)
     points: list[list[float]] = field(default_factory=list)  # painted: x1, x2, class
-    table: Json | None = None  # file and name, then target, columns and classify once chosen
+    table: Json | None = None  # file and name, any answers, then target, columns and classify
 
 
 @dataclass(frozen=True)
@@ -113,7 +119,9 @@ class State:
     network: Json  # a recipe. It takes raw values, whatever training standardises
     features: list[str] | None = None  # what the first layer takes in place of x1 and x2
     seeded: bool = False  # the weights came from the seed and training, so can be drawn again
+    opened: bool = False  # they came from a file, so are kept for data of any scale
     inputs: list[list[float]] | None = None  # the one row of raw values that the diagram follows
+    box: list[list[float]] | None = None  # the range of each input to draw, if there is no data
     code: Code = STOCK  # as last run
     data: Data = field(default_factory=Data)
     training: Training = field(default_factory=Training)
@@ -128,7 +136,9 @@ class State:
                 network=given["network"],
                 features=checked_features(given.get("features")),
                 seeded=bool(given.get("seeded")),
+                opened=bool(given.get("opened")),
                 inputs=_one_row(given.get("inputs")),
+                box=_box(given.get("box")),
                 code=Code(*(text.removeprefix("\ufeff") for text in code)),
                 data=Data.read(given.get("data")),
                 training=Training.read(given.get("training")),
@@ -152,6 +162,12 @@ def _one_row(rows: Any) -> list[list[float]] | None:
     row = rows[0] if isinstance(rows, list) and rows else None
     numbers = isinstance(row, list) and all(type(value) in (int, float) for value in row)
     return rows[:1] if numbers else None
+
+
+def _box(ranges: Any) -> list[list[float]] | None:
+    rows = [_one_row([each]) for each in ranges or ()]
+    sound = all(row and len(row[0]) == 2 and row[0][0] < row[0][1] for row in rows)
+    return ranges if rows and sound else None
 
 
 def checked_features(names: Any) -> list[str] | None:
