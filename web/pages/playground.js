@@ -13,7 +13,7 @@ import { PlaygroundModel } from "../playground/model.js";
 import { notices } from "../playground/notices.js";
 import { openFile } from "../playground/opening.js";
 import { SavedState } from "../playground/saved.js";
-import { patched, stateIn } from "../playground/state.js";
+import { patched, stateIn, withoutFiles } from "../playground/state.js";
 import "../playground/trainer.js";
 import { python } from "../runtime/python.js";
 import { fetchData } from "../site.js";
@@ -201,6 +201,11 @@ async function restore(whole, trusted) {
   edits.held = whole;
   if (trusted && (await withCode(whole.code))) return;
   if (model.failure) return;
+  if (whole.data?.table && model.refusal && !model.stalled) {
+    const why = model.refusal;
+    await restore(withoutFiles(whole), trusted);
+    return model.refuse(`The network has opened without its table. ${why}`);
+  }
   const [{ error }, hasCode] = [model, whole.code.forward || whole.code.backward];
   if ((hasCode || !trusted) && !(await withCode(NO_CODE)) && edits.edited && !model.stalled)
     model.refusal = "";

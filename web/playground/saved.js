@@ -25,6 +25,7 @@ export class SavedState {
   /** @type {WeakMap<PlaygroundState, string>} the version that holds each step of Undo */
   #ids = new WeakMap();
   #lastWrite = 0;
+  #hadTable = false;
   /** @type {PlaygroundState | null} what has yet to be written */
   #behind = null;
 
@@ -50,7 +51,11 @@ export class SavedState {
     const { shelf } = this;
     const { kept, history, playing } = this.#model;
     const now = /** @type {PlaygroundState} */ (kept);
-    if (!before && passing) return; // it has just been read
+    if (!before && passing) {
+      // It has just been read. If its table was refused, that version is to stay as it is.
+      if (this.#hadTable && !now.data.table) shelf.next(false);
+      return;
+    }
     const continues = !!before && !replaces && carriesOn(before, now);
     if (before && (!continues || history.at(-1) === before)) {
       if (!shelf.current) this.#write(before, true);
@@ -99,6 +104,7 @@ export class SavedState {
       this.#model.history.push(step);
     }
     const state = this.stateOf(item);
+    this.#hadTable = !!state?.data?.table;
     if (!state)
       this.#model.refusal =
         "The browser no longer holds the weights that you had open. Open them again.";

@@ -229,12 +229,14 @@ function readScores(scores) {
 /** A clock that runs ahead must not win for ever. @param {any} data @returns {Text} */
 function readText({ code, savedAt, questions }) {
   check(typeof code === "string" && Number.isFinite(savedAt));
-  check(questions === undefined || questions.every((/** @type {any} */ key) => key?.split));
-  return { code, savedAt: Math.max(0, Math.min(savedAt, Date.now())), questions };
+  check(!questions || questions.every((/** @type {any} */ key) => key?.split));
+  const time = Math.max(0, Math.min(savedAt, Date.now()));
+  return { code, savedAt: time, questions: questions || undefined };
 }
 
 /**
- * Reads what `written` wrote, and throws if any of it is damaged.
+ * Reads what `written` wrote, and throws if any of it is damaged. A platform may give back an
+ * absent field as null.
  * @param {any} data untrusted
  * @returns {History}
  */
@@ -242,11 +244,11 @@ export function readHistory(data) {
   const { versions = [], carried = {}, mistakes = [] } = data;
   check(versions.length <= MAX_READ_VERSIONS);
   return {
-    draft: data.code === undefined ? null : readText(data),
+    draft: (data.code ?? null) === null ? null : readText(data),
     versions: versions.map((/** @type {any} */ each) => ({
       ...readText(each),
       reason: String(each.reason),
-      scores: each.scores === undefined ? undefined : readScores(each.scores),
+      scores: each.scores ? readScores(each.scores) : undefined,
     })),
     carried: readScores(carried),
     mistakes: mistakes.map((/** @type {any} */ { id, title, at }) => {
