@@ -22,7 +22,7 @@ export async function showNetworks(near, shelf, { describe, restore, ...options 
   const repeated = (/** @type {(typeof all)[number]} */ { item, about }) =>
     all.some((later) => later.item.continues === stampOf(item) && later.about === about);
   const rows = all
-    .filter((each) => each.about && (isCurrent(each.item) || !repeated(each)))
+    .filter((each) => each.about && (isCurrent(each.item) || (each.item.effort && !repeated(each))))
     .map(({ item, about }) => ({
       savedAt: item.savedAt,
       about,

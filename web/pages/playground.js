@@ -108,7 +108,9 @@ function heading() {
       <div class="offers">
         <h1>Playground</h1>
         ${presetList()}
-        ${saved.shelf.current ? saveState(saved.shelf.failed ? null : "browser", progress) : null}
+        <span class=${saved.shelf.current ? "" : "unseen"}
+          >${saveState(saved.shelf.failed ? null : "browser", progress)}</span
+        >
       </div>
       <div class="offers">
         <button aria-disabled=${!model.history.length} @click=${() => model.undo()}>Undo</button>

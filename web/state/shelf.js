@@ -59,11 +59,13 @@ export class Shelf {
     return getAll(this.name);
   }
 
-  /** How many versions there are, apart from those that another carries on from. */
-  async count() {
+  /** Whether it holds something worth going back to, which is neither on screen nor carried on from. */
+  async hasOthers() {
     const labels = await list(this.name);
-    return labels.filter((each) => !labels.some(({ continues }) => continues === stampOf(each)))
-      .length;
+    const continued = new Set(labels.map(({ continues }) => continues));
+    return labels.some(
+      (each) => each.effort && each.id !== this.current?.id && !continued.has(stampOf(each)),
+    );
   }
 
   /** @param {string} id */

@@ -30,14 +30,14 @@ export class KeptRuns {
   async open() {
     const kept = this.run ? null : keptIn(await this.shelf.open());
     if (kept && !this.run) [this.run, this.settings] = [kept.run, kept.settings ?? {}];
-    this.hasOthers = (await this.shelf.count()) > 1;
+    this.hasOthers = await this.shelf.hasOthers();
   }
 
   /** Puts a run on screen. @param {Run} run @param {boolean} carriesOn from the one that was there */
   advance(run, carriesOn) {
     if (!carriesOn) {
       this.save();
-      this.hasOthers ||= !!this.run;
+      this.hasOthers ||= this.run?.diverged === false;
       this.shelf.next(false);
     }
     this.run = run;

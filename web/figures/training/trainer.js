@@ -68,7 +68,6 @@ export class Trainer {
     const changeOwner = () => {
       this.#abandonSlice();
       this.pause();
-      this.#save();
       this.#kept = this.#open();
       this.restored = this.#read();
       this.#model.refresh();
@@ -134,6 +133,7 @@ export class Trainer {
   pause() {
     this.playing = false;
     this.#stepsWanted = 0;
+    this.#save();
     this.#model.changed();
   }
 
@@ -148,7 +148,6 @@ export class Trainer {
   stop() {
     this.#abandonSlice();
     if (this.run?.over === false) this.kept.advance({ ...this.run, over: true }, true);
-    this.#save();
     this.pause();
   }
 
@@ -228,7 +227,6 @@ export class Trainer {
     this.problem = null;
     this.#showSettings();
     this.pause();
-    this.#save();
   }
 
   #showSettings(unlessSet = {}) {
