@@ -8,12 +8,13 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from forward_lab.authoring.check import check_exercise, class_warnings, gaps_in_cases
+from forward_lab.authoring.cautions import class_warnings
+from forward_lab.authoring.check import check_exercise, gaps_in_cases
 from forward_lab.authoring.exercise import entries_in, load_course, load_entry
 from forward_lab.authoring.files import BUILT_IN, ExerciseError, contents, read_optional
 from forward_lab.authoring.lesson import render_lesson
 from forward_lab.authoring.output import OutputError, write_site
-from forward_lab.authoring.publish import describe_course, exercise_files
+from forward_lab.authoring.publish import check_site, describe_course, exercise_files
 from forward_lab.authoring.scorm import write_scorm
 from forward_lab.authoring.server import serve
 from forward_lab.authoring.site import site_files
@@ -52,12 +53,12 @@ def _check(options: argparse.Namespace) -> int:
     entries, outline = entries_in(options.folder)
     describe_course(outline, [entry.id for entry in entries])
     read_optional(outline.folder if outline.entries else options.folder, "NOTICE.txt")
-    faults = 0
+    faults, published = 0, []
     for entry in entries:
         try:
             exercise = load_entry(entry, outline)
             tests = check_exercise(exercise)
-            exercise_files(exercise)
+            published.append((exercise, exercise_files(exercise)))
             hints = len(render_lesson(exercise)["hints"])
             print(
                 f"{exercise.id}: the solution passes all {tests} tests, and the starter fails. "
@@ -68,6 +69,8 @@ def _check(options: argparse.Namespace) -> int:
         except ExerciseError as error:
             faults += 1
             _report(error)
+    if published:
+        check_site(published)
     return int(faults > 0)
 
 

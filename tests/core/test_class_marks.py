@@ -148,11 +148,13 @@ def test_cases_that_each_judge_would_draw_differently_are_refused():
 
 
 def test_a_report_that_leaves_calls_out_does_not_pass():
-    error, first, second = json.loads(reply_to(SOLUTION)["report"])
+    error, first, second, _ = json.loads(reply_to(SOLUTION)["report"])
     for cut in ([first[:-1], second[:-1]], [first, []], [[], []]):
-        assert not any(t["passed"] for t in mark(json.dumps([error, *cut]))["tests"][len(first) :])
-    error, first, second = json.loads(reply_to(LATE_BIAS)["report"])
-    padded = json.dumps([error, first + first[:1] * 99, second])
+        assert not any(
+            t["passed"] for t in mark(json.dumps([error, *cut, []]))["tests"][len(first) :]
+        )
+    error, first, second, _ = json.loads(reply_to(LATE_BIAS)["report"])
+    padded = json.dumps([error, first + first[:1] * 99, second, []])
     assert mark(padded)["score"] == run(LATE_BIAS)["score"]
 
 

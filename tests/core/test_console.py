@@ -1,11 +1,16 @@
 """What people paste into the console, and what they draw."""
 
 import json
+import sys
 
 import numpy as np
 import pytest
 
-from course import SOLUTION, ask, run, two_layer
+from course import COURSE, SOLUTION, ask, run, two_layer
+from forward_lab.classroom import judge, student
+from forward_lab.tutor.grading.task import task_of
+from forward_lab.tutor.running.learner import Learner, compile_source
+from forward_lab.tutor.running.limits import LEARNERS_FILES, Clock, Output, time_limit
 
 
 def enter(typed, session="pasting"):
@@ -116,3 +121,35 @@ def test_importing_matplotlib_in_a_run_points_to_the_pictures():
     diagnosis = run(f"import matplotlib.pyplot as plt\n{SOLUTION}")["diagnosis"]
     assert diagnosis["line"] == 1
     assert "imshow" in diagnosis["message"]
+
+
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        "plot([]); imshow(b1); hist(None); scatter(X); plot(W1, X, b2)",
+        "plot(__import__('itertools').repeat(1)) if len(W1[0]) == 3 == len(W2) > len(X) else 0",
+        "[plot(b1, title='a') for _ in range(5000)]",
+    ],
+)
+def test_drawing_changes_no_verdict_in_a_lesson_or_a_class(drawing):
+    code = two_layer(drawing, "return np.maximum(X @ W1 + b1, 0) @ W2 + b2") + "plot([])"
+    result = run(code)
+    assert result["passed"]
+    assert "empty" in result["transcript"][0]["picture"]["notes"][0]
+    program = COURSE["two-layer"].program()
+    reply = student.run(judge.prepare(program) | {"code": code, "solutions": {}, "answers": {}})
+    assert judge.mark(task_of(program), reply["report"])["score"] == 1
+
+
+def test_drawing_is_off_the_clock():
+    clock = Clock(0, LEARNERS_FILES)
+
+    class Ticking:
+        def __array__(self, *_, **__):
+            clock.tick(sys._getframe(1))
+            return np.ones(2)
+
+    output = Output()
+    with time_limit(9):
+        Learner(ticking=Ticking()).load(compile_source("plot(ticking)"), output)
+    assert output.pictures[0][1]["text"] == "A plot"

@@ -36,7 +36,29 @@ def keys(texts):
             ["-0.4", "−0,2", " -1/4 ", "-25%", "-3e-1", "-.3"],
             ["", "0.3", "-0.41", "nan", "1/0", "-inf", "-0.3 or 1", "1e999"],
         ),
-        ("text = 'x'\nanswer = 1250", ["1250.0", "1 250", "1,250.0"], ["1251", "1,250", "125⁰"]),
+        (
+            "text = 'x'\nanswer = 1250",
+            ["1250.0", "1250.000 0", "1 250", "1,250.0"],
+            ["1251", "1,250", "125⁰"],
+        ),
+        (
+            "text = 'x'\nanswer = 1250000",
+            [
+                "1,250,000",
+                "1.250.000",
+                "1.250.000,0",
+                "1\u2019250\u2019000",
+                "1.25 × 10^6",
+                "1,25·10⁶",
+            ],
+            ["1,250.000", "1,250,00", "12 50000", "1.250,000,0"],
+        ),
+        (
+            "text = 'x'\nanswer = -1.5",
+            ["-1 1/2", "-1½", "\u2013 3 / 2", "-150 %"],
+            ["-11/2", "-1 5"],
+        ),
+        ("code = '1234567.5'", ["1,234,567.5", "1234567,5"], ["1, 234, 567.5"]),
         ("text = 'x'\nanswer = 0", ["0", "-0.0"], ["", "1e-9"]),
         (
             "code = 'np.array([[1, -2.0]]) / 3'",
@@ -103,3 +125,19 @@ def test_a_quiz_shows_its_answers_unless_they_are_withheld(tmp_path):
     assert ask(op="run", program=teachers["program"], code='[{}, {"answer": 0.73}]')["score"]
     edit(config, "0.731", "0.5")
     assert published(root, "review") == public  # so no hash gives an answer away
+
+
+def test_a_withheld_quiz_says_what_it_cannot_read_as_a_marked_one_does(tmp_path):
+    number, shapes = "text = 'x'\nanswer = 4181", "sizes = [2, 3]\nask = ['W', 'b']"
+    quiz = files(
+        number, number.replace("'x'", "'y'"), number.replace("'x'", "'z'"), "code = '4181'", shapes
+    )
+    quiz["exercise.toml"] = "solution = 'withheld'\n" + quiz["exercise.toml"]
+    folder = write_files(tmp_path / "quiz", quiz)
+    typed = [{"answer": text} for text in ("4,181", "many", "7", "4,181")]
+    code = json.dumps([*typed, {"W": "two by three", "b": "9x9"}])
+    found = ask(op="unreadable", questions=published(folder, "quiz")["questions"], code=code)
+    assert [each["question"] for each in found] == [0, 1, 3, 4]
+    assert found[0]["diagnosis"]["message"].endswith("Type `4181` or `4.181`.")
+    marked = ask(op="run", program=published(folder, "quiz", teacher=True)["program"], code=code)
+    assert all(each["diagnosis"] in [t["diagnosis"] for t in marked["tests"]] for each in found)

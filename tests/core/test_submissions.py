@@ -1,7 +1,6 @@
 """Whole answers in varied styles. Their causes and lines are model-labelled.
 
-`misplaced` marks one that the tutor is known to put on another line than the labelled ones, and
-`or` is the other name that chance can give to one that draws random numbers.
+`misplaced` marks one that the tutor is known to put on another line than the labelled ones.
 """
 
 import json
@@ -21,7 +20,7 @@ def check(answer, result):
     if not answer["correct"]:
         found = result["diagnosis"]
         lines = answer.get("lines") or [answer.get("line"), *answer.get("other_lines", ())]
-        assert found["id"] in (answer["diagnosis"], answer.get("or")), found["message"]
+        assert found["id"] == answer["diagnosis"], found["message"]
         assert found["line"] in lines or answer.get("misplaced"), found["message"]
 
 

@@ -115,7 +115,7 @@ def sums_of(id, args):
 def test_no_sum_overflows_or_sits_on_the_corner_of_relu(id):
     for case in task(id).cases:
         for Z, activation in sums_of(id, case.args):
-            assert abs(Z).max() <= 30, case.name
+            assert activation == "relu" or abs(Z).max() <= 300, case.name
             assert activation != "relu" or abs(Z).min() > 1e-6 * abs(Z).max(), case.name
 
 

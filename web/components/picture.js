@@ -126,10 +126,10 @@ class LearnersPicture extends Part {
   }
 
   render() {
-    const { title, notes, series, cells, counts = [], edges = [] } = this.#picture;
+    const { title, notes, series, cells, counts, edges = [] } = this.#picture;
     return html`<div class="history">
       <p class="keys"><b>${title}</b></p>
-      ${series ? this.#series(series) : cells ? this.#image(cells) : this.#bars(counts, edges)}
+      ${series ? this.#series(series) : cells ? this.#image(cells) : counts && this.#bars(counts, edges)}
       <p class="keys">${notes.join(" ")}</p>
     </div>`;
   }

@@ -24,11 +24,15 @@ function wording({ sizes, examples, convention }) {
     What is the shape of each array?`;
 }
 
-/** What is not answered yet is no mistake. @param {Field} field */
-const verdict = ({ text, mark }) =>
-  html`<span class="mark ${mark?.passed ? "right" : mark && text ? "wrong" : "soft"}"
-    >${mark?.passed ? "Right" : rich(mark?.diagnosis?.title ?? "")}</span
+/** What is not answered yet is no mistake. What cannot be read says how to type it. @param {Field} field */
+function verdict({ text, mark }) {
+  const { id = "", title = "", message = "" } = mark?.diagnosis ?? {};
+  return html`<span
+    class="mark ${mark?.passed ? "right" : mark && text ? "wrong" : "soft"}"
+    aria-live=${id.endsWith("-unreadable") || !mark ? "polite" : "off"}
+    >${mark?.passed ? "Right" : rich(id.endsWith("-unreadable") ? message : title)}</span
   >`;
+}
 
 /** @param {Field} field @param {string} placeholder @param {number} length */
 const input = ({ text, mark, change }, placeholder, length) =>

@@ -117,13 +117,13 @@ class Workbench extends Part {
 
   /** @param {Question[]} questions */
   #quiz(questions) {
-    const { work, result } = this.session;
+    const { work, result, unreadable } = this.session;
     const answers = answersIn(work.code);
     const onEnter = (/** @type {KeyboardEvent} */ event) =>
       event.key === "Enter" && this.session.run();
     return html`<div class="quiz" part="editor" @keydown=${onEnter}>
       ${questions.map((question, index) => {
-        const marks = result?.tests.filter((test) => test.question === index) ?? [];
+        const marks = (result?.tests ?? unreadable).filter((test) => test.question === index);
         return questionFields(
           `Question ${index + 1}`,
           question,
@@ -223,7 +223,9 @@ class Workbench extends Part {
 
   #resultPane() {
     const { running, exercise } = this.session;
-    if (exercise.unmarked) return html`<p class="soft">${MARKED_LATER}</p>`;
+    if (exercise.unmarked)
+      return html`<p class="soft">${MARKED_LATER}</p>
+        <forward-lab-python detailed></forward-lab-python>`;
     const invitation = exercise.questions
       ? "Answer the questions, then press Check."
       : "Write your code, then press Run. You will see what it computed and, if something is off, where.";

@@ -5,6 +5,7 @@ import { FigureModel } from "./figure-model.js";
 import { unfinishedResult } from "./unfinished.js";
 
 const MAX_TRANSCRIPT = 300;
+const TYPING_PAUSE_MS = 400;
 // Code that ended in one of these is not run again for the figures or the prompt.
 const UNRUNNABLE =
   /^(TimeLimit|Stopped|Crashed|Unavailable|Refused|MemoryError|OutputLimit|SyntaxError|IndentationError|TabError)$/;
@@ -57,6 +58,8 @@ export class Session extends EventTarget {
   transcript = [];
   /** @type {LineNote[]} */
   lines = [];
+  /** @type {Test[]} the answers to a withheld quiz that could not be marked as they stand */
+  unreadable = [];
 
   /**
    * @param {Exercise} exercise
@@ -227,6 +230,19 @@ export class Session extends EventTarget {
     this.#changed();
     this.#redraw(false);
     this.#regrade();
+    this.#proofread();
+  }
+
+  /** Waits for a pause in the typing, as half an answer is often unreadable. */
+  async #proofread() {
+    const { unmarked, questions } = this.exercise;
+    if (!unmarked || python.status.state !== "ready") return;
+    const { code } = this.work;
+    await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));
+    if (code !== this.work.code) return;
+    const request = { op: "unreadable", questions, code };
+    this.unreadable = await this.#ask(request, this.signal).catch(() => this.unreadable);
+    this.#changed();
   }
 
   /** After the exercise has changed, finds out what the code that scored before is worth now. */
@@ -302,6 +318,7 @@ export class Session extends EventTarget {
     }
     this.#warm = true;
     this.#regrade();
+    this.#proofread();
   }
 
   #close() {

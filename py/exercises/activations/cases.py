@@ -31,6 +31,8 @@ def every_size(function, sizes, **options):
 
 # A value lies just beyond each place where an answer might cut the curve off.
 ALONG_THE_CURVE = [1e-9, 1e-6, 1e-3, 0.05, 0.5, 2, 5, 8, 12, 17, 24, 40]
+FUNCTIONS = ("relu", "sigmoid", "tanh", "softmax")
+MANY = numbers.floats(1100, 2)
 
 EXAMPLES = [
     case("relu", "a small matrix", [[-2.0, 0.5], [3.0, -1.0]]),
@@ -67,4 +69,7 @@ TESTS = [
     case(
         "softmax", "the last of three axes, by number", np.arange(24).reshape(2, 3, 4) % 7, axis=2
     ),
+    *(case(function, "many rows", MANY) for function in FUNCTIONS),
+    *(case(function, "a long row", numbers.floats(1, 70)) for function in FUNCTIONS),
+    *(case(function, "a transpose", numbers.decimals(4, 3).T) for function in FUNCTIONS),
 ]

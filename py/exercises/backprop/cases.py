@@ -1,6 +1,6 @@
 import numpy as np
 
-from forward_lab.tutor import Case, Numbers, live_layers
+from forward_lab.tutor import Case, Numbers, live_layers, transposed
 
 numbers = Numbers(seed=16)
 
@@ -19,6 +19,10 @@ def small(*shape):
     return numbers.floats(*shape, scale=1)
 
 
+def faint(*shape):
+    return numbers.floats(*shape, scale=0.3)
+
+
 def arguments(labels, sizes, draw=numbers.decimals, **fixed):
     X, [(W1, b1, _), (W2, b2, _)] = live_layers(draw, len(labels), sizes, "relu softmax")
     return {"X": X, "labels": labels, "W1": W1, "b1": b1, "W2": W2, "b2": b2} | fixed
@@ -31,6 +35,7 @@ def scaled(name, **factors):
     return Case(name, args, tolerance={"absolute": 0})
 
 
+PIXELS = [[0.0, 255.0, 128.0], [17.0, 3.0, 240.0]]
 NETWORK = {
     "W1": [[1.0, -1.0, 0.5], [0.5, 1.0, -1.0]],
     "b1": [0.0, 0.5, 0.2],
@@ -66,4 +71,12 @@ TESTS = [
     scaled("Huge inputs, tiny weights", X=1e15, W1=1e-15),
     scaled("Tiny inputs, huge weights", X=1e-15, W1=1e15),
     scaled("Hidden sums close to zero", W1=1e-15, b1=1e-15, W2=1e15),
+    scaled("Huge hidden sums", W1=1e15, b1=1e15, W2=1e-15),
+    Case("Logits near 200", arguments([0, 2], [2, 4, 3], small, b2=[201.0, 200.0, 198.5])),
+    Case("Logits near -200", arguments([0, 2], [2, 4, 3], small, b2=[-201.0, -200.0, -198.5])),
+    Case("Over a thousand examples", arguments(np.arange(1100) ** 2 % 3, [2, 3, 3], small)),
+    Case("Many hidden units", arguments([1, 0], [2, 300, 2], faint)),
+    Case("Many inputs and classes", arguments([299, 260], [300, 3, 300], faint)),
+    Case("Pixels from 0 to 255", arguments([1, 0], [3, 4, 2], faint, X=PIXELS)),
+    Case("Transposed arrays", transposed(arguments([2, 0, 1, 0], [2, 5, 3], small))),
 ]

@@ -1,10 +1,14 @@
-from forward_lab.tutor import Case, Numbers, live_layers, wide_layers
+from forward_lab.tutor import Case, Numbers, live_layers, transposed, wide_layers
 
 numbers = Numbers(seed=4)
 
 
 def small(*shape):
     return numbers.integers(*shape, scale=2)
+
+
+def faint(*shape):
+    return numbers.floats(*shape, scale=0.3)
 
 
 def named(X, layers):
@@ -48,4 +52,9 @@ TESTS = [
     Case("As many examples as inputs", arguments(3, 3, 4, 1)),
     Case("A large batch", arguments(67, 2, 3, 1)),
     Case("Sums from tiny to huge", named(*wide_layers(numbers, 4, [3, 11, 11], "relu sigmoid"))),
+    Case("Over a thousand examples", arguments(1100, 2, 3, 1)),
+    Case("Many hidden units", arguments(2, 2, 300, 1, faint)),
+    Case("Many inputs and outputs", arguments(2, 300, 3, 300, faint)),
+    Case("Pixels from 0 to 255", arguments([[0, 255, 128], [17, 3, 240]], 3, 4, 1, faint)),
+    Case("Transposed arrays", transposed(arguments(4, 3, 5, 2))),
 ]

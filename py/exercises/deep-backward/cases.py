@@ -1,7 +1,7 @@
 import numpy as np
 
 import forward
-from forward_lab.tutor import Case, Numbers, live_layers
+from forward_lab.tutor import Case, Numbers, live_layers, transposed
 
 numbers = Numbers(seed=17)
 
@@ -84,4 +84,10 @@ TESTS = [
     scaled("Huge gradients", dA=1e15),
     scaled("Huge inputs, tiny weights", X=1e15),
     scaled("Sums close to zero", first=1e-15),
+    scaled("Huge sums before ReLU", first=1e15),
+    Case("Forty layers", arguments([4] * 41, "linear tanh " * 20, 2, small)),
+    Case("Over a thousand examples", arguments([2, 3, 2], "relu sigmoid", 1100, small)),
+    Case("Many hidden units", arguments([2, 300, 2], "tanh linear", 2, small)),
+    Case("Many inputs and outputs", arguments([300, 3, 300], "relu sigmoid", 2, small)),
+    Case("Transposed arrays", transposed(arguments([2, 5, 3], "relu tanh", draw=small))),
 ]

@@ -1,7 +1,7 @@
 import numpy as np
 
 import forward
-from forward_lab.tutor import Case, Mistake, Numbers, live_layers, wide_layers
+from forward_lab.tutor import Case, Mistake, Numbers, live_layers, transposed, wide_layers
 
 numbers = Numbers(seed=7)
 
@@ -15,6 +15,14 @@ def layers_of(parameters, activations):
 
 def network(case):
     return case.args["X"], layers_of(case.args["parameters"], case.args["activations"])
+
+
+def small(*shape):
+    return numbers.floats(*shape, scale=1)
+
+
+def faint(*shape):
+    return numbers.floats(*shape, scale=0.3)
 
 
 def named(name, X, layers, **fixed):
@@ -88,7 +96,7 @@ TESTS = [
         [3] * 13,
         "tanh sigmoid linear " * 4,
         m=2,
-        draw=lambda *s: numbers.floats(*s, scale=1),
+        draw=small,
     ),
     shuffled_keys(),
     case("As many examples as inputs", [3, 4, 2], "linear relu", m=3),
@@ -96,6 +104,15 @@ TESTS = [
     case("Large sums before softmax", [2, 3, 3], "softmax softmax", b1=HIGH, b2=HIGH),
     case("Very negative sums before softmax", [2, 3, 3], "softmax softmax", b1=-HIGH, b2=-HIGH),
     *map(wide, ("relu sigmoid", "linear tanh", "sigmoid linear", "tanh softmax", "softmax relu")),
+    case("Forty layers", [4] * 41, "linear tanh linear relu " * 10, m=2, draw=small),
+    case("Over a thousand examples", [2, 3, 2], "tanh softmax", m=1100),
+    case("Many hidden units", [2, 300, 2], "relu sigmoid", m=2, draw=faint),
+    case("Many inputs and outputs", [300, 3, 300], "tanh sigmoid", m=2, draw=faint),
+    case("Many classes", [2, 3, 70], "relu softmax", m=1),
+    case("Pixels from 0 to 255", [3, 4, 2], "relu linear", m=[[0, 255, 128], [17, 3, 240]]),
+    named(
+        "Transposed arrays", *transposed(live_layers(small, 4, [2, 5, 3], "relu tanh", "columns"))
+    ),
 ]
 
 

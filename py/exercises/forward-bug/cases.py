@@ -1,6 +1,6 @@
 import numpy as np
 
-from forward_lab.tutor import Case, Numbers, live_layers
+from forward_lab.tutor import Case, Numbers, live_layers, transposed
 
 numbers = Numbers(seed=20)
 
@@ -50,4 +50,10 @@ TESTS = [
     case("A large batch", drawn(67, 3, 3), 6, 10),
     hidden_sums("Hidden sums close to zero", 1e-9),
     hidden_sums("Huge hidden sums", 1e9),
+    case("Over a thousand images", drawn(1100, 1, 2), 3, 2),
+    case("Images of 30 by 35 pixels", drawn(2, 30, 35), 3, 2, W2=np.eye(2, 3) / 20),
+    case("Many hidden units", drawn(2, 1, 2), 300, 2),
+    case("Many classes", drawn(1, 1, 2), 3, 70),
+    case("Very negative logits", drawn(2, 2, 2), 3, 2, b2=[[-200.0], [-201.0]]),
+    case("Transposed images", transposed(drawn(4, 2, 3)), 5, 3),
 ]

@@ -22,9 +22,9 @@ def check(result, model_shape, initialization_method="he"):
             why = "Random weights already make the units differ, so the biases start at zero."
             raise Mistake("bias-not-zero", f"does not start `b{number}` at zero", why, value=b)
         check_distribution(W)
-        if W.size >= ENOUGH:
-            check_scale(W, initialization_method, model_shape[0])
-    check_independence([result[f"W{number}"] for number, _ in layers])
+    measured = [W for number, _ in layers if (W := result[f"W{number}"]).size >= ENOUGH]
+    check_scale(measured, initialization_method, model_shape[0])
+    check_independence(measured)
 
 
 def check_keys(result, wanted):
@@ -66,10 +66,11 @@ def check_distribution(W):
     mean, spread = W.mean(), W.std()
     squares = np.square((W.ravel() - mean) / spread)
     why = "Draw from the normal distribution, the bell curve centred on 0."
-    flat = bool(squares.max() < 2.2**2)
+    kurtosis = squares @ squares / W.size  # 3 for the bell curve, and 1.8 for a flat one
+    flat = bool(squares.max() < 1.9**2 and abs(kurtosis - 1.8) < 0.15)
     clipped = np.count_nonzero(squares == squares.max()) > 2
-    tails = abs(squares @ squares / W.size - 3) > 1.5 * SIGMAS * np.sqrt(24 / W.size)
-    if flat or clipped or tails:
+    tails = not -SIGMAS < (kurtosis - 3) / np.sqrt(24 / W.size) < 1.5 * SIGMAS
+    if squares.max() < 2.2**2 or clipped or tails:
         what = (
             "draws uniform weights" if flat else "draws weights that are not normally distributed"
         )
@@ -82,7 +83,7 @@ def check_distribution(W):
 
 
 def check_independence(weights):
-    for first, second in combinations([W for W in weights if W.size >= ENOUGH], 2):
+    for first, second in combinations(weights, 2):
         for order in "CF":  # the order in which they were drawn, if they were then transposed
             a, b = first.ravel(order)[:ENOUGH], second.ravel(order)[:ENOUGH]
             if abs(a @ b) > SIGMAS * np.sqrt((a @ a) * (b @ b) / ENOUGH):
@@ -94,59 +95,63 @@ def check_independence(weights):
                 raise Mistake("same-draws-each-layer", what, why, value=second)
 
 
-def check_scale(W, method, first_size):
-    (fan_out, fan_in), gain, spread = W.shape, GAINS[method], W.std()
-
-    def fits(scale):
-        return abs(spread / scale - 1) < SIGMAS / np.sqrt(2 * W.size)
-
-    if fits(np.sqrt(gain / fan_in)):
-        return
-    scales = [
+def wrong_scales(W, method, first_size):
+    """Each formula that is taken for the right one: its id, its words and what it gives for `W`."""
+    (fan_out, fan_in), gain = W.shape, GAINS[method]
+    glorot = "uses Glorot's variant, with fan_in + fan_out"
+    other = f"uses the other method's scale for `{method}`"
+    root = "takes the square root of only part of the fraction"
+    return [
+        ("glorot-variant", glorot, np.sqrt(2 / (fan_in + fan_out))),
+        ("wrong-method", other, np.sqrt((3 - gain) / fan_in)),
         (
-            np.sqrt(2 / (fan_in + fan_out)),
-            "glorot-variant",
-            "uses Glorot's variant, with fan_in + fan_out",
-        ),
-        (
-            np.sqrt((3 - gain) / fan_in),
-            "wrong-method",
-            f"uses the other method's scale for `{method}`",
-        ),
-        (
-            np.sqrt(gain / fan_out),
             "fan-out-for-fan-in",
             "scales by the layer's units, not its inputs",
+            np.sqrt(gain / fan_out),
         ),
         (
-            np.sqrt(gain / first_size),
             "first-size-for-fan-in",
             "scales every layer by the first size",
+            np.sqrt(gain / first_size),
         ),
-        (gain / fan_in, "variance-for-deviation", "uses the variance as the standard deviation"),
-        (np.sqrt(fan_in / gain), "scale-inverted", "has the scale upside down"),
-        (
-            gain / np.sqrt(fan_in),
-            "root-misplaced",
-            "takes the square root of only part of the fraction",
-        ),
-        (
-            np.sqrt(gain) / fan_in,
-            "root-misplaced",
-            "takes the square root of only part of the fraction",
-        ),
-        (1, "weights-not-scaled", "does not scale the weights"),
-        (0.01, "fixed-scale", "scales every layer by 0.01"),
+        ("variance-for-deviation", "uses the variance as the standard deviation", gain / fan_in),
+        ("scale-inverted", "has the scale upside down", np.sqrt(fan_in / gain)),
+        ("root-misplaced", root, gain / np.sqrt(fan_in)),
+        ("root-misplaced", root, np.sqrt(gain) / fan_in),
+        ("weights-not-scaled", "does not scale the weights", 1),
+        ("fixed-scale", "scales every layer by 0.01", 0.01),
     ]
-    named = (each for each in scales if fits(each[0]))
-    scale, id, what = next(named, (1, "wrong-scale", "draws weights with the wrong spread"))
+
+
+def check_scale(weights, method, first_size):
+    spreads = [W.std() for W in weights]
+    wanted = [np.sqrt(GAINS[method] / W.shape[1]) for W in weights]
+
+    def misfits(scales, sigmas):
+        strays = (
+            abs(spreads[n] / scale - 1) * np.sqrt(2 * weights[n].size)
+            for n, scale in enumerate(scales)
+        )
+        return [n for n, stray in enumerate(strays) if not stray < sigmas]
+
+    if not (wrong := misfits(wanted, SIGMAS)):
+        return
+    at = wrong[0]
+    # On layers of one shape, many formulas give about the same. One is named only if it alone fits.
+    formulas = zip(*(wrong_scales(W, method, first_size) for W in weights), strict=True)
+    fitting = [each[at] for each in formulas if not misfits([s for _, _, s in each], SIGMAS / 2)]
+    is_sure = len(fitting) == 1 and len({W.shape for W in weights}) > 1
+    id, what, scale = (
+        fitting[0] if is_sure else ("wrong-scale", "draws weights with the wrong spread", 1)
+    )
+    fan_out, fan_in = weights[at].shape
     why = (
-        f"For {fan_in} inputs and {fan_out} units, your standard deviation is {spread:.3g}, and "
-        f'the method `"{method}"` asks for {np.sqrt(gain / fan_in):.3g}.'
+        f"For {fan_in} inputs and {fan_out} units, your standard deviation is {spreads[at]:.3g}, "
+        f'and the method `"{method}"` asks for {wanted[at]:.3g}.'
     )
     if id == "glorot-variant":
         why += " That is the formula in Glorot's paper; this exercise uses fan_in alone."
-    raise Mistake(id, what, why, value=W, number=None if scale == 1 else scale)
+    raise Mistake(id, what, why, value=weights[at], number=None if scale == 1 else scale)
 
 
 def case(name, model_shape, method=None):
@@ -160,12 +165,12 @@ TESTS = [
     case("A single layer", [3, 2], "he"),
     case("Square layers", [4, 4, 4], "xavier"),
     case("One input, one output", [1, 5, 1], "he"),
-    case("Twelve layers", [3, 4] * 6 + [2], "he"),
-    case("He: a narrowing layer", [300, 30], "he"),
-    case("He: a widening layer", [40, 250], "he"),
-    case("Xavier: a narrowing layer", [300, 30], "xavier"),
-    case("Xavier: a widening layer", [40, 250], "xavier"),
-    case("He is the default", [250, 30]),
+    case("Forty layers", [3, 4] * 20 + [2], "he"),
+    case("He: narrowing, then widening", [300, 30, 100], "he"),
+    case("He: widening, then narrowing", [40, 200, 15], "he"),
+    case("Xavier: narrowing, then widening", [300, 30, 100], "xavier"),
+    case("Xavier: widening, then narrowing", [40, 200, 15], "xavier"),
+    case("He is the default", [150, 20, 120]),
     case("Each layer has its own scale", [30, 200, 40, 150], "he"),
     case("Xavier: each layer has its own scale", [20, 110, 50, 45], "xavier"),
     case("Each layer has its own numbers", [45, 45, 45, 45], "he"),

@@ -1,6 +1,6 @@
 import numpy as np
 
-from forward_lab.tutor import Case, Numbers, live_layers
+from forward_lab.tutor import Case, Numbers, live_layers, transposed
 
 numbers = Numbers(seed=15)
 
@@ -58,4 +58,9 @@ TESTS = [
     scaled("Huge gradients", dA=1e15),
     scaled("Huge inputs, tiny weights", X=1e15, W=1e-15),
     scaled("Tiny inputs, huge weights", X=1e-15, W=1e15),
+    Case("Over a thousand examples", arguments(1100, 2, 3, numbers.floats)),
+    Case("Many units", arguments(2, 3, 300, numbers.floats)),
+    Case("Many inputs", arguments(2, 300, 3, numbers.floats)),
+    Case("Transposed arrays", transposed(arguments(4, 3, 5))),
+    scaled("Huge sums", X=1e15, Z=1e15),
 ]

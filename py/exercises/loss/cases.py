@@ -55,4 +55,12 @@ TESTS = [
     entropy("Rows far apart", [[1.0, 2.0, 0.5], [1000.0, 997.0, 999.0]], [0, 2]),
     entropy("From -1000 to 1000", [[-1000.0, 1000.0, 0.0], [1000.0, -1000.0, 3.0]], [0, 2]),
     entropy("A large batch", numbers.floats(67, 12, scale=6), [n * n % 12 for n in range(67)]),
+    drawn("Squared error: over a thousand rows", 1100, 2),
+    drawn("Squared error: many outputs", 2, 300),
+    squared(
+        "Squared error: one table transposed", numbers.decimals(3, 4).T, numbers.decimals(4, 3)
+    ),
+    entropy("Over a thousand examples", numbers.floats(1100, 3), [n * n % 3 for n in range(1100)]),
+    entropy("Many classes", numbers.floats(3, 300), [299, 0, 260]),
+    entropy("Transposed logits", numbers.decimals(3, 4).T, [2, 0, 1, 1]),
 ]

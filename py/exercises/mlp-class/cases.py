@@ -1,6 +1,6 @@
 import numpy as np
 
-from forward_lab.tutor import Case, Mistake, Numbers, live_layers, wide_layers
+from forward_lab.tutor import Case, Mistake, Numbers, live_layers, transposed, wide_layers
 
 numbers = Numbers(seed=9)
 SLOTS = ("A_prev", "W", "b", "Z")
@@ -219,6 +219,10 @@ def case(name, sizes, activations, m=4, draw=numbers.decimals, function=mlp_forw
     return Case(name, {"X": X, "layers": layers}, function)
 
 
+def faint(*shape):
+    return numbers.floats(*shape, scale=0.3)
+
+
 def wide(activations):
     X, layers = wide_layers(numbers, 4, [3, 11, 11], activations, "columns")
     name = f"Sums from tiny to huge: {activations.replace(' ', ', then ')}"
@@ -306,4 +310,14 @@ TESTS = [
     case("One model, three batches", [2, 3, 2], "relu sigmoid", function=used_again),
     Case("New weights and a new layer after a call", one_layer(3), changed_after_a_call),
     *map(wide, ("relu sigmoid", "sigmoid relu")),
+    case(
+        "Forty layers", [4] * 41, "relu " * 40, m=2, draw=lambda *s: numbers.floats(*s, scale=1.2)
+    ),
+    case("Over a thousand examples", [2, 3, 2], "sigmoid relu", m=1100),
+    case("Many hidden units", [2, 300, 2], "relu sigmoid", m=2, draw=faint),
+    case("Many inputs and outputs", [300, 3, 300], "sigmoid relu", m=2, draw=faint),
+    case("Pixels from 0 to 255", [3, 4, 2], "relu relu", m=[[0, 255, 128], [17, 3, 240]]),
+    changed(
+        case("Transposed arrays", [2, 5, 3], "relu sigmoid"), lambda *arrays: transposed(arrays)
+    ),
 ]

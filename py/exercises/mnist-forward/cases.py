@@ -1,12 +1,16 @@
 import numpy as np
 
-from forward_lab.tutor import Case, Numbers, live_layers, wide_layers
+from forward_lab.tutor import Case, Numbers, live_layers, transposed, wide_layers
 
 numbers = Numbers(seed=10)
 
 
 def small(*shape):
     return numbers.integers(*shape, scale=2)
+
+
+def faint(*shape):
+    return numbers.floats(*shape, scale=0.3)
 
 
 def named(X, layers):
@@ -66,4 +70,9 @@ TESTS = [
         "Sums from tiny to huge",
         named(*wide_layers(numbers, 4, [3, 11, 11], "relu softmax", "columns")),
     ),
+    Case("Over a thousand images", arguments(2, 3, 2, 1100)),
+    Case("Many hidden units", arguments(2, 300, 3, 2, faint)),
+    Case("Many classes", arguments(2, 3, 70, 1)),
+    Case("Pixels from 0 to 255", arguments(3, 4, 3, [[0, 255, 128], [17, 3, 240]], faint)),
+    Case("Transposed arrays", transposed(arguments(2, 5, 3, 4))),
 ]

@@ -1,6 +1,6 @@
 import numpy as np
 
-from forward_lab.tutor import Case, Numbers, live_layers
+from forward_lab.tutor import Case, Numbers, live_layers, transposed
 
 numbers = Numbers(seed=19)
 
@@ -19,6 +19,15 @@ def case(name, labels, sizes, batch_size, learning_rate=0.3, order=None, scale=1
     parameters = {"W1": W1 / scale, "b1": b1, "W2": W2, "b2": b2} | fixed
     order = order or small(len(labels)).argsort()
     return named(name, X * scale, labels, parameters, learning_rate, batch_size, order)
+
+
+def rearranged(made, name, change):
+    made.args[name] = change(made.args[name])
+    return made
+
+
+def backwards(parameters):
+    return dict(reversed(parameters.items()))
 
 
 EXAMPLES = [
@@ -56,5 +65,22 @@ TESTS = [
     case("Sure, and wrong", [1, 2, 1], [2, 4, 3], 2, 0.1, b2=[22.0, -22.0, 10.0]),
     case("Huge inputs", [2, 0, 1], [2, 4, 3], 2, 1e-8, scale=1e4),
     case("Ten classes, in batches of 32", np.arange(75) * 7 % 10, [12, 8, 10], 32),
-    case("Thirty-four batches", np.arange(67) % 3, [2, 4, 3], 2, 0.1),
+    case("Hundreds of batches", np.arange(419) % 3, [2, 4, 3], 2, 0.1),
+    case("Batches of over a thousand", np.arange(1100) ** 2 % 3, [2, 3, 3], 1050),
+    case("Many hidden units", [1, 0], [2, 300, 2], 2, 0.1),
+    case("Many inputs and classes", [299, 260], [300, 3, 300], 2, 0.1),
+    case("Logits near 200", [0, 2], [2, 4, 3], 2, b2=[201.0, 200.0, 198.5]),
+    case("Logits near -200", [0, 2], [2, 4, 3], 2, b2=[-201.0, -200.0, -198.5]),
+    case("Large hidden sums", [2, 0], [2, 2, 3], 2, 1e-6, b1=[2e6, 1e6], W2=np.eye(2, 3) / 1e6),
+    case(
+        "Only the last example is wrong",
+        [0] * 24 + [1],
+        [2, 4, 3],
+        1,
+        order=[*range(25)],
+        b2=[25.0, -25.0, -25.0],
+    ),
+    rearranged(case("Pixels from 0 to 255", [1, 0], [3, 4, 2], 2, 1e-5, scale=255), "X", abs),
+    rearranged(case("Keys in any order", [2, 0, 1], [2, 4, 3], 2), "parameters", backwards),
+    rearranged(case("Transposed weights", [2, 0, 1], [2, 4, 3], 2), "parameters", transposed),
 ]

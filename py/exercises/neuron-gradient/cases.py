@@ -41,4 +41,9 @@ TESTS = [
     case("Huge weights", [1.5e-15, -0.5e-15], [2e15, -3e15], 0.4, 0.5, tolerance={"absolute": 0}),
     case("A target far above", [1.0, -2.0], [0.5, -1.0], 0.3, 4e15),
     case("A target far below", [1.0, -2.0], [0.5, -1.0], 0.3, -4e15),
+    case(
+        "Over a thousand inputs", numbers.floats(1100), numbers.floats(1100, scale=0.1), 9.5, 1.25
+    ),
+    case("Pixels from 0 to 255", [0.0, 255.0, 128.0, 17.0], [0.02, 0.01, -0.01, 0.1], 0.5, 1.0),
+    case("A huge sum", [2e15, -3.0], [1.5, -1e15], 4e15, 1.0),
 ]

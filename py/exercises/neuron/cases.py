@@ -33,4 +33,6 @@ TESTS = [
     case("Well below zero", [100.0, 250.0], [-4.0, 0.5], -10.0),
     case("A huge sum", [2e15, -3.0], [1.5, -1e15], 4e15),
     case("A huge negative sum", [-2e15, -3.0], [1.5, 1e15], -4e15),
+    case("Over a thousand inputs", numbers.floats(1100), numbers.floats(1100), 90.5),
+    case("Pixels from 0 to 255", [0, 255, 128, 17], [0.5, 0.25, -0.125, 1.0], -3.5),
 ]

@@ -39,4 +39,7 @@ TESTS = [
     case("Huge slopes", lambda x: 1e15 * np.sum(x**2), [1.1, -2.3, 0.7]),
     case("Far from zero", lambda x: np.sum(np.sin(x)), [3000.5, -12000.25]),
     case("Forty entries", lambda x: np.log(np.sum(np.exp(x))), numbers.floats(40)),
+    case("A transposed table", lambda x: np.sum(x[0] * x[1] ** 2), numbers.decimals(3, 2).T),
+    case("Three hundred entries", lambda x: x @ x, numbers.floats(300)),
+    case("Five axes", lambda x: np.sum(x**3), numbers.decimals(2, 1, 2, 1, 2)),
 ]

@@ -1,8 +1,12 @@
 import numpy as np
 
-from forward_lab.tutor import Case, Numbers, live_layers, wide_layers
+from forward_lab.tutor import Case, Numbers, live_layers, transposed, wide_layers
 
 numbers = Numbers(seed=5)
+
+
+def faint(*shape):
+    return numbers.floats(*shape, scale=0.3)
 
 
 def named(X, layers):
@@ -65,4 +69,9 @@ TESTS = [
     Case("A large batch", arguments(67, 2, 3, 2)),
     Case("Logits down to minus a million", identity([[1e6, 1e6 - 2], [0.5, 1e6]], sign=-1)),
     Case("Sums from tiny to huge", named(*wide_layers(numbers, 4, [3, 11, 11], "relu softmax"))),
+    Case("The most examples", arguments(256, 2, 3, 2)),
+    Case("The most hidden units", arguments(2, 2, 128, 3, faint)),
+    Case("The most inputs and classes", arguments(2, 128, 3, 32, faint)),
+    Case("Pixels from 0 to 255", arguments([[0, 255, 128], [17, 3, 240]], 3, 4, 3, faint)),
+    Case("Transposed arrays", transposed(arguments(4, 2, 5, 3))),
 ]

@@ -1,4 +1,6 @@
-from forward_lab.tutor import Case, Numbers, live_layers
+import numpy as np
+
+from forward_lab.tutor import Case, Numbers, live_layers, transposed
 
 numbers = Numbers(seed=21)
 
@@ -12,10 +14,19 @@ def named(name, X, labels, parameters, learning_rate, steps):
     return Case(name, args | {"learning_rate": learning_rate, "steps": steps})
 
 
-def case(name, labels, sizes, learning_rate, steps, hidden=1.0, **fixed):
+def case(name, labels, sizes, learning_rate, steps, scale=1.0, hidden=1.0, **fixed):
     X, [(W1, b1, _), (W2, b2, _)] = live_layers(small, len(labels), sizes, "relu softmax")
-    parameters = {"W1": W1 * hidden, "b1": b1 * hidden, "W2": W2 / hidden, "b2": b2} | fixed
-    return named(name, X, labels, parameters, learning_rate, steps)
+    parameters = {"W1": W1 * hidden / scale, "b1": b1 * hidden, "W2": W2 / hidden, "b2": b2} | fixed
+    return named(name, X * scale, labels, parameters, learning_rate, steps)
+
+
+def rearranged(made, name, change):
+    made.args[name] = change(made.args[name])
+    return made
+
+
+def backwards(parameters):
+    return dict(reversed(parameters.items()))
 
 
 NETWORK = {
@@ -38,6 +49,21 @@ TESTS = [
     case("A large learning rate", [0, 1, 1, 0], [2, 3, 2], 4.0, 2),
     case("Sure, and wrong", [1, 2, 1], [2, 4, 3], 0.1, 2, b2=[22.0, -22.0, 10.0]),
     case("Large hidden sums", [2, 0], [2, 2, 3], 0.001, 2, b1=[24.0, 8.0]),
-    case("Twenty steps", [0, 1, 2, 1, 0, 2], [2, 4, 3], 0.2, 20),
+    case("Hundreds of steps", [0, 1, 2, 1, 0, 2], [2, 4, 3], 0.2, 210),
     case("Hidden sums close to zero", [2, 0, 1, 0], [2, 5, 3], 1e-19, 2, hidden=1e-9),
+    case("No steps", [0, 1], [2, 3, 2], 0.1, 0),
+    case("A tiny learning rate", [0, 1, 1], [2, 3, 2], 1e-7, 4),
+    case("A rate so large that the loss rises", [0, 1, 1, 0], [2, 3, 2], 6.0, 3),
+    case("Huge inputs", [2, 0, 1], [2, 4, 3], 1e-8, 2, scale=1e4),
+    case("Huge hidden sums", [2, 0, 1, 0], [2, 5, 3], 1e-19, 2, hidden=1e9),
+    case("Logits near 200", [0, 2], [2, 4, 3], 0.1, 1, b2=[201.0, 200.0, 198.5]),
+    case("Logits near -200", [0, 2], [2, 4, 3], 0.1, 1, b2=[-201.0, -200.0, -198.5]),
+    case("Logits far apart, and wrong", [1, 2], [2, 4, 3], 0.1, 2, b2=[150.0, -150.0, 0.0]),
+    case("Nothing left to learn", [0, 0], [2, 4, 3], 0.5, 24, b2=[25.0, -25.0, -25.0]),
+    case("Over a thousand examples", np.arange(1100) ** 2 % 3, [2, 3, 3], 0.5, 1),
+    case("Many hidden units", [1, 0], [2, 300, 2], 0.1, 1),
+    case("Many inputs and classes", [299, 260], [300, 3, 300], 0.1, 1),
+    rearranged(case("Pixels from 0 to 255", [1, 0], [3, 4, 2], 1e-5, 1, scale=255), "X", abs),
+    rearranged(case("Keys in any order", [2, 0, 1], [2, 4, 3], 0.3, 2), "parameters", backwards),
+    rearranged(case("Transposed weights", [2, 0, 1], [2, 4, 3], 0.3, 2), "parameters", transposed),
 ]

@@ -1,6 +1,6 @@
 import numpy as np
 
-from forward_lab.tutor import Case, Mistake, Numbers, live_layers, wide_layers
+from forward_lab.tutor import Case, Mistake, Numbers, live_layers, transposed, wide_layers
 
 numbers = Numbers(seed=11)
 
@@ -68,6 +68,10 @@ TESTS = [
     Case("As many tokens as hidden units", arguments(2, 8, 2)),
     Case("A long sentence", arguments(1, 67, 2)),
     Case("Sums from tiny to huge", named(2, *wide_layers(numbers, 4, [7, 28, 7], "relu linear"))),
+    Case("Over a thousand tokens", arguments(1, 1100, 2)),
+    Case("Many sentences", arguments(300, 1, 2)),
+    Case("A width of 65, with 260 hidden units", arguments(1, 2, 65)),
+    Case("Transposed arrays", transposed(arguments(2, 4, 3))),
 ]
 
 

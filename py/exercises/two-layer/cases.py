@@ -1,4 +1,4 @@
-from forward_lab.tutor import Case, Numbers, live_layers, wide_layers
+from forward_lab.tutor import Case, Numbers, live_layers, transposed, wide_layers
 
 numbers = Numbers(seed=3)
 
@@ -55,7 +55,9 @@ TESTS = [
     Case("Lists of whole numbers", arguments(2, 2, 2, 2, numbers.integers), lists=True),
     Case("Large and tiny values", arguments([[3e3, -2e3], [1e-5, 2e-5]], 2, 3, 2)),
     Case("A larger network", arguments(9, 7, 12, 5, numbers.floats)),
-    Case("As many examples as inputs", arguments(3, 3, 4, 2)),
-    Case("A large batch", arguments(67, 2, 3, 2)),
+    Case("As many examples as inputs", transposed(arguments(3, 3, 4, 2))),
+    Case("A large batch", arguments(1100, 2, 3, 2)),
     Case("Sums from tiny to huge", named(*wide_layers(numbers, 4, [3, 11, 11], "relu linear"))),
+    Case("Many hidden units", arguments(2, 2, 300, 2)),
+    Case("Many inputs and outputs", arguments([[*range(150)] * 2], 300, 3, 300)),
 ]

@@ -25,7 +25,6 @@ from forward_lab.authoring.files import (
 )
 from forward_lab.authoring.packages import provide_packages
 from forward_lab.authoring.shipped import files_read
-from forward_lab.classroom.judge import prepare
 from forward_lab.tutor.diagnosis.survivors import survivors
 from forward_lab.tutor.grading.case import HOOKS, Case, Mistake, Numbers
 from forward_lab.tutor.grading.marks import part_of
@@ -72,13 +71,13 @@ def blamed_on(exercise: Exercise, file: str, doing: str) -> Iterator[None]:
         raise ExerciseError(f"{where}: {doing}: {type(error).__name__}: {error}{advice}") from error
 
 
-def _file_of(exercise: Exercise, case: Case) -> Path:
+def file_of(exercise: Exercise, case: Case) -> Path:
     public = (each.name for each in task_of(exercise.program()).cases)
     return exercise.folder / ("cases.py" if case.name in public else "private.py")
 
 
 def _check_arguments(exercise: Exercise, task: Task, case: Case) -> None:
-    where = f"{_file_of(exercise, case)}: the case {case.name!r}"
+    where = f"{file_of(exercise, case)}: the case {case.name!r}"
     for name, (wanted, is_valid) in CASE_FIELDS.items():
         if not is_valid(getattr(case, name)):
             raise ExerciseError(f"{where}: `{name}` must be {wanted}.")
@@ -343,17 +342,6 @@ def check_exercise(exercise: Exercise) -> int:
             _check_nothing_private_ships(exercise, also_read - read)
         _check_starter_imports(exercise)
     return tests
-
-
-def class_warnings(exercise: Exercise) -> list[str]:
-    """An exercise may work on the page, and yet need more than plain data to be judged."""
-    try:
-        with exercise.as_shipped():
-            if not exercise.is_quiz:
-                prepare(exercise.program(private=True))
-    except ValueError as error:
-        return [f"{exercise.folder / 'cases.py'}: {error}"]
-    return []
 
 
 def gaps_in_cases(exercise: Exercise) -> list[str]:

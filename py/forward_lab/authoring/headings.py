@@ -17,6 +17,10 @@ WORDS = {
     "check": "check yourself",
     "answer": "answers?|antwort|réponse|respuesta|resposta|risposta|antwoord|ответ",
 }
+KEYS = (
+    "answer[ -]?(?:key|sheet)s?|(?:model|sample|reference|correct|right) (?:answers?|code)"
+    "|reference implementation|mark(?:ing)? scheme|spoilers?"
+)
 MARKER = re.compile(rf"\s*\{{({'|'.join(WORDS)}|section)\}}\s*$")
 NUMBER = r"(?:(?:first|second|third|last|final|another|\d+\.?) )?"
 # What may follow the word: a number, then a mark and a subtitle.
@@ -37,5 +41,6 @@ def kind_of(title: str) -> tuple[str, str]:
 
 
 def may_be_solution(title: str) -> bool:
-    words = rf"\b(?:{WORDS['solution']})\b"
-    return not MARKER.search(title) and bool(re.search(words, title, re.I))
+    words = rf"\b(?:{WORDS['solution']}|{KEYS})\b"
+    sounds_like_one = kind_of(title)[0] == "answer" or bool(re.search(words, title, re.I))
+    return sounds_like_one and not MARKER.search(title)

@@ -2,7 +2,6 @@
 
 import ast
 import copy
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -129,15 +128,3 @@ def check_for_leaks(exercise: Exercise, task: Task, cases: list[ast.stmt]) -> No
             f"{exercise.folder / 'cases.py'}, line {line}: this works out the answer, and would "
             "give the withheld solution away. Move the cases that use it to private.py."
         )
-
-
-def repeats_solution(exercise: Exercise, text: str) -> bool:
-    """Whether a text quotes every line that the solution adds to the starter."""
-
-    def lines(source: str) -> set[str]:
-        return {"".join(line.partition("#")[0].split()) for line in source.splitlines()}
-
-    own = lines(exercise.solution) - lines(exercise.starter)
-    own = {line for line in own if "(" in line or "@" in line or "*" in line}
-    squeezed = re.sub(r"\s+", "", text)
-    return bool(own) and all(line in squeezed for line in own)

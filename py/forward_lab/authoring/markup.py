@@ -40,6 +40,7 @@ STRAY_LATEX = re.compile(
     re.S,
 )
 UNCLOSED_FORMULA = re.compile(r"(?<![\\$])\$\$(?!\$)")
+HIDING = re.compile(r"<!--|<details\b", re.I)
 FOOTNOTE = re.compile(r"^\[\^\w+\]:")
 # What is left of \beta, \frac, \theta, \nabla and \rho between TOML's double quotes.
 EATEN_BACKSLASH = re.compile(r"[\b\f]|\t(heta|imes|ext|anh|op|au|ilde)|\n(abla|eq\b)|\r(ho|ight)")
@@ -133,8 +134,10 @@ class Markup:
         folder: Path,
         is_secret: Callable[[Path], bool] = lambda _: False,
         can_run: Callable[[str], bool] = lambda _: False,
+        withholds: bool = False,
     ) -> None:
         self.folder, self.is_secret, self.can_run = folder.resolve(), is_secret, can_run
+        self.withholds = withholds
         self.formulas = Typesetter()
         self.files: Files = {}
         self.routes: set[str] = set()  # the exercises that it links to
@@ -190,6 +193,11 @@ class Markup:
             raise ValueError(f"a formula's $$ has no partner, in {typed[:60]!r}")
         if note := FOOTNOTE.match(typed):
             raise ValueError(f"the footnote {note[0]} would be shown as typed. Put it in the text")
+        if self.withholds and (hiding := HIDING.search(typed)):
+            raise ValueError(
+                f"{hiding[0]} hides nothing, as HTML is shown as typed. Put what learners must not "
+                "see under `## Worked solution`, and a hint under `## Hint`"
+            )
         if stray := STRAY_LATEX.search(typed):
             raise ValueError(
                 f"{stray[0]} would be shown as typed. Put a formula between $ signs, with no space "

@@ -1,8 +1,10 @@
 """What a site says about its exercises: each one as data, and the course that lists them."""
 
-import html
+import glob
 import json
 import re
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from forward_lab import figures
@@ -13,13 +15,13 @@ from forward_lab.authoring.fields import faults_in
 from forward_lab.authoring.files import ExerciseError, composed, read_optional
 from forward_lab.authoring.identity import identity
 from forward_lab.authoring.idle import idle_cases
-from forward_lab.authoring.leaks import repeats_solution
 from forward_lab.authoring.lesson import figures_in, markup_for, render_lesson
 from forward_lab.authoring.markup import Markup
 from forward_lab.authoring.outline import Outline, is_built_in, is_source
 from forward_lab.authoring.packages import provide_packages
 from forward_lab.authoring.presets import playground_data
 from forward_lab.authoring.quizzes import answer_key, shown_questions
+from forward_lab.authoring.quotations import refuse_quotations, secrets_around
 from forward_lab.authoring.withholding import public_program
 from forward_lab.tutor.grading.task import NotRecordedError, Task, task_of
 from forward_lab.tutor.grading.withheld import WithheldTask
@@ -69,28 +71,11 @@ def published_program(exercise: Exercise) -> dict[str, Any]:
     return program
 
 
-def _check_not_quoted(exercise: Exercise, lesson: str, linked: Files) -> None:
-    shipped = [
-        *(("lesson.md", content) for content in (lesson.encode(), *linked.values())),
-        ("starter.py", exercise.starter.encode()),
-        *((name, path.read_bytes()) for name, path in exercise.data_files.items()),
-    ]
-    for name, content in shipped:
-        if repeats_solution(exercise, content.decode(errors="replace")):
-            raise ExerciseError(
-                f"{exercise.folder / name}: it quotes or links to the withheld solution. Put that "
-                "under `## Worked solution`, which is not published."
-            )
-
-
 def _texts(exercise: Exercise, page: Markup) -> dict[str, Any]:
     lesson = render_lesson(exercise, page)
     questions = shown_questions(exercise, page) if exercise.is_quiz else None
     if exercise.is_quiz and not exercise.is_withheld and not lesson["solution"]:
         lesson["solution"] = [answer_key(exercise, page)]
-    if exercise.is_withheld and not exercise.is_quiz and not is_built_in(exercise.folder):
-        shown = re.sub(r"<[^>]*>|\\n", "", json.dumps(lesson, ensure_ascii=False))
-        _check_not_quoted(exercise, html.unescape(shown), page.files)
     known = {entry.id for entry in exercise.outline.entries}
     for id in page.routes - known - {""} if known and not is_built_in(exercise.folder) else ():
         raise ExerciseError(f"{exercise.folder / 'lesson.md'}: no exercise is at the link #/{id}.")
@@ -156,12 +141,43 @@ def describe_course(outline: Outline, ids: list[str]) -> tuple[dict[str, Any], F
     return about, page.files
 
 
+def _by_source(folder: Path, files: Files) -> Iterator[tuple[Path, Any]]:
+    """All that is in these files, by the author's file that it comes from."""
+    for path, content in files.items():
+        if path.startswith("exercises/"):
+            published = json.loads(content)
+            for name in ("solution", "cases"):
+                yield folder / f"{name}.py", published["program"].pop(name)
+            yield folder / "lesson.md", published.pop("lesson")
+            yield folder / "starter.py", published.pop("starter")
+            yield folder / "exercise.toml", published
+        else:
+            name = path.rpartition("/")[2]
+            yield next(folder.rglob(glob.escape(name)), folder / name), content
+
+
+def check_site(published: list[tuple[Exercise, Files]]) -> None:
+    """No file of any exercise, nor of the course, may hold a withheld solution."""
+    exercises = [exercise for exercise, _ in published]
+    outline, secrets = exercises[0].outline, secrets_around(exercises)
+    about, linked = describe_course(outline, [each.id for each in exercises])
+    refuse_quotations(secrets, outline.folder / "course.toml", about)
+    for folder, files in [(outline.folder, linked), *((e.folder, files) for e, files in published)]:
+        refuse_quotations(secrets, folder / "NOTICE.txt", read_optional(folder, "NOTICE.txt"))
+        for source, shipped in _by_source(folder, files) if secrets else ():
+            refuse_quotations(secrets, source, shipped)
+
+
 def course_files(exercises: list[Exercise], scorm: bool) -> Files:
     """Every JSON file outside `data/` is an object, which the page reads with `fetchData`."""
     about, files = describe_course(exercises[0].outline, [each.id for each in exercises])
+    published = []
     for exercise in exercises:
         check_exercise(exercise)
-        files |= exercise_files(exercise)
+        published.append((exercise, exercise_files(exercise)))
+        files |= published[-1][1]
+    if not exercises[0].for_teacher:
+        check_site(published)
     first = next((each for each in exercises if each.config.get("start")), exercises[0])
     course = about | {
         "title": course_title(exercises),

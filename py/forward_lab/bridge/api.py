@@ -6,7 +6,6 @@ from importlib import import_module
 from typing import Any
 
 from forward_lab import figures
-from forward_lab.tutor.grading.quiz import run_quiz
 from forward_lab.tutor.grading.task import Task, task_of, working_folder
 from forward_lab.tutor.run import Run
 from forward_lab.tutor.running import console
@@ -14,6 +13,8 @@ from forward_lab.tutor.running.imports import SolutionNeeded
 from forward_lab.tutor.values import plain
 
 Request = dict[str, Any]
+
+QUIZ = "forward_lab.tutor.grading.quiz"  # a start leaves it out
 
 
 def _task(request: Request) -> Task:
@@ -23,10 +24,14 @@ def _task(request: Request) -> Task:
 def _run(request: Request) -> Any:
     task = _task(request)
     if task.config.get("kind") == "quiz":
-        return run_quiz(task, request["code"])
+        return import_module(QUIZ).run_quiz(task, request["code"])
     run = Run(task, request["code"])
     console.keep(request.get("session", ""), run.learner)
     return run.result()
+
+
+def _unreadable(request: Request) -> Any:
+    return import_module(QUIZ).unreadable(request["questions"], request["code"])
 
 
 def _console(request: Request) -> Any:
@@ -57,6 +62,7 @@ def _playground(request: Request) -> Any:
 
 OPERATIONS: dict[str, Callable[[Request], Any]] = {
     "run": _run,
+    "unreadable": _unreadable,
     "console": _console,
     "assist": _assist,
     "close": lambda request: console.forget(request["session"]),

@@ -120,8 +120,9 @@ def _planned(task: Task, case: Case) -> student.Planned:
 def inputs_for(task: Task) -> dict[str, Any]:
     """What `student.run` takes beside the code. `room` bounds the length of an honest reply."""
     planned = [_planned(task, case) for case in task.cases]
+    twins = [_planned(task, case) for case in task.twins.values()]
     file = io.BytesIO()
-    _Packer(file).dump(planned)
+    _Packer(file).dump((planned, twins))
     return {
         "id": task.id,
         "folder": str(Path(task.config["data_dir"]).parent),
@@ -129,5 +130,5 @@ def inputs_for(task: Task) -> dict[str, Any]:
         "calls": b2a_base64(file.getvalue()).decode(),
         "defines": task.required_names(),
         "seconds": task.time_limit,
-        "room": 4 * sum(each.room for each in planned) + SPARE_ROOM,
+        "room": 4 * sum(each.room for each in planned + twins) + SPARE_ROOM,
     }

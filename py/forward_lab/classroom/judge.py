@@ -30,10 +30,10 @@ def _calls(cases: list[Case], made: list[Any]) -> list[Call]:
 
 def mark(task: Task, report: str) -> Json:
     """`report` is untrusted. A call that it leaves out counts as one that never ended."""
-    reported, made, made_again = json.loads(report)
+    reported, made, made_again, twins = json.loads(report)
     error = plain.read_error(reported)
     if error and errors.by_type(error, ""):  # as in a Run, such a file is not called at all
-        made = []
+        made = twins = []
     first = _calls(task.cases, made)
     again = [call.case for call in first if not (call.outcome.error or call.case.check)]
     second = _calls(again, made_again)
@@ -41,7 +41,7 @@ def mark(task: Task, report: str) -> Json:
     grade.finished = len(first) == len(task.cases) and (
         len(second) == len(again) or any(call.outcome.error for call in second)
     )
-    grade.judge(first, second)
+    grade.judge(first, second, _calls(list(task.twins.values()), twins))
     said = error and f"{type(error).__name__}: {error_message(error)}"
     return marks(grade, error) | {"error": said}
 
@@ -62,7 +62,8 @@ def prepare(program: Json) -> Json:
     """The inputs for a student's interpreter, once the solution has got full marks from them."""
     task = task_of(program)
     # Each judge loads the cases for itself, and all mark the results of the first one's inputs.
-    for case, again in zip(task.cases, compile_task(program).cases, strict=False):
+    loads = ([*each.cases, *each.twins.values()] for each in (task, compile_task(program)))
+    for case, again in zip(*loads, strict=False):
         if digest(case.args) != digest(again.args):
             raise ValueError(
                 f"It cannot be graded for a class: the case {case.name!r} differs each time. Draw "

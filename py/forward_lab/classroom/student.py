@@ -8,6 +8,7 @@ import os
 import pickle
 from binascii import a2b_base64
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -17,8 +18,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from forward_lab.classroom import plain
+from forward_lab.tutor.running.chance import chance
 from forward_lab.tutor.running.imports import Imports, SolutionNeeded
-from forward_lab.tutor.running.isolation import reseed
 from forward_lab.tutor.running.learner import Learner, Outcome, compile_source
 from forward_lab.tutor.running.limits import Output, TimeLimit, time_limit
 from forward_lab.tutor.running.progress import progress_of
@@ -63,10 +64,15 @@ def _call(module: ModuleType, call: Planned, args: dict[str, Any]) -> Any:
     return copy_of(getattr(module, call.function)(*map(args.get, call.by_position), **by_name))
 
 
+def _output() -> Output:
+    """Nobody sees it, but a flood ends the run as it does in a lesson."""
+    return Output(takes_pictures=False)
+
+
 def _make(learner: Learner, calls: list[Planned], made: list[Made], listen: bool) -> None:
     given = [copy_of(call.args) for call in calls]
     actions = [
-        (partial(_call, learner.module, call, args), Output() if listen and call.heard else None)
+        (partial(_call, learner.module, call, args), _output() if listen and call.heard else None)
         for call, args in zip(calls, given, strict=True)
     ]
     outcomes: list[Outcome] = []
@@ -87,30 +93,33 @@ def _written(call: Planned, outcome: Outcome, args: dict[str, Any]) -> list[Any]
 
 def run(request: dict[str, Any]) -> dict[str, Any]:
     """`report` is for the judge. `cutShort` asks for another try, on a machine that is idle."""
-    reseed()
     source = request["code"].removeprefix("\ufeff")
-    calls: list[Planned] = pickle.loads(a2b_base64(request["calls"]))
+    calls, twins = pickle.loads(a2b_base64(request["calls"]))
     learner = Learner(
         Imports(request["id"], request["course"], request["solutions"], request["answers"])
     )
     first: list[Made] = []
     second: list[Made] = []
+    third: list[Made] = []
     error: BaseException | None
+    checked = not all(call.repeated for call in calls)
     try:
-        with time_limit(request["seconds"]), np.errstate(all="ignore"):
+        with chance(repeatable=checked), time_limit(request["seconds"]), np.errstate(all="ignore"):
             if len(source) > request["longest"]:
                 raise SyntaxError(
                     f"the code is past the limit of {request['longest']:,} characters"
                 )
-            error = learner.load(compile_source(source), Output()).error
+            error = learner.load(compile_source(source), _output()).error
             if not error or all(name in vars(learner.module) for name in request["defines"]):
                 _make(learner, calls, first, listen=True)
             if len(first) == len(calls):
                 again = [call for call, outcome, _ in first if call.repeated and not outcome.error]
                 _make(learner, again, second, listen=False)
+                with suppress(TimeLimit):  # the tests themselves were done in time
+                    _make(learner, twins, third, listen=False)
     except (SyntaxError, TimeLimit) as raised:
         error = raised
-    rounds = [[_written(*each) for each in made] for made in (first, second)]
+    rounds = [[_written(*each) for each in made] for made in (first, second, third)]
     progress = progress_of(error, source) if isinstance(error, TimeLimit) else None
     return {
         "report": json.dumps([plain.written_error(error), *rounds]),

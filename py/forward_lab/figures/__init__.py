@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from forward_lab.figures import (
-    blocks,
     cache,
     curves,
     digits,
@@ -32,6 +31,11 @@ def _learning(module: str) -> Figure:
     return lambda *given: import_module(f"{__name__}.learning.{module}").draw(*given)
 
 
+def _blocks(function: str) -> Figure:
+    """These bring the marking of quizzes, which a start leaves out."""
+    return lambda *given: getattr(import_module(f"{__name__}.blocks"), function)(*given)
+
+
 FIGURES: dict[str, Figure] = {
     "network": network.draw,
     "walk": network.draw,
@@ -39,8 +43,8 @@ FIGURES: dict[str, Figure] = {
     "stages": stages.draw,
     "surface": surface.draw,
     "curves": curves.draw,
-    "blocks": blocks.draw,
-    "practice": blocks.draw_practice,
+    "blocks": _blocks("draw"),
+    "practice": _blocks("draw_practice"),
     "spread": spread.draw,
     "cache": cache.draw,
     "digits": digits.draw,

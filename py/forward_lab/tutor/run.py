@@ -9,7 +9,7 @@ from forward_lab.tutor.diagnosis.explanation import Explanation
 from forward_lab.tutor.grading.grade import Grade
 from forward_lab.tutor.grading.marks import marks
 from forward_lab.tutor.grading.task import Task
-from forward_lab.tutor.running.isolation import reseed
+from forward_lab.tutor.running.chance import chance
 from forward_lab.tutor.running.learner import compile_source, report_error
 from forward_lab.tutor.running.limits import Output, TimeLimit, time_limit
 from forward_lab.tutor.running.printed import entries
@@ -20,7 +20,6 @@ MAX_CODE = 100_000  # characters
 
 class Run:
     def __init__(self, task: Task, source: str) -> None:
-        reseed()
         self.task = task
         self.source = source.removeprefix("\ufeff")
         self.learner = task.learner()
@@ -28,12 +27,13 @@ class Run:
         self.output = Output()
         self.error: BaseException | None = None
         self.explanation = Explanation(self.grade, self.source, self.learner)
-        try:
-            with time_limit(task.time_limit), np.errstate(all="ignore"):
-                self._grade()
-        except TimeLimit as error:
-            self.error = error
-        self.explanation.explain(self.error)
+        with chance(repeatable=any(case.check for case in task.cases)):
+            try:
+                with time_limit(task.time_limit), np.errstate(all="ignore"):
+                    self._grade()
+            except TimeLimit as error:
+                self.error = error
+            self.explanation.explain(self.error)
 
     @property
     def passed(self) -> bool:
@@ -67,10 +67,11 @@ class Run:
         failed = (each.error for each in self.grade.failures if each.error)
         raised = self.error or self.explanation.error or next(failed, None)
         error = report_error(raised, self.source) if raised else None
+        marked = marks(self.grade, self.error)
         return {
             "exercise": self.task.id,
-            **marks(self.grade, self.error),
-            "diagnosis": None if self.passed else self.explanation.report(raised),
+            **marked,
+            "diagnosis": None if marked["passed"] else self.explanation.report(raised),
             "notes": self.explanation.notes,
             "stdout": self.output.text() + "".join(each.printed for each in self.grade.attempts),
             "error": error,

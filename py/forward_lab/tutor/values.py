@@ -28,16 +28,22 @@ def is_number_list(value: Any) -> bool:
 
 
 def copy_of(value: Any) -> Any:
+    # "K" keeps an array's order in memory, so that a transpose stays one.
     def copy_leaf(leaf: Any) -> Any:
         if type(leaf) is list:
             return [copy_leaf(item) for item in leaf]
-        return leaf.copy() if isinstance(leaf, np.ndarray) else leaf
+        return leaf.copy("K") if isinstance(leaf, np.ndarray) else leaf
 
     return map_leaves(value, copy_leaf)
 
 
 def as_arrays(value: Any) -> Any:
     return map_leaves(value, lambda leaf: np.array(leaf) if type(leaf) is list else leaf)
+
+
+def transposed(value: Any) -> Any:
+    """The same numbers, with each array stored as a transpose is."""
+    return map_leaves(value, lambda leaf: leaf.copy("F") if isinstance(leaf, np.ndarray) else leaf)
 
 
 def as_lists(value: Any) -> Any:

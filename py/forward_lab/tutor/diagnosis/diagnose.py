@@ -22,6 +22,7 @@ from forward_lab.tutor.diagnosis.variants.substitution import first_wrong_value
 from forward_lab.tutor.grading.case import Mistake
 from forward_lab.tutor.running.learner import error_line, error_message
 from forward_lab.tutor.tracing.alignment import ancestors
+from forward_lab.tutor.tracing.probes import is_demanding
 from forward_lab.tutor.tracing.stages import parts_of
 from forward_lab.tutor.tracing.trace import Trace
 
@@ -101,6 +102,8 @@ class Diagnosis:
 
     def _stray(self, trace: Trace) -> int | None:
         """The first line whose value leads to none of the solution's, or else the `return`."""
+        if is_demanding(trace.case):  # a trace keeps too little of it to tell
+            return None
         task, aligned = self.evidence.task, self.evidence.alignment(trace)
         strays = aligned.theirs.stray_results if aligned and not trace.attempt.error else []
         parts = (

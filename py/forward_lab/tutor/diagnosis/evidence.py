@@ -12,6 +12,7 @@ from forward_lab.tutor.running.learner import compile_source
 from forward_lab.tutor.tracing.alignment import IMPORT, Alignment, solution_trace
 from forward_lab.tutor.tracing.probes import (
     further_cases,
+    is_demanding,
     is_ordinary,
     magnitude,
     obscurity,
@@ -39,9 +40,14 @@ class Evidence:
         failures = grade.failures or list(filter(None, [grade.unrepeatable or grade.mutation]))
         # With several functions to write, work on the first that fails.
         self.function = failures[0].case.function
-        self.attempts = [each for each in grade.attempts if each.case.function == self.function]
+        failures = [each for each in failures if each.case.function == self.function]
+        # Demanding cases would use up a search, so they wait while a plainer one shows the fault.
+        plain = [each for each in failures if not is_demanding(each.case)]
+        self.set_aside = [each for each in grade.attempts if plain and is_demanding(each.case)]
+        self.searched = [each for each in grade.attempts if not (plain and is_demanding(each.case))]
+        self.attempts = [each for each in self.searched if each.case.function == self.function]
         self.failures = sorted(
-            (each for each in failures if each.case.function == self.function),
+            plain or failures,
             key=lambda each: (
                 each.case not in self.task.examples,
                 not is_ordinary(self.task, each.case),

@@ -8,6 +8,7 @@ from typing import Any
 from forward_lab.tutor.diagnosis.changes import edits_of
 from forward_lab.tutor.diagnosis.changes.code import Code, Edit
 from forward_lab.tutor.diagnosis.changes.search import Search, Sieve, also_on
+from forward_lab.tutor.diagnosis.changes.trials import TooManyTurns
 from forward_lab.tutor.diagnosis.changes.words import worded
 from forward_lab.tutor.diagnosis.evidence import Evidence
 from forward_lab.tutor.diagnosis.finding import Finding, Proof, quote
@@ -31,6 +32,7 @@ CHECKING = 4  # units of work for one call of an author's check
 MOST_PLAUSIBLE = 1.9  # a change that costs less is a well-known slip, and needs no second look
 MAX_PARTIAL = 2.7  # a costlier one is believed only if it mends every part
 MAX_REMOVALS = 25
+NOT_ALONE = "That is not the only mistake."
 MAY_NEUTRALISE = (
     "operator",
     "name",
@@ -76,17 +78,14 @@ class Repairs(Search):
         alike = [each for each in evidence.failures if settings(each.case) == self.path]
         self.first = min(alike or evidence.failures, key=partial(_effort, task))
         self.wrong = wrong_parts(task, self.first)
-        # Drivers all use the same classes, so a change has to satisfy every one of them.
-        self.others = [
-            each
-            for each in sorted(
-                evidence.grade.attempts, key=lambda each: settings(each.case) != self.path
-            )
-            if each.case.function == evidence.function
-            or callable(each.case.function)
-            or not each.problem
-            if each is not self.first
-        ]
+        by_path = sorted(evidence.searched, key=lambda each: settings(each.case) != self.path)
+        self.others = list(filter(self._must_satisfy, by_path))
+
+    def _must_satisfy(self, each: Attempt) -> bool:
+        """Drivers all use the same classes, so a change has to satisfy every one of them."""
+        function = each.case.function
+        concerned = function == self.evidence.function or callable(function) or not each.problem
+        return concerned and each is not self.first
 
     def _after(self, edit: Edit, before: Attempt) -> Attempt:
         self.budget.left -= CHECKING * bool(before.case.check)
@@ -198,6 +197,13 @@ class Repairs(Search):
         found = self.trials.isolated(lambda: next(filter(mends, values), None))
         return code.line(found) if found else None
 
+    def _what_is_left(self, edit: Edit) -> str:
+        """Tries the change on the cases that the search set aside."""
+        for before in filter(self._must_satisfy, self.evidence.set_aside):
+            if (after := self._after(edit, before)).problem:
+                return "" if isinstance(after.error, TooManyTurns) else NOT_ALONE
+        return "With that mended, the answers are right."
+
     def finding(self, edit: Edit) -> Finding:
         whole = edit is not self.best or self.best_score == 1
         edit = self.simplest(edit) if whole else edit
@@ -226,9 +232,7 @@ class Repairs(Search):
             finding.where = made  # the step belongs where the name gets its value
         if (site := code.site(_context(code, node))) and site.text not in finding.what:
             finding.why = f"Look at {quote(site.text)}. {finding.why}"
-        proof = (
-            "With that mended, the answers are right." if whole else "That is not the only mistake."
-        )
+        proof = self.trials.isolated(lambda: self._what_is_left(edit)) if whole else NOT_ALONE
         others = also_on(finding.line, map(code.line, edit.others))
         finding.why = " ".join(filter(None, [finding.why.strip(), others, proof]))
         return finding.by(Proof.EXPERIMENT)

@@ -1,15 +1,17 @@
 """`plot`, `scatter`, `imshow` and `hist`: a learner's arrays, cut down to what a picture can show.
 
-They take matplotlib's arguments, and pass over those that only set a style.
+They take matplotlib's arguments, and pass over those that only set a style. None of them
+raises in a learner's code, as a picture must not change a verdict.
 """
 
 import sys
-from itertools import pairwise
-from typing import Any
+from itertools import islice, pairwise
+from typing import Any, cast
 
 import numpy as np
 
 from forward_lab.tutor.grading.case import Array
+from forward_lab.tutor.running.learner import error_message
 from forward_lab.tutor.running.limits import Output
 from forward_lab.tutor.running.printed import Picture
 
@@ -19,7 +21,16 @@ MAX_POINTS = 1000  # in each series
 MAX_SIDE = 100
 MAX_BINS = 200
 MAX_LABEL = 80
+MAX_LISTED = 1_000_000
 LARGEST = 1e300  # beyond this, an axis cannot be measured
+
+
+def _listed(values: Any) -> list[Any]:
+    """Of a dict's values, or a generator, which may never end."""
+    listed = list(islice(values, MAX_LISTED + 1))
+    if len(listed) > MAX_LISTED:
+        raise OverflowError(f"Use an array for more than {MAX_LISTED:,} values.")
+    return listed
 
 
 def _numbers(function: str, values: Any) -> Array:
@@ -27,7 +38,7 @@ def _numbers(function: str, values: Any) -> Array:
     try:
         array = np.asarray(values)
         if array.dtype.kind not in "biuf":
-            array = np.array(list(values))  # such as a generator, or a dict's values
+            array = np.array(_listed(values))
     except (TypeError, ValueError):
         array = np.array(None)
     if array.dtype.kind not in "biuf":
@@ -48,9 +59,7 @@ def _missing(count: int) -> list[str]:
 
 def _show(picture: Picture, title: Any) -> None:
     """Lines and points that follow one another share their axes, until a title starts anew."""
-    output = sys.stdout
-    if not isinstance(output, Output):
-        return
+    output = cast(Output, sys.stdout)
     place, last = output.pictures[-1] if output.pictures else (-1, {})
     shares = place == output.position and title is None and "series" in last and "series" in picture
     if shares and len(last["series"]) + len(picture["series"]) <= MAX_SERIES:
@@ -58,8 +67,9 @@ def _show(picture: Picture, title: Any) -> None:
         last["notes"] = list(dict.fromkeys(last["notes"] + picture["notes"]))
     elif len(output.pictures) < MAX_PICTURES:
         output.pictures.append((output.position, picture | {"title": _label(title)}))
-    elif (full := f"Only the first {MAX_PICTURES} pictures are shown.") not in last["notes"]:
-        last["notes"].append(full)
+    else:
+        last["notes"].append(f"Only the first {MAX_PICTURES} pictures are shown.")
+        output.takes_pictures = False
 
 
 def _outline(ys: Array) -> Any:
@@ -148,8 +158,7 @@ def imshow(image: Any, *_: Any, title: Any = None, **_style: Any) -> None:
             "Pick one image out of it, or use .reshape(rows, columns)."
         )
     known = ~np.isnan(cells)
-    with np.errstate(all="ignore"):
-        means = _block_sums(np.nan_to_num(cells)) / _block_sums(known.astype(float))
+    means = _block_sums(np.nan_to_num(cells)) / _block_sums(known.astype(float))
     ends = [cells[known].min(), cells[known].max()] if known.any() else [0, 0]
     notes = _missing(int((~known).sum()))
     notes += ["Each cell is the mean of a block."] * (means.shape != cells.shape)
@@ -171,3 +180,13 @@ def hist(values: Any, bins: Any = 20, range: Any = None, *, title: Any = None, *
         raise ValueError("hist needs bins with finite edges.")
     notes = _missing(given.size - known.size)
     _show({"text": "A histogram", "counts": counts, "edges": edges, "notes": notes}, title)
+
+
+def draw(name: str, args: tuple[Any, ...], options: dict[str, Any]) -> None:
+    """What cannot be drawn leaves the reason in its place."""
+    try:
+        with np.errstate(all="ignore"):
+            globals()[name](*args, **options)
+    except Exception as error:
+        reason = error_message(error)
+        _show({"text": reason, "notes": [reason]}, "Nothing was drawn.")

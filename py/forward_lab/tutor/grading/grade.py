@@ -1,5 +1,6 @@
 """Calls the learner's code on every case, then judges what came back."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,7 +10,7 @@ from forward_lab.tutor.grading.compare import mismatch, same_again, unchanged
 from forward_lab.tutor.grading.showing import call_text, result_text
 from forward_lab.tutor.grading.task import NotRecordedError, Task
 from forward_lab.tutor.running.learner import Learner, Outcome, error_message
-from forward_lab.tutor.running.limits import RunEnded
+from forward_lab.tutor.running.limits import RunEnded, TimeLimit
 from forward_lab.tutor.values import copy_of
 
 UNCHANGED_TEST = "Arguments left unchanged"
@@ -80,23 +81,29 @@ class Grade:
     attempts: list[Attempt] = field(default_factory=list)
     unrepeatable: Attempt | None = None  # the first of the `unsteady` cases
     unsteady: list[Case] = field(default_factory=list)
+    right_twins: list[Case] = field(default_factory=list)
     finished: bool = False
     _first_value: Any = None  # what the unrepeatable case gave the first time
 
     def run(self, learner: Learner) -> None:
         first: list[Call] = []
         second: list[Call] = []
+        twins: list[Call] = []
         try:
             make_calls(self.task, learner, self.task.cases, first, heard=self.task.examples)
             if len(first) == len(self.task.cases):
                 again = [call.case for call in first if not (call.outcome.error or call.case.check)]
                 make_calls(self.task, learner, again, second)
                 self.finished = True
+            if self.finished and self.task.twins:
+                with suppress(TimeLimit):  # the tests themselves were done in time
+                    make_calls(self.task, learner, list(self.task.twins.values()), twins)
         finally:
-            self.judge(first, second)
+            self.judge(first, second, twins)
 
-    def judge(self, first: list[Call], second: list[Call]) -> None:
-        """Needs none of the learner's code: only what two rounds of calls gave."""
+    def judge(self, first: list[Call], second: list[Call], twins: list[Call]) -> None:
+        """Needs none of the learner's code: only what the rounds of calls gave."""
+        self.right_twins = [call.case for call in twins if not judge_call(self.task, call).problem]
         self.attempts = [judge_call(self.task, call) for call in first]
         earlier = {each.case: each for each in self.attempts}
         for call in second:

@@ -1,19 +1,42 @@
 """What a graded answer earns.
 
 The build lists as `idle` the cases that the starter passes, or code that does nothing. They can
-cost marks, and never earn any alone.
+cost marks, and never earn any alone. With private tests, marks also need right answers for inputs
+that no learner has seen.
 """
 
 from typing import Any
 
 from forward_lab.tutor.grading.case import Case
 from forward_lab.tutor.grading.grade import Grade
+from forward_lab.tutor.grading.task import Task
+
+OTHER_NUMBERS_TEST = "The public tests, with other numbers"
 
 
 def part_of(config: dict[str, Any], case: Case) -> str | None:
     """The part that the case names, or else the one whose function it calls."""
     calling = (p["name"] for p in config.get("parts", ()) if p.get("function") == case.function)
     return case.part or next(calling, None)
+
+
+def groups_of(task: Task) -> dict[str | None, list[Case]]:
+    """What is marked apart: each part, or else each function, with the drivers as one."""
+    groups: dict[str | None, list[Case]] = {p["name"]: [] for p in task.config.get("parts", ())}
+    for case in task.cases:
+        function = case.function if isinstance(case.function, str) else None
+        groups.setdefault(part_of(task.config, case) or function, []).append(case)
+    return groups
+
+
+def _unseen_share(grade: Grade, cases: list[Case]) -> float:
+    """Of their private tests or of their twins, whichever is more. 1 when they have neither."""
+    task = grade.task
+    right = {each.case for each in grade.attempts if not each.problem}.union(grade.right_twins)
+    telling = [case for case in cases if case.name not in task.config.get("idle", ())]
+    private = [case in right for case in telling if case in task.unseen]
+    twins = [task.twins[case] in right for case in telling if case in task.twins]
+    return max((sum(each) / len(each) for each in (private, twins) if each), default=1)
 
 
 def _share(grade: Grade, cases: list[Case]) -> float | None:
@@ -26,13 +49,13 @@ def _share(grade: Grade, cases: list[Case]) -> float | None:
     return earned / (earned + lost) if earned + lost else None
 
 
-def _parts(grade: Grade) -> list[dict[str, Any]]:
+def _parts(grade: Grade, passed: bool) -> list[dict[str, Any]]:
     """Each is all or nothing."""
-    config, cases = grade.task.config, grade.task.cases
+    config, groups = grade.task.config, groups_of(grade.task)
     parts = config.get("parts", ())
-    groups = ([case for case in cases if part_of(config, case) == p["name"]] for p in parts)
-    shares = [_share(grade, group) for group in groups]
-    earning = (1, None) if grade.passed or 1 in shares else ()
+    listed = (groups[part["name"]] for part in parts)
+    shares = [_share(grade, cases) if _unseen_share(grade, cases) else 0 for cases in listed]
+    earning = (1, None) if passed or 1 in shares else ()
     scale = config.get("points", 1) / (sum(part["points"] for part in parts) or 1)
     return [
         {
@@ -49,18 +72,22 @@ def _score(grade: Grade, parts: list[dict[str, Any]]) -> float:
     if parts:
         weights = [part["points"] for part in grade.task.config["parts"]]
         return sum(w for w, p in zip(weights, parts, strict=True) if p["passed"]) / sum(weights)
-    groups: dict[str | None, list[Case]] = {}  # each function weighs the same, and drivers as one
-    for case in grade.task.cases:
-        groups.setdefault(case.function if isinstance(case.function, str) else None, []).append(
-            case
-        )
-    shares = [share for each in groups.values() if (share := _share(grade, each)) is not None]
+    shares = [
+        min(share, _unseen_share(grade, cases))
+        for cases in groups_of(grade.task).values()
+        if (share := _share(grade, cases)) is not None
+    ]
     return sum(shares) / (len(shares) or 1)
 
 
 def marks(grade: Grade, error: BaseException | None) -> dict[str, Any]:
     """`error` is what stopped the file from loading, or ended the run."""
-    passed, tests, parts = grade.passed and not error, grade.tests(), _parts(grade)
+    groups = groups_of(grade.task).values()
+    only_public = any(_share(grade, cases) and not _unseen_share(grade, cases) for cases in groups)
+    solved = grade.passed and not only_public
+    passed, tests, parts = solved and not error, grade.tests(), _parts(grade, solved)
+    if only_public and grade.task.twins:
+        tests.append({"name": OTHER_NUMBERS_TEST, "passed": False})
     if grade.passed and error:
         tests.append({"name": "The whole file runs without an error", "passed": False})
     score = 1 if passed else round(_score(grade, parts), 4)

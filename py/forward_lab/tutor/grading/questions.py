@@ -13,6 +13,12 @@ MAX_ANSWER = 1000  # characters
 THREE_FIGURES = 5e-3
 NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 TOKEN = re.compile(rf"(?:np\.)?(?:array|u?int\d+|float\d+)\(|{NUMBER}(?:/{NUMBER})?|\w+|[^\s,'\"]")
+AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")  # 1,250 is 1250 to some, and 1.25 to others
+# A point alone is a decimal point, so it parts thousands only before another, or before a comma.
+GROUPED = re.compile(
+    r"[-+]?[1-9]\d{0,2}(?P<gap>[ ,']|\.(?=\d{3}[.,]))\d{3}((?P=gap)\d{3})*((?!(?P=gap))[.,]\d*)?"
+)
+SIGNS = str.maketrans("\u2044\u2013\u2019\u066b\u00d7\u00b7x", "/-'.***")
 WRONG: Fault = ("answer-wrong", "is not right", "")
 
 
@@ -31,16 +37,39 @@ def _plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text[:MAX_ANSWER]).replace("\u2212", "-").strip()
 
 
+def _decimal(text: str) -> float | None:
+    """With a point or a comma, and with its thousands in groups or not."""
+    if grouped := GROUPED.fullmatch(text):
+        text = text.replace(grouped["gap"], "")
+    whole, point, decimals = text.replace(",", ".").partition(".")
+    text = whole + point + re.sub(r"(?<=\d{3}) ", "", decimals)
+    return float(text) if re.fullmatch(NUMBER, text) else None
+
+
 def read_number(text: str) -> float | None:
-    """`0.25`, `0,25`, `1/4`, `25%` and `2.5e-1` are one number. `1,250` could be two."""
-    bare = _plain(text).replace(" ", "").replace("\u2044", "/")
-    if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", bare) or re.search("[²³¹⁰-⁹]", text):
+    """`0.25`, `0,25`, `1/4`, `25%`, `2.5e-1` and `2.5 × 10^-1` are one number."""
+    text = re.sub("[¼-¾⅐-⅞]", r" \g<0>", re.sub("[⁺⁻⁰¹²³⁴-⁹]+", r"^\g<0>", text[:MAX_ANSWER]))
+    text = re.sub(r"\s*([-+/%^*])\s*", r"\1", _plain(text).translate(SIGNS))
+    text = re.sub(r"^10\^", "1e", re.sub(r"\*10\^", "e", text))
+    if mixed := re.fullmatch(r"([-+]?)(\d+) +(\d{1,2})/(\d{1,2})", text):
+        text = f"{mixed[1]}{int(mixed[2]) * int(mixed[4]) + int(mixed[3])}/{mixed[4]}"
+    parts = re.sub("%$", "/100", text).split("/")
+    if len(parts) > 2 or any(map(AMBIGUOUS.fullmatch, parts)):
         return None
-    if re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", bare):
-        bare = bare.replace(",", "")
-    found = re.fullmatch(rf"({NUMBER})(?:/({NUMBER})|(%))?", bare.replace(",", "."))
-    divisor = found and float(found[2] or (100 if found[3] else 1))
-    return float(found[1]) / divisor if found and divisor else None
+    above, below = map(_decimal, [*parts, "1"][:2])
+    return above / below if above is not None and below else None
+
+
+def reading_fault(kind: str, text: str) -> Fault | None:
+    """Why a typed answer cannot be marked, which does not depend on the right one."""
+    if AMBIGUOUS.fullmatch(typed := _plain(text)):
+        why = f"Type `{typed.replace(',', '')}` or `{typed.replace(',', '.')}`."
+        why += " For two numbers, put a space after the comma." * (kind == "code")
+        return "answer-unreadable", "can be read in more than one way", why
+    if kind == "number" and typed and read_number(text) is None:
+        why = "Type one such as `1250`, `0.25` or `1/4`."
+        return "answer-unreadable", "is not a clear number", why
+    return None
 
 
 def _near(number: float, right: float, tolerance: float | dict[str, float]) -> bool:
@@ -85,6 +114,8 @@ def _same_output(question: Question, text: str) -> bool:
 
     right = _tokens(question["gives"])
     readings = [text, f"({text})"] if re.match(r"\(.*, ", question["gives"]) else [text]
+    if (number := read_number(text)) is not None:  # its commas may not part two values
+        readings.append(repr(number))
     if not right:
         return text.strip() == question["gives"]
     return any(
@@ -112,14 +143,9 @@ def fault_in(question: Question, text: str) -> Fault | None:
     if not text.strip():
         return "answer-missing", "is not filled in yet", ""
     if kind == "code":
-        return None if _same_output(question, text) else WRONG
-    number = read_number(text)
-    if number is None:
-        return (
-            "answer-unreadable",
-            "is not a clear number",
-            "Type one such as `1250`, `0.25` or `1/4`.",
-        )
+        return None if _same_output(question, text) else reading_fault(kind, text) or WRONG
+    if (number := read_number(text)) is None:
+        return reading_fault(kind, text)
     return None if _near(number, question["answer"], question.get("tolerance", 0)) else WRONG
 
 

@@ -10,11 +10,19 @@ import numpy as np
 
 import forward
 from forward_lab.tutor.diagnosis.finding import Finding
-from forward_lab.tutor.grading.questions import Fault, Question, fault_in, in_words, right_answer
+from forward_lab.tutor.grading.questions import (
+    Fault,
+    Question,
+    fault_in,
+    in_words,
+    reading_fault,
+    right_answer,
+)
 from forward_lab.tutor.grading.task import Task
 
 Shape = tuple[int, ...]
 
+NO_SHAPE = "shape-unreadable", "is not a shape", "Type whole numbers, as in `(3, 2)` or `3x2`."
 MEANINGS = {
     "W": ("inputs", "units"),
     "b": ("1", "units"),
@@ -60,7 +68,7 @@ def _judge(question: Question, name: str, right: Shape, text: str) -> Fault | No
     if not text.strip():
         return "shape-missing", "is not filled in yet", "Type a shape such as `(3, 2)`."
     if shape is None:
-        return "shape-unreadable", "is not a shape", "Type whole numbers, as in `(3, 2)` or `3x2`."
+        return NO_SHAPE
     if shape == right[::-1]:
         return (
             "shape-transposed",
@@ -130,6 +138,21 @@ def _read_answers(code: str) -> list[dict[str, Any]]:
         if isinstance(answers, list)
         else []
     )
+
+
+def unreadable(questions: list[Question], code: str) -> list[dict[str, Any]]:
+    """The marks that need no right answers, for questions as a withheld quiz shows them."""
+    marks = []
+    for index, (question, answers) in enumerate(zip(questions, _read_answers(code), strict=False)):
+        for field in question.get("ask", ["answer"] * (question["kind"] != "choices")):
+            text = str(answers.get(field, ""))
+            if "ask" in question:
+                fault = NO_SHAPE if text.strip() and read_shape(text) is None else None
+            else:
+                fault = reading_fault(question["kind"], text)
+            if fault:
+                marks.append({"question": index, **_marked(question, field, text, fault)})
+    return marks
 
 
 def _score(questions: list[Question], tests: list[dict[str, Any]]) -> float:

@@ -62,6 +62,8 @@ def _expression(task: Task, value: Any, before: dict[str, str]) -> str:
     name = getattr(value, "__name__", None) if callable(value) else None
     if name and getattr(np, name, None) is value:
         return f"np.{name}"
+    if isinstance(value, np.ndarray) and value.flags.fnc and show(value).startswith("np."):
+        return f"{show(value.T)}.T"  # so that the call does the same in the console
     source = _source(task.cases_source, value.__code__) if type(value) is FunctionType else None
     if not source:
         return _laid_out(value)

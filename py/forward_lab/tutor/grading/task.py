@@ -41,6 +41,9 @@ class Task:
         self.hooks = self.imports.authors_module("cases", cases)
         self.examples = self.cases_in(self.hooks, "EXAMPLES")
         self.cases = self.examples + self.cases_in(self.hooks, "TESTS")
+        # With private tests: those whose inputs no learner has seen, and the public cases' twins.
+        self.unseen: list[Case] = []
+        self.twins: dict[Case, Case] = {}
         self.mistakes: list[Mistake] = getattr(self.hooks, "MISTAKES", [])
         self._signatures = {
             name: inspect.signature(value)
@@ -202,7 +205,7 @@ def compile_task(program: dict[str, Any]) -> Task:
         task = Task(config, program["solution"], program["cases"], imports)
         if "private" in program:
             private = import_module("forward_lab.tutor.grading.private")
-            task.cases += private.private_cases(task, **program["private"])
+            private.add_private_cases(task, **program["private"])
     return task
 
 

@@ -149,13 +149,6 @@ class Isolation:
         self._saved.clear()
 
 
-def reseed() -> None:
-    """So that neither an earlier run's seed nor the start-up snapshot's carries over."""
-    for name in ("random", "numpy.random"):
-        if module := sys.modules.get(name):
-            module.seed()
-
-
 def _stack_depth() -> int:
     frame, depth = sys._getframe(), 0
     while frame.f_back:

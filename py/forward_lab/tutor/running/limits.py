@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import NoReturn
 
-from forward_lab.tutor.running.printed import Picture, Printed
+from forward_lab.tutor.running.printed import DRAWING, Picture, Printed
 from forward_lab.tutor.running.speed import slowness
 
 FILENAME = "solution.py"
@@ -21,7 +21,7 @@ KEPT_OUTPUT = 20_000
 MAX_DEPTH = 250  # deeper recursion through C code overflows the browser's own stack
 TICK = 0.02
 QUICK = 0.25  # seconds; only a longer run has the device's speed measured
-MAX_IMPORTING = 60  # seconds off the clock
+MAX_ASIDE = 60  # seconds off the clock
 
 
 # These are not Exceptions, so that a learner's `except Exception` lets them through.
@@ -48,11 +48,11 @@ on_extension: list[Callable[[float], None]] = []
 
 
 class Clock:
-    """Counts the time between ticks, unless it went on importing a library."""
+    """Counts the time between ticks, unless it went on importing a library or on drawing."""
 
     def __init__(self, seconds: float, files: tuple[str, ...]) -> None:
         self.seconds, self._files = seconds, files
-        self._used = self._importing = 0.0
+        self._used = self._aside = 0.0
         self._scaled = False
         self._last = time.monotonic()
 
@@ -60,8 +60,8 @@ class Clock:
         place = self._place(frame)
         now = time.monotonic()
         elapsed, self._last = now - self._last, now
-        if place == "import" and self._importing < MAX_IMPORTING:
-            self._importing += elapsed
+        if place == "aside" and self._aside < MAX_ASIDE:
+            self._aside += elapsed
             self._extended()
             return
         self._used += elapsed
@@ -82,8 +82,8 @@ class Clock:
             file = frame.f_code.co_filename
             if file.startswith(self._files):
                 return "code"
-            if file.startswith("<frozen importlib"):
-                return "import"
+            if file.startswith("<frozen importlib") or frame.f_globals.get("__name__") == DRAWING:
+                return "aside"
             frame = frame.f_back
         return None
 
@@ -105,7 +105,7 @@ def _on_tick(_signal: int, frame: FrameType | None) -> None:
 def time_limit(seconds: float, files: tuple[str, ...] = LEARNERS_FILES) -> Iterator[None]:
     """Raise TimeLimit inside code from `files`, never in ours, once `seconds` have passed.
 
-    A slow device gets more, and imports do not count. One limit may be set inside another.
+    A slow device gets more, and imports and pictures do not count. Limits may be nested.
     """
     if sys.platform == "win32":  # no alarm signal: Ctrl+C ends a native check instead
         yield
@@ -127,7 +127,8 @@ def time_limit(seconds: float, files: tuple[str, ...] = LEARNERS_FILES) -> Itera
 class Output(io.TextIOBase):
     """Collects what is printed, and ends the run when that becomes a flood."""
 
-    def __init__(self) -> None:
+    def __init__(self, takes_pictures: bool = True) -> None:
+        self.takes_pictures = takes_pictures
         self._parts: list[str] = []
         self._length = 0
         self.pictures: list[tuple[int, Picture]] = []

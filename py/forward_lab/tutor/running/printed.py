@@ -1,10 +1,13 @@
 """What a learner's code shows: text, with the pictures that it drew in between."""
 
+import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import Any
 
 Picture = dict[str, Any]
+
+DRAWING = "forward_lab.tutor.drawing"
 
 NO_MATPLOTLIB = (
     "There is no matplotlib here. Draw with `plot(x, y)`, `scatter(x, y)`, `imshow(image)` or "
@@ -31,10 +34,9 @@ def entries(printed: str) -> list[dict[str, Any]]:
 
 
 def _on_demand(name: str) -> Callable[..., None]:
-
     def draw(*args: Any, **options: Any) -> None:
-        drawing = import_module("forward_lab.tutor.drawing")
-        getattr(drawing, name)(*args, **options)
+        if getattr(sys.stdout, "takes_pictures", False):
+            import_module(DRAWING).draw(name, args, options)
 
     draw.__name__ = draw.__qualname__ = name
     draw.__doc__ = HELP[name]

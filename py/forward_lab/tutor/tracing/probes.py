@@ -16,6 +16,7 @@ from forward_lab.tutor.values import as_arrays, count_numbers, map_leaves
 DISTURBANCE = 0.15
 UNUSUAL = 5  # times the usual size; such numbers switch whole layers off, or overflow
 LARGE = 400  # numbers in one case
+LONG = 200  # entries along an axis, or steps
 SQUARE = 3
 MAX_DRAWS = 6
 
@@ -45,6 +46,14 @@ def is_ordinary(task: Task, case: Case) -> bool:
     usual = sizes[len(sizes) // 2]
     in_range = not usual or usual / (2 * UNUSUAL) < magnitude(case) < usual * UNUSUAL
     return in_range and (not case.lists or all(each.lists for each in task.cases))
+
+
+def is_demanding(case: Case) -> bool:
+    """One of the cases for a long axis, a long run or a transpose."""
+    counts = (value for value in case.args.values() if type(value) is int)
+    return any(count > LONG for count in counts) or any(
+        max(array.shape, default=0) > LONG or array.flags.fnc for array in arrays_in(case.args)
+    )
 
 
 def settings(case: Case) -> list[Any]:

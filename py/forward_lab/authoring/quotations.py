@@ -1,0 +1,117 @@
+"""Looks through all that a site will ship for a copy of any withheld solution."""
+
+import ast
+import base64
+import html
+import io
+import json
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from forward_lab.authoring.exercise import Exercise, load_entry
+from forward_lab.authoring.files import ExerciseError
+from forward_lab.authoring.outline import is_built_in
+from forward_lab.tutor.grading.task import task_of
+
+STEPS = ast.Return | ast.Assign | ast.AnnAssign | ast.AugAssign | ast.Expr
+OPERATIONS = ast.BinOp | ast.Call | ast.Subscript | ast.Compare | ast.BoolOp | ast.AugAssign
+GAP = r"[\s#>,]*"  # code may be laid out anew, commented out or quoted
+NOT_LONGER = r"(?![\w(\[]|\.\w|[ \t]*[-+*/@]+[ \t]*[\w(])"  # `x * x + 1` is another formula
+COMMENT = re.compile(r"#.*")
+SVG = re.compile(r"data:image/svg\+xml;base64,([A-Za-z\d+/=]+)")
+# What Markdown makes of code that is not marked as code, and what colours the rest.
+TAGS = {r"</?em>": "*", r"</?strong>": "**", r"</?span\b[^<>]*>": "", r"</?\w[^<>]*>": "\n"}
+
+
+class Secret(NamedTuple):
+    """A function or a class that learners are to write."""
+
+    exercise: str
+    name: str
+    steps: list[re.Pattern[str]]  # a text that has them all gives it away
+
+
+def _levelled(text: str) -> str:
+    return text.replace("__", "**").replace("'", '"')
+
+
+def _pattern(source: str, node: ast.AST) -> re.Pattern[str]:
+    code = _levelled(COMMENT.sub("", ast.get_source_segment(source, node) or ""))
+    return re.compile(GAP.join(map(re.escape, re.findall(r"\w+|[^\s,]", code))) + NOT_LONGER)
+
+
+def _is_step(node: ast.AST) -> bool:
+    return isinstance(node, STEPS) and any(isinstance(each, OPERATIONS) for each in ast.walk(node))
+
+
+def _secrets(exercise: Exercise) -> Iterator[Secret]:
+    given = {ast.dump(node) for node in ast.walk(ast.parse(exercise.starter))}
+    with exercise.as_shipped():
+        asked = {exercise.config["function"], *task_of(exercise.program()).required_names()}
+    body = ast.parse(exercise.solution).body
+    for node in (each for each in body if isinstance(each, ast.FunctionDef | ast.ClassDef)):
+        if node.name in asked and ast.dump(node) not in given:
+            new = [
+                each for each in ast.walk(node) if _is_step(each) and ast.dump(each) not in given
+            ]
+            # The mend of a bug may only move a line, and then it takes the whole to show it.
+            steps = [_pattern(exercise.solution, each) for each in new or [node]]
+            yield Secret(exercise.id, node.name, steps)
+
+
+def secrets_around(exercises: list[Exercise]) -> list[Secret]:
+    """Those of the whole course, even when a part of it is built."""
+    known = {each.id: each for one in exercises for each in (*one.imports.values(), one)}
+    outline = exercises[0].outline
+    secrets: list[Secret] = []
+    for entry in (entry for entry in outline.entries if entry.id not in known):
+        with suppress(ExerciseError):  # its own check names the fault
+            known[entry.id] = load_entry(entry, outline)
+    for each in known.values():
+        if each.is_withheld and not (each.is_quiz or is_built_in(each.folder)):
+            secrets += _secrets(each)
+    return secrets
+
+
+def _texts(value: Any) -> Iterator[str]:
+    """From data or a file. A notebook is JSON, and a wheel or a Word document is a zip."""
+    if isinstance(value, str):
+        yield value
+        for picture in SVG.findall(value):
+            with suppress(ValueError):
+                yield from _texts(base64.b64decode(picture))
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _texts(item)
+    elif isinstance(value, bytes):
+        yield value.replace(b"\0", b"").decode(errors="replace")  # code in UTF-16 reads too
+        with suppress(ValueError):
+            yield from _texts(json.loads(value))
+        with (
+            suppress(zipfile.BadZipFile, RuntimeError),  # no zip, or a locked one
+            zipfile.ZipFile(io.BytesIO(value)) as archive,
+        ):
+            for name in archive.namelist():
+                yield from _texts(archive.read(name))
+
+
+def refuse_quotations(secrets: list[Secret], source: Path, shipped: Any) -> None:
+    """`shipped` is what the site holds of the file `source`."""
+    if not secrets or is_built_in(source):  # those are public, and a teacher cannot edit them
+        return
+    shown = text = "\n".join(_texts(shipped))
+    for tag, typed in TAGS.items():
+        shown = re.sub(tag, typed, shown)
+    readings = {_levelled(each) for each in (text, html.unescape(shown))}
+    readings |= {COMMENT.sub("", each) for each in readings}
+    for exercise, name, steps in secrets:
+        if all(any(map(step.search, readings)) for step in steps):
+            raise ExerciseError(
+                f"{source}: it quotes or links to the withheld solution of {exercise}, and would "
+                f"publish `{name}`. Only that exercise's solution.py and `## Worked solution` are "
+                "kept out of the site."
+            )
