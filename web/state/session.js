@@ -5,6 +5,7 @@ import { FigureModel } from "./figure-model.js";
 import { unfinishedResult } from "./unfinished.js";
 
 const MAX_TRANSCRIPT = 300;
+const TYPING_PAUSE_MS = 400;
 // Code that ended in one of these is not run again for the figures or the prompt.
 const UNRUNNABLE =
   /^(TimeLimit|Stopped|Crashed|Unavailable|Refused|MemoryError|OutputLimit|SyntaxError|IndentationError|TabError)$/;
@@ -59,6 +60,8 @@ export class Session extends EventTarget {
   transcript = [];
   /** @type {LineNote[]} */
   lines = [];
+  /** @type {Test[]} the answers to a withheld quiz that could not be marked as they stand */
+  unreadable = [];
 
   /**
    * @param {Exercise} exercise
@@ -229,6 +232,7 @@ export class Session extends EventTarget {
     this.#redraw(false);
     this.#regrade();
     this.#recall();
+    this.#proofread();
   }
 
   /** A lesson that is opened on a pass shows it again, with its figures. That is no new attempt. */
@@ -243,6 +247,18 @@ export class Session extends EventTarget {
       () => null,
     );
     if (result?.passed && untouched()) this.#show(code, answers, result, false);
+  }
+
+  /** Waits for a pause in the typing, as half an answer is often unreadable. */
+  async #proofread() {
+    const { unmarked, questions } = this.exercise;
+    if (!unmarked || python.status.state !== "ready") return;
+    const { code } = this.work;
+    await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));
+    if (code !== this.work.code) return;
+    const request = { op: "unreadable", questions, code };
+    this.unreadable = await this.#ask(request, this.signal).catch(() => this.unreadable);
+    this.#changed();
   }
 
   /** After the exercise has changed, finds out what the code that scored before is worth now. */
@@ -319,6 +335,7 @@ export class Session extends EventTarget {
     this.#warm = true;
     this.#regrade();
     this.#recall();
+    this.#proofread();
   }
 
   #close() {
