@@ -113,7 +113,7 @@ def ada(visit_once, shared_host):
     button(page, "Hand in").click()
     page.get_by_label("Name", exact=True).fill("=Ada Lövelace")
     page.get_by_label("Student ID").fill("S1")
-    expect(page.get_by_role("dialog")).to_contain_text("best and latest code")
+    expect(page.get_by_role("dialog")).to_contain_text("best and latest answers")
     files = saved(page, "Save hand-in file"), saved(page, "Download as a notebook")
     return *files, run(page, SEARCH)["error"]["message"]
 

@@ -115,17 +115,15 @@ def test_a_run_resolves_when_its_element_is_removed_while_loading(visit, host):
     assert not result["passed"]
 
 
-def test_a_platform_that_only_listens_hears_what_each_visit_earns(visit, host):
+def test_a_platform_that_only_listens_hears_a_pass_and_nothing_less(visit, host):
     listener = "<script>scores = []; onmessage = ({ data }) => 'score' in data && scores.push(data.score)</script>"
     page = visit(
         host.page(f'{listener}<iframe src="{host.site}embed.html?exercise=two-layer"></iframe>')
     )
-    for found, code, score in ((COURSE["two-layer"].starter, SOLUTION, 1), (SOLUTION, "worse", 0)):
-        page.reload()
-        assert code_of(page.frames[1]) == found
+    for code in (LATE_BIAS, SOLUTION):
         run(page.frames[1], code)
-        until(page, "() => scores.length")
-        assert page.evaluate("scores") == [score]
+    until(page, "() => scores.length")
+    assert page.evaluate("scores") == [1]
 
 
 def test_a_draft_belongs_to_the_page_but_not_to_how_it_was_reached(visit, host):

@@ -123,7 +123,7 @@ def test_an_older_tab_does_not_lose_a_newer_ones_edit(page):
     page.reload()
     expect(page.locator(".unit")).to_have_count(7)
     button(older, "History").click()
-    older.get_by_label("Layers of 2, 3, 1").first.check()
+    older.get_by_label("Layers of 3, 3, 1").first.check()
     button(older, "Restore").click()
     expect(older.locator(".unit")).to_have_count(7)
 

@@ -120,7 +120,7 @@ def test_a_large_network_from_a_file_is_trained_further_and_kept(page):
     expect(page.locator(".stepper").first).to_contain_text("2000")
     choose(page, "Optimiser", "Adam")
     step(page, 1)
-    page.wait_for_function('Object.values(localStorage).join().includes(\'"square":{"file\')')
+    until_saved(page)
     page.reload()
     step(page, 2)
     after_a_reload = exported(page, "JSON")

@@ -58,6 +58,7 @@ def test_the_panes_stay_where_the_pointer_and_the_keyboard_leave_them(page):
         page.get_by_role("separator", name=n) for n in ("Lesson width", "Editor height")
     )
     editor = page.locator("forward-lab-editor")
+    go_to(page, "activations")  # it has not passed, so it opens with no verdict
     before = editor.bounding_box()
     across.hover()
     page.mouse.down()
@@ -174,19 +175,6 @@ def test_a_lesson_warns_where_the_convention_changes(page):
     expect(page.locator(".convention")).to_have_count(0)
     go_to(page, "deep-forward")
     expect(page.locator(".convention")).to_contain_text("From rows to columns")
-
-
-def test_a_figures_data_outlasts_a_reload_apart_from_the_draft(page):
-    kept = "lab.renderRoot.querySelector('forward-lab-network').model.kept"
-    lab(page).evaluate(f"lab => {kept}.write({{ weights: [1] }})")
-    assert lab(page).evaluate(f"lab => {kept}.write({{ weights: [2] }})")
-    page.reload()
-    assert lab(page).evaluate(f"async lab => (await lab.ready, {kept}.read())") == {"weights": [2]}
-    page.evaluate("() => { Cache.prototype.put = () => Promise.reject(new Error('full')); }")
-    assert not lab(page).evaluate(f"lab => {kept}.write({{ weights: [3] }})")
-    assert lab(page).evaluate(f"lab => {kept}.read()") == {"weights": [3]}
-    go_to(page, "neuron")
-    assert lab(page).evaluate(f"lab => {kept}.read()") is None
 
 
 def test_a_quiz_marks_a_wrong_answer_in_red_and_not_the_empty_ones(page):

@@ -101,7 +101,7 @@ export class Browser {
       FileReader,
       requestAnimationFrame: () => 0,
       cancelAnimationFrame() {},
-      performance: { now: () => this.now },
+      performance: { now: () => this.now, getEntriesByType: () => [{ type: "reload" }] },
       localStorage: new Proxy(this.items, { get: (_, name) => methods[name] }),
       addEventListener: page.addEventListener.bind(page),
       navigator: { userAgent: "" },

@@ -55,7 +55,6 @@ function notes(work, name, progress) {
 export const toolbar = ({ name, draft, progress, running, verb = "Run", run, stop, share }) =>
   html` <div class="toolbar">
       <strong>${name}</strong>
-      ${draft.started ? saveState(draft.saved, progress) : html`<span class="saved"></span>`}
       <div class="actions">
         ${running ? html`<button class="stop" @click=${stop}>Stop</button>` : null}
         <button @click=${openHistory(draft, progress)}>History</button>
@@ -75,5 +74,6 @@ export const toolbar = ({ name, draft, progress, running, verb = "Run", run, sto
             : null
         }
       </div>
+      ${draft.started ? saveState(draft.saved, progress) : html`<span class="saved"></span>`}
     </div>
     ${notes(draft, name, progress)}`;

@@ -15,11 +15,12 @@ async function fileIn(cache) {
 }
 
 /**
- * Neither version recorded when it was saved.
+ * Neither version recorded when it was saved, so it counts as the newest.
  * @param {string} shelf @param {object} value @param {Map<string, Blob>} [files]
  */
 const itemOf = (shelf, value, files = new Map()) => {
-  return { shelf, id: newId(), savedAt: 0, effort: 1, text: JSON.stringify(value), files };
+  const text = JSON.stringify(value);
+  return { shelf, id: newId(), savedAt: Date.now(), effort: 1, text, files };
 };
 
 /** @param {Store} browser @param {string} shelf */

@@ -42,9 +42,10 @@ export class Shelf {
   async open() {
     await adoptOldFiles();
     const labels = (await list(this.name)).filter(({ shelf }) => shelf === this.name);
+    const [navigation] = /** @type {any[]} */ (performance.getEntriesByType("navigation"));
     let last = null;
     try {
-      last = sessionStorage.getItem(this.#tabKey);
+      if (navigation?.type === "reload") last = sessionStorage.getItem(this.#tabKey);
     } catch {
       // Storage is blocked.
     }
