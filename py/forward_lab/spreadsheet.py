@@ -18,8 +18,11 @@ ENCODINGS = (
 def _text(data: bytes) -> str:
     import chardet  # a download of its own, which the playground does not need to start
 
+    # Rows of plain numbers would drown the few words that tell.
+    lines = data.splitlines(keepends=True)
+    telling = b"".join(line for line in lines if not line.isascii() or b"\0" in line)
     found = chardet.detect(
-        data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, prefer_superset=True
+        telling, max_bytes=len(data) + 1, include_encodings=ENCODINGS, prefer_superset=True
     )
     if not found["encoding"]:
         raise ValueError("This file is not text. Save its sheet as CSV, and open that.")

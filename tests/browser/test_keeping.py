@@ -151,6 +151,33 @@ def test_two_students_at_one_computer_are_not_merged_and_each_can_leave_it_clean
     assert code_of(page) == "# by Ada"
 
 
+def test_a_new_name_does_not_hand_in_the_last_students_work_and_leaving_clears_every_page(
+    visit, host
+):
+    host.hold("runtime/")
+    frame = f'<iframe src="{host.site}embed.html?exercise=neuron" width=900 height=900>'
+    framed = visit(host.page(CANVAS + frame))
+    expect(framed.frames[1].get_by_text("Waiting to hear")).to_have_count(0)
+    set_code(framed.frames[1], "# by Ann, in a frame")
+    page = framed.context.new_page()
+    page.goto(host.site)
+    for name in ("Ann", "Bob"):
+        set_code(page, f"# by {name}")
+        button(page, "Hand in").click()
+        page.get_by_label("Name").fill(name)
+        if name == "Bob":
+            button(page, "Save hand-in file").click()
+            aside = downloaded(page, button(page, "That is someone else: set their work aside"))
+            with framed.frames[1].expect_navigation():
+                button(page, "I have the file: remove the work").click()
+            expect(page.get_by_text("Check what is left")).to_be_visible()
+        file = downloaded(page, button(page, "Save hand-in file"))
+        button(page, "Close").click()
+    assert b"# by Bob" in file
+    assert b"# by Ann, in a frame" in aside
+    assert "Ann" not in page.evaluate("JSON.stringify(localStorage)") + file.decode()
+
+
 def test_graded_work_in_frames_and_elements_is_imported_and_handed_in(visit):
     neuron, layers = (
         replace(COURSE[id], config=COURSE[id].config | {"solution": "withheld"})

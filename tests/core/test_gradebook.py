@@ -8,6 +8,7 @@ from base64 import b64encode
 import pytest
 
 from forward_lab.classroom.gradebook import gradebook
+from forward_lab.classroom.names import resembles
 from forward_lab.classroom.roster import MAX_STUDENTS, roster
 
 ATTEMPT = "_attempt_2027-01-02-03-04-05"
@@ -366,3 +367,17 @@ def test_numbers_are_read_as_a_spreadsheet_saves_them_or_refused():
 def test_another_table_is_refused():
     with pytest.raises(ValueError, match="neither a gradebook"):
         book([], "name,id,total\nAda,1,2\n")
+
+
+@pytest.mark.parametrize(
+    ("typed", "listed", "fits"),
+    [
+        ("Tom Smith", "Smith, Jane", False),
+        ("Ann Müller", "größerann", False),
+        ("Bo Li", "Li, Al", False),
+        ("Ada K. Lovelace", "lovelaceada", True),
+        ("José García", "Garcia Lopez, Jose", True),
+    ],
+)
+def test_one_word_in_common_does_not_make_two_names_one_persons(typed, listed, fits):
+    assert resembles(typed, listed) == fits

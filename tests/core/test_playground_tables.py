@@ -159,6 +159,11 @@ def test_rows_that_sum_up_the_others_are_asked_about(place, rows):
     assert f"Row {place + len(rows)} is `" in asked
 
 
+def test_a_block_of_summaries_is_left_out_whole():
+    block = ["Min,50,1000", "Max,90,2000", "Spread,17.5,410", "Std dev,17,400"]
+    assert len(answering("\n".join([*HOMES, *block]), "Leave", classify=False)[0]) == 4
+
+
 def test_a_row_that_only_looks_like_a_summary_can_be_kept():
     assert len(answering("\n".join([*HOMES, "Max,70,1900"]), "Keep", classify=False)[0]) == 5
     assert read("x,kind\n1,average\n5,good\n3,poor\n8,average\n")[2] == ["average", "good", "poor"]

@@ -33,3 +33,19 @@ def test_names_keep_their_letters(legacy, names):
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
 def test_the_only_accent_may_come_late(encoding):
     assert read_back([*OTHERS * 3000, "Müller, Anna"], encoding)[-1] == "Müller, Anna"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "header"),
+    [
+        ("cp1252", "Größe;Höhe;Preis"),
+        ("cp1252", "año;tamaño;precio"),
+        ("cp1252", "Âge;Taille;Poids"),
+        ("cp1250", "výška;šířka;cena"),
+        ("gb18030", "身高;体重;价格"),
+    ],
+)
+def test_one_row_of_words_above_many_of_numbers(encoding, header):
+    rows = "".join(f"{n};{n / 7:.2f};{n * 31}\r\n" for n in range(30))
+    _, found = rows_of(f"{header}\r\n{rows}".encode(encoding))
+    assert next(found)[1] == header.split(";")

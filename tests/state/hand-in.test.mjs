@@ -2,7 +2,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Browser, EXERCISE, run } from "./browser.mjs";
 
-globalThis.addEventListener = () => {}; // the store listens for other tabs as it loads
+// The store listens for other tabs, and asks about persistence, as it loads.
+globalThis.addEventListener = () => {};
+globalThis.navigator ??= {};
 const { answersOf, answersToGrade, handInFile, readHandIn } =
   await import("../../web/class/hand-in-file.js");
 

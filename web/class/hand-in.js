@@ -3,7 +3,7 @@ import { html, render } from "lit";
 import { showCopyDialog } from "../components/copy-dialog.js";
 import { createDialog, showDialog } from "../components/dialog.js";
 import { nameForFile, saveFile } from "../components/files.js";
-import { showLeave } from "../components/work-files.js";
+import { settleSigner, showLeave } from "../components/work-files.js";
 import { python } from "../runtime/python.js";
 import { fetchData } from "../site.js";
 import { answersIn } from "../state/answers.js";
@@ -79,8 +79,6 @@ export async function showHandIn(near, progress, course) {
     course ?? (await fetchData("course.json", new URL(String(first.site))).catch(() => ({})));
   const dialog = createDialog(near, "Hand in", "hand-in");
   const student = progress.student ?? { name: "", id: "" };
-  const items = exercises.flatMap((exercise) => contents(progress, exercise));
-  const left = exercises.length - items.length;
 
   /** @param {"name" | "id"} key @param {string} label */
   const field = (key, label) => {
@@ -102,8 +100,14 @@ export async function showHandIn(near, progress, course) {
   /** @param {Event} event */
   const save = async (event) => {
     event.preventDefault();
+    const earlier = await settleSigner(near, progress, student);
+    if (!earlier) return;
     progress.student = student;
-    const name = `hand-in-${nameForFile(student.name)}${course ? "" : `-${nameForFile(first.id)}`}.json`;
+    if (earlier === "other")
+      return draw(
+        "Their work is in the file that was downloaded. Check what is left as yours, and save again.",
+      );
+    const name = `hand-in-${nameForFile(student.name)}${exercises.length > 1 ? "" : `-${nameForFile(first.id)}`}.json`;
     const file = handInFile(progress, student, title);
     if (self.origin === "null") {
       const about = "A sandboxed frame may not save files. Paste this into a file of that name.";
@@ -139,7 +143,9 @@ export async function showHandIn(near, progress, course) {
   };
 
   /** @param {unknown} status */
-  const draw = (status) =>
+  const draw = (status) => {
+    const items = exercises.flatMap((exercise) => contents(progress, exercise));
+    const left = exercises.length - items.length;
     render(
       html`<form @submit=${save}>
         <h2>Hand in</h2>
@@ -167,6 +173,7 @@ export async function showHandIn(near, progress, course) {
       </form>`,
       dialog,
     );
+  };
   draw(null);
   showDialog(dialog, near);
 }

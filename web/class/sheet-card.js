@@ -58,7 +58,7 @@ export function sheetCard(classroom, sheet) {
       ${differing?.length ? box("replace", `Replace the marks that ${platform} has already`) : nothing}
     </div>
     ${listed(choices.replace ? "Their mark is replaced" : "Left out, as they have another mark already", differing)}
-    ${listed("Left out, as they are excused or were not set this assignment", sheet.barred)}
+    ${listed("Left out, as they are excused, were not set this assignment, or have a locked mark", sheet.barred)}
     ${listed("Left out, as no file is known to be theirs", sheet.missing)}
   </div>`;
 }

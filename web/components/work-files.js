@@ -18,7 +18,7 @@ const reasonOf = (/** @type {unknown} */ error) => /** @type {Error} */ (error).
  * @returns {Promise<number>} which was chosen, or -1
  */
 function ask(near, title, text, choices = []) {
-  const dialog = createDialog(near, title, "question");
+  const dialog = createDialog(near, title, "asking");
   const choice = (/** @type {string} */ label, /** @type {number} */ index) =>
     html`<button @click=${() => dialog.close(String(index))}>${label}</button>`;
   render(
@@ -35,12 +35,15 @@ function ask(near, title, text, choices = []) {
   );
 }
 
-/** @param {Element} near @param {Progress} progress @returns {Promise<string | null>} the file's name */
-export async function exportWork(near, progress) {
+/**
+ * @param {Element} near @param {Progress} progress @param {boolean} [everywhere]
+ * @returns {Promise<string | null>} the file's name
+ */
+export async function exportWork(near, progress, everywhere) {
   const whose = progress.student?.name ? `-${nameForFile(progress.student.name)}` : "";
   const name = `forward-lab-progress${whose}.json`;
   try {
-    const file = await fileOf(progress);
+    const file = await fileOf(progress, everywhere);
     if (self.origin !== "null") saveFile(name, file);
     else
       showCopyDialog(near, "Your work", "A sandboxed frame may not save files.", [
@@ -59,17 +62,19 @@ export async function exportWork(near, progress) {
  * @returns {Promise<boolean>} whether the browser is now clean
  */
 async function saveAndRemove(near, progress) {
-  for (let saved = await fingerprint(progress); saved;) {
-    const name = await exportWork(near, progress);
+  let again = false;
+  for (let saved = await fingerprint(progress, true); saved; again = true) {
+    const name = await exportWork(near, progress, true);
     if (!name) return false;
-    const text = html`<p>
-      The work has been downloaded as <strong>${name}</strong>. Check that the file is there, and
-      copy it off this computer. Import progress brings it all back.
-    </p>`;
+    const text = html`${again ? html`<p class="wrong">The work changed in another tab, so there is a newer file. Keep this one.</p>` : null}
+      <p>
+        The work has been downloaded as <strong>${name}</strong>. Check that the file is there, and
+        copy it off this computer. Import progress brings it all back.
+      </p>`;
     if (await ask(near, "Is the file safe?", text, ["I have the file: remove the work"]))
       return false;
-    const now = await fingerprint(progress);
-    saved = now === saved ? "" : now; // another tab has added to it
+    const now = await fingerprint(progress, true);
+    saved = now === saved ? "" : now;
   }
   try {
     await removeAll(progress);
@@ -83,9 +88,13 @@ async function saveAndRemove(near, progress) {
 /** @param {Element} near @param {Progress} progress */
 export async function showLeave(near, progress) {
   const text = html`<p>
-    On a shared computer, the next person would see your work and your name. This saves all of it to
-    one file, and then removes it from this browser.
-  </p>`;
+      On a shared computer, the next person would see your work and your name. This saves all of it
+      to one file, and then removes it from this browser.
+    </p>
+    <p>
+      A browser may keep each site's frames apart. If you have also worked in another site, such as
+      your course's, do the same there.
+    </p>`;
   if (await ask(near, "Leave this computer", text, ["Save my work to a file"])) return;
   if (!(await saveAndRemove(near, progress))) return;
   const done = html`<p>
@@ -130,6 +139,30 @@ async function settleOwner(near, progress, theirs) {
   return choice === 0 || (choice === 1 && saveAndRemove(near, progress));
 }
 
+/**
+ * Before work is handed in under another name than it last was.
+ * @param {Element} near @param {Progress} progress @param {Student} student
+ * @returns {Promise<"same" | "other" | null>} whose the earlier work was. Null if they cancel
+ */
+export async function settleSigner(near, progress, student) {
+  const known = progress.student;
+  if (!known || isSame(student, known) || progress.store.isReported) return "same";
+  const text = html`<p>
+    Work in this browser has been under the name <strong>${called(known)}</strong>, and would go
+    into the file of <strong>${called(student)}</strong>.
+  </p>`;
+  const choices = [
+    "That is me too: hand in all of it",
+    "That is someone else: set their work aside",
+  ];
+  const choice = await ask(near, "Whose work is this?", text, choices);
+  if (choice !== 1) return choice === 0 ? "same" : null;
+  const own = progress.sinceSigning();
+  if (!(await saveAndRemove(near, progress))) return null;
+  progress.merge(own, "from-tab");
+  return "other";
+}
+
 /** @param {Progress} progress @param {Contents} contents @param {(message: unknown) => void} say */
 async function merge(progress, contents, say) {
   const titles = (/** @type {string[]} */ ids) =>
@@ -142,9 +175,11 @@ async function merge(progress, contents, say) {
     }
     say(html`<p>The file's drafts are now in place. Yours are in each editor's History.</p>`);
   };
-  const imported = taken.length
-    ? `Imported the scores, and the drafts for: ${titles(taken)}.`
-    : "Imported the scores.";
+  const imported = !contents.histories.size
+    ? "Imported the file."
+    : taken.length
+      ? `Imported the scores, and the drafts for: ${titles(taken)}.`
+      : "Imported the scores.";
   const both = taken.filter((id) => progress.work(id).history.diverged);
   say(
     html`${

@@ -1,6 +1,5 @@
 // The playground's History: each network that it has held, to go back to.
 import { showNetworks } from "../components/networks-dialog.js";
-import { format } from "../components/text.js";
 import { stateIn } from "./state.js";
 
 /** @param {PlaygroundState} state */
@@ -8,13 +7,11 @@ function facts({ network, data, run, story }) {
   /** @type {{bias?: number[]}[] | undefined} */
   const layers = network.base.numbers?.layers;
   const sizes = layers?.map(({ bias }) => bias?.length).join(", ");
-  const loss = story.curve.at(-1)?.[1];
   return [
     data.table?.name ??
       (data.source === "painted" ? `Painted points: ${data.points.length}` : story.preset),
     sizes ? `Layers of ${sizes}` : "A large network",
     run ? `Epoch ${run.epoch.toLocaleString("en")}` : "Not trained here",
-    run && loss !== undefined && `Loss ${format(loss, 3)}`,
   ];
 }
 

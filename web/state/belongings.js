@@ -1,14 +1,17 @@
 // All that a person has made here, to put in one file, to take from one, and to remove.
 import { base64Of, fromBase64 } from "./base64.js";
+import { isAnyones } from "./elsewhere.js";
 import { readHistory, written } from "./history.js";
+import { reloadOtherTabs } from "./leaving.js";
 import { adoptOldFiles } from "./old-files.js";
 import { readBackup } from "./progress.js";
 import { shelfName } from "./shelf.js";
-import { getAll, list, merge, remove } from "./vault.js";
+import { Store } from "./store.js";
+import { get, getAll, list, merge, remove } from "./vault.js";
 import { Work } from "./work.js";
 
 const MAX_FILE_BYTES = 400_000_000; // a browser's longest text is not much longer
-const PLAYGROUND = "";
+const [PLAYGROUND, ELSEWHERE] = ["", " "]; // no exercise is called so
 
 /** @typedef {import("./progress.js").Progress} Progress */
 /** @typedef {import("./vault.js").Item} Item */
@@ -16,6 +19,24 @@ const PLAYGROUND = "";
 
 /** @param {Work} work */
 const shelvesOf = (work) => shelfName(work.store, work.name);
+
+/** @param {Store} store */
+const allIn = (store) =>
+  [...new Set(["work", "draft"].flatMap((kind) => store.names(kind)))].map(
+    (name) => new Work(store, name, {}),
+  );
+
+/** @param {Progress} progress */
+const worksOf = ({ works }) => [...works.values()].flatMap((work) => [work, ...work.linked()]);
+
+/** The text in the playground's editors. @param {Progress} progress */
+const editorsOf = ({ playground }) => (playground ? allIn(playground) : []);
+
+/** What this site's other pages, frames and elements would show to anyone. @param {Progress} progress */
+function othersOf(progress) {
+  const own = new Set([...worksOf(progress), ...editorsOf(progress)].map(shelvesOf));
+  return allIn(new Store("")).filter(({ name }) => isAnyones(name) && !own.has(name));
+}
 
 /**
  * Each exercise's id, or `PLAYGROUND`, with the start of its shelves' names.
@@ -29,35 +50,53 @@ function places({ works, playground }) {
   return playground ? [...all, [PLAYGROUND, shelfName(playground)]] : all;
 }
 
-/** The text in the playground's editors. @param {Progress} progress */
-const editorsOf = ({ playground: store }) =>
-  store
-    ? [...new Set(["work", "draft"].flatMap((kind) => store.names(kind)))].map(
-        (name) => new Work(store, name, {}),
-      )
-    : [];
-
-/** It changes whenever any of the work does. @param {Progress} progress */
-export async function fingerprint(progress) {
+/**
+ * Each network's label, with its place and what its shelf is called within that.
+ * @param {Progress} progress @param {boolean} everywhere
+ */
+async function networksOf(progress, everywhere) {
   await adoptOldFiles();
-  const labels = await Promise.all(places(progress).map(([, start]) => list(start)));
-  const made = labels.flat().filter(({ effort }) => effort);
-  const texts = [
-    ...Object.values(progress.backup().exercises),
-    ...editorsOf(progress).map((work) => work.history),
-  ];
-  return made.length + texts.length ? JSON.stringify([made, texts]) : "";
+  const known = places(progress);
+  return (await list("")).flatMap((label) => {
+    const [place, start] = known.find(([, each]) => `${label.shelf} `.startsWith(`${each} `)) ?? [
+      ELSEWHERE,
+      "",
+    ];
+    const isTheirs = place !== ELSEWHERE || (everywhere && isAnyones(label.shelf));
+    return isTheirs ? { label, place, shelf: label.shelf.slice(start.length) } : [];
+  });
+}
+
+/** @param {Work[]} works */
+const byName = (works) =>
+  Object.fromEntries(works.map(({ name, history }) => [name, written(history, {})]));
+
+/** @param {Progress} progress @param {boolean} everywhere */
+const textsOf = (progress, everywhere) => ({
+  ...progress.backup(),
+  playground: byName(editorsOf(progress)),
+  elsewhere: byName(everywhere ? othersOf(progress) : []),
+});
+
+/**
+ * It changes whenever any of the work does, and is empty when there is none.
+ * @param {Progress} progress @param {boolean} [everywhere] takes in this site's other pages
+ */
+export async function fingerprint(progress, everywhere = false) {
+  const made = (await networksOf(progress, everywhere)).filter(({ label }) => label.effort);
+  const { exercises, playground, elsewhere } = textsOf(progress, everywhere);
+  const all = [made, exercises, playground, elsewhere].flatMap(Object.values);
+  return all.length ? JSON.stringify(all) : "";
 }
 
 /** A progress file, with the networks and the playground. @param {Progress} progress */
-export async function fileOf(progress) {
-  await adoptOldFiles();
+export async function fileOf(progress, everywhere = false) {
   const [networks, blobs] = [/** @type {object[]} */ ([]), new Map()];
-  for (const [place, start] of places(progress))
-    for (const { shelf, files, ...item } of await getAll(start)) {
-      networks.push({ ...item, place, shelf: shelf.slice(start.length), files: [...files.keys()] });
-      for (const [path, blob] of files) blobs.set(path, blob);
-    }
+  for (const { label, place, shelf } of await networksOf(progress, everywhere)) {
+    const item = await get(label);
+    if (item) networks.push({ ...item, place, shelf, files: [...item.files.keys()] });
+    for (const [path, blob] of item?.files ?? []) blobs.set(path, blob);
+  }
   const tooLarge = new Error(
     "This work is over the limit of 400 MB for one file. Export your largest networks from the playground.",
   );
@@ -66,11 +105,9 @@ export async function fileOf(progress) {
   const files = await Promise.all(
     [...blobs].map(async ([path, blob]) => [path, await base64Of(blob)]),
   );
-  const editors = editorsOf(progress).map(({ name, history }) => [name, written(history, {})]);
   const all = {
-    ...progress.backup(),
+    ...textsOf(progress, everywhere),
     student: progress.student ?? undefined,
-    playground: Object.fromEntries(editors),
     networks,
     files: Object.fromEntries(files),
   };
@@ -90,7 +127,7 @@ function readNetworks({ networks = [], files = {} }) {
     const { place, shelf, id, savedAt, effort, continues, text } = each;
     const sound =
       [place, id, text, continues ?? ""].every((field) => typeof field === "string") &&
-      /^( .*)?$/.test(shelf) &&
+      (place === ELSEWHERE ? isAnyones(shelf) && shelf.length > 0 : /^( .*)?$/.test(shelf)) &&
       savedAt >= 0 &&
       effort >= 0 &&
       JSON.parse(text).constructor === Object &&
@@ -120,11 +157,15 @@ export async function readFile(file, exercises) {
         .trim()
         .slice(0, 200),
     );
-    const editors = Object.entries(data.playground ?? {});
+    const [editors, others] = [data.playground, data.elsewhere].map(
+      (works) =>
+        new Map(Object.entries(works ?? {}).map(([name, work]) => [name, readHistory(work)])),
+    );
     return {
       histories,
       student: name || id ? { name, id } : null,
-      editors: new Map(editors.map(([file, work]) => [file, readHistory(work)])),
+      editors,
+      others,
       networks: readNetworks(data),
     };
   } catch {
@@ -135,14 +176,17 @@ export async function readFile(file, exercises) {
 /** @typedef {Awaited<ReturnType<typeof readFile>>} Contents */
 
 /** Adds a file's work to what is here, and says where it went. @param {Progress} progress @param {Contents} contents */
-export async function takeIn(progress, { histories, student, editors, networks }) {
+export async function takeIn(progress, { histories, student, editors, others, networks }) {
   const { playground } = progress;
   const report = progress.merge(histories, "from-file");
   if (student) progress.student ??= student;
   if (playground)
     for (const [name, history] of editors)
       new Work(playground, name, {}).merge(history, "from-file");
+  for (const [name, history] of others)
+    if (isAnyones(name)) new Work(new Store(""), name, {}).merge(history, "from-file");
   const starts = new Map(places(progress).reverse()); // so that an exercise's own is chosen
+  starts.set(ELSEWHERE, "");
   const items = networks.flatMap(({ place, ...item }) =>
     starts.has(place) ? { ...item, shelf: starts.get(place) + item.shelf } : [],
   );
@@ -150,12 +194,18 @@ export async function takeIn(progress, { histories, student, editors, networks }
   return { ...report, saved, hasNetworks: items.some(({ effort }) => effort) };
 }
 
-/** Leaves nothing of this work in the browser. @param {Progress} progress */
+/** Leaves nothing in the browser that the next person would be shown. @param {Progress} progress */
 export async function removeAll(progress) {
-  for (const [, start] of places(progress)) await remove(start);
-  const works = [...progress.works.values()].flatMap((work) => [work, ...work.linked()]);
-  for (const work of [...works, ...editorsOf(progress)]) work.remove();
-  for (const kind of ["student", "place"]) progress.store.remove(kind);
+  const shelves = (await networksOf(progress, true)).map(({ label }) => label.shelf);
+  for (const shelf of new Set(shelves)) await remove(shelf);
+  for (const work of [...worksOf(progress), ...editorsOf(progress), ...othersOf(progress)])
+    work.remove();
+  const browser = new Store("");
+  for (const kind of ["student", "place"]) {
+    progress.store.remove(kind);
+    for (const name of browser.names(kind).filter(isAnyones)) browser.remove(kind, name);
+  }
+  reloadOtherTabs();
 }
 
 /**

@@ -6,6 +6,10 @@ import { Work } from "./work.js";
 const NAMED = / \[.+,.+\] /;
 const NOT_THEIR_OWN = /^(shared|scorm|practice) /;
 
+/** Whether anyone at this browser would be shown it, unasked. @param {string} name of a record or a shelf */
+export const isAnyones = (name) =>
+  !NAMED.test(`${name} `) && !/^(scorm|practice|visit|class) /.test(name);
+
 /** The names of all such work. @param {string} id */
 function namesFor(id) {
   const browser = new Store("");

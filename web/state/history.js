@@ -32,7 +32,7 @@ const MAX_READ_VERSIONS = 5000;
 export const EMPTY = { draft: null, versions: [], carried: {}, mistakes: [] };
 
 /** @param {string} text */
-function crc32(text) {
+export function crc32(text) {
   let sum = -1;
   for (const byte of new TextEncoder().encode(text)) {
     sum ^= byte;

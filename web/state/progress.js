@@ -1,5 +1,5 @@
 // One owner's work across a course, and moving it to another browser.
-import { isUntouched, readHistory, readVersion1, written } from "./history.js";
+import { crc32, EMPTY, isUntouched, readHistory, readVersion1, written } from "./history.js";
 import { linkKey } from "./link.js";
 import { Store } from "./store.js";
 import { Work } from "./work.js";
@@ -77,8 +77,37 @@ export class Progress {
     return known && { name: String(known.name ?? ""), id: String(known.id ?? "") };
   }
 
+  /** The texts that are here now are noted as theirs. */
   set student(student) {
-    this.store.write("student", "", { ...student });
+    const texts = [...this.works.values()].flatMap(({ history: { draft, versions } }) =>
+      [draft ?? [], versions].flat(),
+    );
+    const sums = [...new Set(texts.map(({ code }) => crc32(code)))];
+    this.store.write("student", "", { ...student, sums });
+  }
+
+  /** What has been written since the work was last given a name. @returns {Map<string, History>} */
+  sinceSigning() {
+    // Version 2 noted no texts, so only what is in the editors can be taken as new.
+    const { sums } = this.store.read("student") ?? {};
+    const isNew = (/** @type {{code: string}} */ { code }) => !sums?.includes(crc32(code));
+    return new Map(
+      [...this.works].map(
+        ([
+          id,
+          {
+            history: { draft, versions },
+          },
+        ]) => [
+          id,
+          {
+            ...EMPTY,
+            draft: draft && isNew(draft) ? draft : null,
+            versions: sums ? versions.filter(isNew) : [],
+          },
+        ],
+      ),
+    );
   }
 
   /** @param {string} id one of the course's */

@@ -40,7 +40,7 @@ const oldestFirst = (/** @type {Label} */ a, /** @type {Label} */ b) =>
   a.savedAt - b.savedAt || (a.id < b.id ? -1 : 1);
 
 /** @param {string} shelf @param {string} start whole words of its name */
-const isUnder = (shelf, start) => `${shelf} `.startsWith(`${start} `);
+const isUnder = (shelf, start) => !start || `${shelf} `.startsWith(`${start} `);
 
 /** @param {Item} item @returns {Listed} */
 const listed = ({ text: _, files, ...label }) => ({

@@ -71,7 +71,7 @@ def _marks(sheet: Sheet, column: int, placed: dict[int, Json], request: Json) ->
     marks, differing, barred = {}, [], []
     for row, student in sorted(placed.items()):
         if not sheet.takes_mark(row, column):
-            barred.append(f"{sheet.name(row)}: {sheet.body[row][column]}")
+            barred.append(f"{sheet.name(row)}: {sheet.body[row][column]}".removesuffix(": "))
         elif (total := _total(student)) is not None:
             old, new = sheet.mark(row, column), _number(total * scale, 2)
             differs = old and not _is_same(old, new)

@@ -23,14 +23,24 @@ def squeezed(name: str) -> str:
 
 
 def resembles(one: str, other: str) -> bool:
-    """Whether they may name one person, as “Ada K. Lovelace” and “lovelaceada” do."""
+    """Whether they may name one person, as “Ada K. Lovelace” and “lovelaceada” do.
+
+    One word in common is not enough: a class has several Smiths.
+    """
 
     def is_in(name: str, whole: str) -> bool:
-        found = {word: word in whole for word in _words(name)}
-        telling = any(found[word] for word in found if len(word) >= TELLING)
-        return telling or (bool(found) and all(found.values()))
+        words = _words(name)
+        telling = [word for word in words if len(word) >= TELLING]
+        wanted = telling if len(telling) > 1 else words
+        return bool(wanted) and all(word in whole for word in wanted)
 
     return is_in(one, squeezed(other)) or is_in(other, squeezed(one))
+
+
+def shares_a_word(name: str, other: str) -> bool:
+    """Enough to bear out a platform, which knows who sent a file, but not a typed ID."""
+    telling = (word for word in _words(name) if len(word) >= TELLING)
+    return resembles(name, other) or any(word in squeezed(other) for word in telling)
 
 
 def with_id(name: str, id: str) -> str:

@@ -4,7 +4,7 @@ import unicodedata
 from collections import defaultdict
 from typing import Any
 
-from forward_lab.classroom.names import resembles, squeezed, tidy, with_id
+from forward_lab.classroom.names import shares_a_word, squeezed, tidy, with_id
 from forward_lab.classroom.questions import Questions
 from forward_lab.classroom.senders import Sender, readings_of
 
@@ -35,7 +35,7 @@ def _contradict_canvas(readings: list[list[Sender]]) -> bool:
         len({each[0].name for each in readings}) > 1
         or len({squeezed(each.name) for each in signed}) > 1
         or len({each.id.casefold() for each in signed if each.id}) > 1
-        or any(each.id != first.id and not resembles(each.name, first.name) for each in signed)
+        or any(each.id != first.id and not shares_a_word(each.name, first.name) for each in signed)
         or (len(readings) > 1 and len(signed) < len(readings))
     )
 

@@ -218,6 +218,10 @@ class Moodle(Sheet):
         anonymous = squeezed(self.body[row][self.id_column]).rstrip("0123456789")
         return squeezed(name).endswith((*filter(None, (squeezed(self.name(row)), anonymous)),))
 
+    def takes_mark(self, row: int, column: int) -> bool:
+        locked = (self.body[row][place] for place in self._find("grade can be changed"))
+        return "no" not in map(_plain, locked)
+
     def is_late(self, row: int) -> bool:
         return any("late" in self.body[row][place].split() for place in self._find("status"))
 

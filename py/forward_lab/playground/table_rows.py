@@ -23,7 +23,8 @@ TOTAL = re.compile(
 )
 STATISTIC = re.compile(
     r"(\S+ ){0,2}(sum|summe|somme|suma|averages?|avg\.?|mean|mittelwert|durchschnitt|moyenne"
-    r"|promedio|m[eé]dia|平均):?( \S+)?|(median|min|max|minimum|maximum|count|std|stdev|sd):?",
+    r"|promedio|m[eé]dia|平均):?( \S+)?|(median|min|max|minimum|maximum|count"
+    r"|st(andar)?d\.? ?(dev\w*\.?)?|stdev|sd):?",
     re.I,
 )
 
@@ -142,6 +143,8 @@ def without_summaries(body: list[Record], columns: list[Column], answers: Json) 
     found = {i for column in columns for i in _named_as_summaries(column.cells or ())}
     last = range(max(len(body) - LOOK_BACK, 0), len(body))
     start = next((i for i in last if _is_summary(columns, i, slice(i))), len(body))
+    if len(named := found.intersection(last)) > 1:  # what follows a block of them is one too
+        start = min(start, next((i for i in sorted(named) if i + 1 in named), start))
     found.update(range(start, len(body)))
     if _is_summary(columns, 0, slice(1, start)):
         found.add(0)
