@@ -50,11 +50,14 @@ def lint() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "task", nargs="?", default="build", choices=["build", "serve", "test", "bench"]
+        "task", nargs="?", default="build", choices=["build", "serve", "test", "bench", "score"]
     )
     parser.add_argument("options", nargs=argparse.REMAINDER, help="passed on to the task")
     arguments = parser.parse_args()
     install_python_packages(for_development=arguments.task in ("test", "bench"))
+    if arguments.task == "score":
+        run(PYTHON, "-m", "tools.score", *arguments.options)
+        return
     run(PYTHON, "-m", "tools.assets")
     if arguments.task == "build":
         run(PYTHON, "-m", "forward_lab.cli", "build", "--out", "dist")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from forward_lab.authoring.cautions import class_warnings
 from forward_lab.authoring.check import check_exercise, gaps_in_cases
-from forward_lab.authoring.exercise import entries_in, load_course, load_entry
+from forward_lab.authoring.exercise import Exercise, entries_in, load_course, load_entry
 from forward_lab.authoring.files import BUILT_IN, ExerciseError, contents, read_optional
 from forward_lab.authoring.lesson import render_lesson
 from forward_lab.authoring.output import OutputError, write_site
@@ -49,6 +49,18 @@ def _new(options: argparse.Namespace) -> int:
     return 0
 
 
+def _gaps(exercise: Exercise) -> list[str]:
+    terminal = sys.stderr  # while variants run, the usual stream is silenced
+
+    def show(text: str) -> None:
+        if terminal.isatty():
+            print(f"\r{text:<60}\r", end="", file=terminal, flush=True)
+
+    gaps = gaps_in_cases(exercise, lambda n, all: show(f"Trying wrong variant {n + 1} of {all}."))
+    show("")
+    return gaps
+
+
 def _check(options: argparse.Namespace) -> int:
     entries, outline = entries_in(options.folder)
     describe_course(outline, [entry.id for entry in entries])
@@ -64,7 +76,7 @@ def _check(options: argparse.Namespace) -> int:
                 f"{exercise.id}: the solution passes all {tests} tests, and the starter fails. "
                 f"The lesson has {hints} hint{'s' * (hints != 1)}."
             )
-            for warning in class_warnings(exercise) + gaps_in_cases(exercise):
+            for warning in class_warnings(exercise) + _gaps(exercise):
                 print(_shortened(warning))
         except ExerciseError as error:
             faults += 1

@@ -121,7 +121,9 @@ def test_a_trained_network_outlasts_a_reload_offline_and_opens_in_the_playground
     expect(caption(page)).to_contain_text("overfitting")
     button(page, "Stop training").click()
     said = caption(page).inner_text()
+    blank = page.locator(".bars").text_content()
     button(page, "A test digit").click()
+    expect(page.locator(".bars")).not_to_have_text(blank)
     with page.expect_popup() as opened:
         button(page, "Open in the playground").click()
     expect(opened.value.locator("svg.network")).to_have_attribute(

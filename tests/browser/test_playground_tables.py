@@ -23,6 +23,7 @@ def test_a_file_from_excel_is_asked_about_and_leaves_as_it_is_shown(visit, host)
     expect(page.get_by_role("alert")).to_contain_text("80 rows")
     page.get_by_label("Target column").select_option("Preis")
     button(page, "Open").click()
+    expect(page.get_by_text("Fläche across")).to_be_visible()
     button(page, "Numbers").click()
     area = page.get_by_label("Input Fläche value").input_value()
     prediction = page.locator("svg.network .unit .value").last

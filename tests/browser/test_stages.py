@@ -17,7 +17,7 @@ def test_the_first_difference_is_marked_and_tied_to_its_line(visit):
         figure = page.locator("forward-lab-stages")
         expect(figure.get_by_role("listitem").first).to_contain_text("scores")
         found = run(page, ATTENTION.solution.replace("weights.sum(", "weights.mean("))["diagnosis"]
-        assert (found["id"], found["line"]) == ("softmax-denominator", 9)
+        assert (found["id"], found["line"]) == ("mean-for-sum", 9)
         expect(figure.locator(".caption")).to_have_text(
             "Your values first differ at weights, on line 9."
         )

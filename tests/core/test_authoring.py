@@ -228,7 +228,7 @@ def test_check_lists_a_wrong_variant_that_passes_with_an_input_that_catches_it(t
     write_exercise(tmp_path, files | {"cases.py": cases % ""})
     assert main(["check", str(tmp_path)]) == 0
     said = capsys.readouterr().out
-    assert "solution.py, line 3: a variant that" in said
+    assert "solution.py, line 3: this variant passes every case" in said
     assert "would catch it:\n    relu(" in said
     wide = "Case('Wide', {'z': [-300.0, -0.01, 0.001, 0.5, 4e4]})"
     write_exercise(tmp_path, files | {"cases.py": cases % wide})

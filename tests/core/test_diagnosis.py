@@ -3,12 +3,14 @@
 import pytest
 
 from course import COURSE, LATE_BIAS, SOLUTION, SUBMISSIONS, figure, run, two_layer
+from forward_lab.tutor.tracing.instrument import instrument
 
 
-def test_a_diagnosis_says_what_is_right_and_shows_the_smallest_case():
+def test_a_diagnosis_keeps_the_change_apart_and_shows_the_smallest_case():
     found = run(LATE_BIAS)["diagnosis"]
     assert found["title"] == "Line 4 adds the bias `b1` after ReLU"
-    assert "Your product `X @ W1` is right" in found["message"]
+    assert "return np.maximum" not in found["message"]  # the change is a later step of help
+    assert run(found["fix"])["passed"]
     hidden, output = found["case"]["table"]["groups"]
     assert hidden["places"] == ["unit 1", "unit 2", "unit 3"]
     assert (hidden["expected"], hidden["yours"], hidden["right"]) == (
@@ -21,8 +23,8 @@ def test_a_diagnosis_says_what_is_right_and_shows_the_smallest_case():
 
 def test_a_shape_error_names_the_operator_the_operands_and_the_clash():
     found = run(two_layer("return np.maximum(W1 @ X + b1, 0) @ W2 + b2"))["diagnosis"]
-    assert "`@` gets `W1` with shape (2, 3) and `X` with shape (1, 2)" in found["message"]
-    assert "other convention" in found["message"]
+    assert found["title"] == "Line 4 has the two sides of `@` the wrong way round"
+    assert "the shapes (2, 3) and (1, 2)" in found["body"]
     assert [(o["text"], o["axis"]) for o in found["shapes"]["operands"]] == [("W1", 1), ("X", 0)]
 
 
@@ -35,11 +37,24 @@ def test_a_paste_is_repaired_without_touching_other_strings():
     assert (result["passed"], result["stdout"]) == (True, "a \u2014 b\n")
 
 
-def test_a_cause_that_nothing_confirms_is_unknown():
-    code = two_layer("Z = X @ W1 + b1", "A = np.sin(Z) * np.cos(Z) ** 3", "return A @ W2 + b2")
+def test_a_cause_that_nothing_proves_is_unknown():
+    code = two_layer("S = np.sin(X) ** 3", "T = np.cos(S @ W1 * b1)", "return T @ W2 * b2")
     found = run(code)["diagnosis"]
-    assert (found["id"], found["line"]) == ("unknown", 5)
-    assert "right up to the hidden layer's sums" in found["message"]
+    assert (found["id"], found["proved"], found["fix"]) == ("unknown", False, None)
+
+
+def test_a_sound_line_is_not_blamed_for_the_line_after_it():
+    code = "import numpy as np\ndef neuron(x, w, b):\n    z = np.dot(w, x) + b\n    z = max(z, 0.0)\n    a = z\n    return z, a\n"
+    found = run(code, "neuron")["diagnosis"]
+    assert (found["line"], "uses `a`" in found["message"]) == (4, False), found["message"]
+
+
+def test_of_two_mistakes_the_earlier_is_named_with_word_of_more():
+    found = run(two_layer("Z = X @ W1 - b1", "A = np.maximum(Z, 0)", "return A @ W2 * b2"))[
+        "diagnosis"
+    ]
+    assert (found["line"], found["more"]) == (4, True), found["message"]
+    assert not run(found["fix"])["diagnosis"]["more"]
 
 
 def test_a_debugging_print_is_not_taken_for_the_mistake():
@@ -137,3 +152,10 @@ def test_practice_questions_come_in_both_conventions_and_are_marked():
     answer = f"{questions[0]['examples']}x{questions[0]['sizes'][0]}"
     marks = figure("practice", "shapes", round=0, answers={"X": answer})["marks"]
     assert [mark["passed"] for mark in marks] == [True, False, False, False]
+
+
+def test_the_diagram_still_follows_code_after_many_other_texts_were_traced():
+    before = figure("network", "two-layer", LATE_BIAS)
+    for number in range(40):
+        instrument(f"x = {number}")
+    assert figure("network", "two-layer", LATE_BIAS)["yours"] == before["yours"]

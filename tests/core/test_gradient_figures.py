@@ -90,7 +90,17 @@ def test_dividing_by_n_at_the_end_is_as_right_as_at_the_start():
     for case in range(6):
         view = figure("gradients", "backprop", late, case=case)
         assert wrong_parts(view) == set()
-        assert view["yours"][0]["dZ"]
+        theirs, n = view["yours"][0]["dZ"], view["pass"]["inputs"]["shape"][0]
+        right = np.array(view["backward"]["layers"][0]["dZ"]["cells"])
+        assert_allclose(theirs["cells"], right * n, atol=1e-9)  # as their code formed it
+
+
+def test_the_way_forwards_has_their_own_values():
+    linear = BACKPROP.replace("np.maximum(Z1, 0)", "Z1")
+    hidden, output = figure("gradients", "backprop", linear, case=0)["yours"]
+    assert hidden["values"]["cells"] == hidden["sums"]["cells"]
+    assert hidden["values"]["right"] == [[True, True, False]]
+    assert output["sums"]["right"] == output["dZ"]["right"] == [[False, False]]
 
 
 @pytest.mark.parametrize(

@@ -74,7 +74,7 @@ def test_a_traceback_holds_only_the_learners_lines():
 def test_a_failing_demo_call_does_not_hide_the_mistake():
     code = two_layer("return np.maximum(W1 @ X + b1, 0) @ W2 + b2")
     result = run(code + "mlp_forward(np.ones((1, 2)), np.ones((2, 3)), 0, np.ones((3, 1)), 0)\n")
-    assert result["diagnosis"]["id"] == "matmul-order"
+    assert result["diagnosis"]["id"] == "operands-swapped"
 
 
 def test_right_code_with_a_broken_last_line_does_not_pass():

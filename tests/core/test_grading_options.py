@@ -7,7 +7,9 @@ from authored import write_exercise
 from course import ask
 from forward_lab.authoring.check import check_exercise
 from forward_lab.authoring.files import ExerciseError
+from forward_lab.authoring.identity import identity
 from forward_lab.authoring.lesson import render_lesson
+from forward_lab.tutor.diagnosis.explanation import Explanation
 
 HEAD = "import numpy as np\nfrom forward_lab.tutor import Case\n"
 
@@ -105,3 +107,48 @@ def test_a_function_is_shown_by_source_that_runs_in_the_console(author):
 def test_a_setting_that_cannot_be_meant_is_named(author, settings, option, said):
     with pytest.raises(ExerciseError, match=said):
         author("return x + 0", settings, f"TESTS = [Case('a', {{'x': [1.0]}}, {option})]")
+
+
+@pytest.mark.parametrize(
+    "generator", ["np.random.default_rng(1)", "np.random.RandomState(1)", "random.Random(1)"]
+)
+def test_every_call_gets_a_random_generator_as_it_was_passed(author, generator):
+    cases = f"import random\nrng = {generator}\nTESTS = [Case(n, {{'rng': rng}}) for n in 'ab']"
+    exercise = author("return rng.random()", cases=cases, args="rng")
+    assert graded(exercise, "return rng.uniform(0, 1)", args="rng")["passed"]
+    assert not graded(exercise, "return 1 - rng.random()", args="rng")["passed"]
+
+
+@pytest.mark.parametrize(
+    ("body", "argument", "reason"),
+    [
+        ("return sum(x)", "iter([1.0])", "`x` holds an iterator"),
+        ("return x.random()", "np.random", "another result each time"),
+        ("return np.random.default_rng().random()", "1", "another result each time"),
+    ],
+)
+def test_a_case_that_cannot_be_repeated_is_refused_for_that(author, body, argument, reason):
+    with pytest.raises(ExerciseError, match=reason):
+        author(body, cases=f"TESTS = [Case('a', {{'x': {argument}}})]")
+
+
+@pytest.mark.parametrize(
+    ("course", "settings", "fix"),
+    [
+        ("", "", "mended"),
+        ("", "show_fix = false", None),
+        ("show_fix = false", "", None),
+        ("show_fix = false", "show_fix = true", "mended"),
+        ("[[units]]\nexercises = [{ exercise = 'go', show_fix = false }]", "", None),
+        ("", "show_fix = true\nsolution = 'withheld'", None),
+    ],
+)
+def test_the_change_can_be_kept_out_of_the_result(
+    author, tmp_path, monkeypatch, course, settings, fix
+):
+    monkeypatch.setattr(Explanation, "report", lambda *_: {"id": "", "fix": "mended"})
+    version = identity(author("return x + 1"))["version"]
+    (tmp_path / "course.toml").write_text(course)
+    exercise = author("return x + 1", settings)
+    assert graded(exercise, "return x - 1")["diagnosis"]["fix"] == fix
+    assert identity(exercise)["version"] == version

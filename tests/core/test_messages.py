@@ -11,10 +11,10 @@ from authored import CROSS_ENTROPY, write_exercise
 from course import COURSE, ask, run, two_layer
 from forward_lab.tutor import Case
 from forward_lab.tutor.diagnosis import evidence, explanation
-from forward_lab.tutor.diagnosis.changes.code import Slip
-from forward_lab.tutor.diagnosis.changes.words import SLIPS, worded
-from forward_lab.tutor.diagnosis.diagnose import Diagnosis
+from forward_lab.tutor.diagnosis.finding import Finding
 from forward_lab.tutor.diagnosis.result.relations import relation
+from forward_lab.tutor.diagnosis.search import Search
+from forward_lab.tutor.diagnosis.slips import SLIPS
 from forward_lab.tutor.running.limits import TimeLimit
 
 TESTS = Path(__file__).parents[1]
@@ -35,37 +35,39 @@ def diagnosis(folder, solution, code, cases):
 @pytest.mark.parametrize(
     ("id", "lines"),
     [
-        ("activation-on-bias", ["return (X @ W1 + np.maximum(b1, 0)) @ W2 + b2"]),
-        ("activation-on-weights", ["Z = X @ np.maximum(W1, 0) + b1", OUTPUT]),
+        ("misplaced-bracket", ["return (X @ W1 + np.maximum(b1, 0)) @ W2 + b2"]),
+        ("extra-step", ["Z = X @ np.maximum(W1, 0) + b1", OUTPUT]),
         ("argument-order", ["return np.sum(axis=0, X)"]),
         ("assignment-misplaced", ["X + 1 = Z"]),
         ("axis-out-of-range", ["return X.sum(axis=5)"]),
-        ("batch-flattened", [SUMS, "return np.maximum(Z, 0).ravel() @ W2 + b2"]),
-        ("bias-twice", [SUMS, "return (np.maximum(Z, 0) + b1) @ W2 + b2"]),
+        ("extra-step", [SUMS, "return np.maximum(Z, 0).ravel() @ W2 + b2"]),
+        ("extra-step", [SUMS, "return (np.maximum(Z, 0) + b1) @ W2 + b2"]),
         ("division-by-zero", ["return 1 / (len(X) - len(X))"]),
         ("does-not-fit", ["X[0] = np.zeros(50)"]),
         ("hyphen-in-import", ["from two-layer import mlp_forward"]),
         ("list-as-array", ["return [1, 2] / 2"]),
-        ("loop-over-number", ["for row in len(X): pass"]),
+        ("loop-over-number", ["for row in len(X): print(row)"]),
         ("missing-attribute", ["return X.qqq"]),
         ("missing-colon", ["if X", "    pass"]),
         ("missing-key", ["return {'a': 1}['b']"]),
         ("missing-separator", ["return np.dot(X W1)"]),
-        ("one-example-only", [SUMS, "return (np.maximum(Z, 0) @ W2 + b2)[0]"]),
-        ("order-changed", [SUMS, "return np.sort(np.maximum(Z, 0)) @ W2 + b2"]),
+        ("part-only", [SUMS, "return (np.maximum(Z, 0) @ W2 + b2)[0]"]),
+        ("extra-step", [SUMS, "return np.sort(np.maximum(Z, 0)) @ W2 + b2"]),
         ("out-of-range", [SUMS, "return np.sqrt(Z - 90) @ W2"]),
-        ("output-reduced", [SUMS, "return (np.maximum(Z, 0) @ W2 + b2).sum(axis=1)"]),
-        ("own-check-fails", ["assert X.ndim == 7"]),
+        ("extra-step", [SUMS, "return (np.maximum(Z, 0) @ W2 + b2).sum(axis=1)"]),
+        ("exception", ["assert X.ndim == 7"]),
         ("pasted-text", ["Here is the code that you asked for!"]),
         ("pasted-text", ["!pip install numpy"]),
         ("pasted-text", ["%matplotlib inline"]),
+        ("one-example-only", ["H = np.maximum(X[0] @ W1 + b1, 0)", "return H @ W2 + b2"]),
+        ("result-is-none", [SUMS, "return list(np.maximum(Z, 0) @ W2 + b2).reverse()"]),
         ("print-statement", ["print X"]),
-        ("relu-threshold", [SUMS, "return np.maximum(Z, 0.3) @ W2 + b2"]),
+        ("wrong-constant", [SUMS, "return np.maximum(Z, 0.3) @ W2 + b2"]),
         ("shapes-clash", ["return np.ones(len(X) + 20) + np.ones(len(X) + 30)"]),
         ("syntax-error", ["return X +* "]),
         ("unclosed-string", ['name = "relu']),
-        ("unknown-dtype", ["return X.astype('real')"]),
-        ("weights-added", ["Z = X + W1 + b1", OUTPUT]),
+        ("exception", ["return X.astype('real')"]),
+        ("shapes-clash", ["Z = X + W1 + b1", OUTPUT]),
         ("wrong-brackets", ["return np.maximum[X, 0]"]),
         ("wrong-dtype", [SUMS, "return (np.maximum(Z, 0) @ W2 + b2).astype(object)"]),
     ],
@@ -89,7 +91,7 @@ def test_a_message_about_the_whole_file(id, code):
 
 def test_a_softmax_that_is_never_normalised():
     code = COURSE["softmax-mlp"].solution.replace(" / powers.sum(axis=1, keepdims=True)", "")
-    assert run(code, "softmax-mlp")["diagnosis"]["id"] == "softmax-not-normalised"
+    assert run(code, "softmax-mlp")["diagnosis"]["id"] == "missing-step"
 
 
 LOOP = "t = 0.0\nfor v in x.ravel():\n{}\nreturn t"
@@ -98,7 +100,7 @@ LOOP = "t = 0.0\nfor v in x.ravel():\n{}\nreturn t"
 @pytest.mark.parametrize(
     ("id", "body", "right", "wrong"),
     [
-        ("condition-reversed", "return x[~np.signbit(x)].sum()", "~", ""),
+        ("condition-reversed", "return x[~np.isclose(x, x.max())].sum()", "~", ""),
         ("einsum-subscripts", "return np.einsum('ij,kj->ik', x, x + k)", "kj->", "jk->"),
         ("elif-for-if", LOOP.format(" if v > 0:\n  t += v\n if v > 1:\n  t *= k"), "if v > 1", "elif v > 1"),
         ("extra-keepdims", "return x.sum(axis=1) + x[:, 0]", "1)", "1, keepdims=True)"),
@@ -107,15 +109,15 @@ LOOP = "t = 0.0\nfor v in x.ravel():\n{}\nreturn t"
         ("if-for-while", "t = 9 + x[0, 0]\nwhile t > 1:\n t *= k\nreturn t", "while", "if"),
         ("loop-direction", LOOP.format(" t = k * t + v"), "ravel()", "ravel()[::-1]"),
         ("loop-goes-on", LOOP.format(" t += v\n if v < 0:\n  break\n t *= k"), "break", "continue"),
-        ("missing-ceiling", "return np.minimum(x * k, 0.2)", "np.minimum(x * k, 0.2)", "x * k"),
-        ("missing-clip", "return np.clip(x * k, -0.2, 0.2)", "np.clip(x * k, -0.2, 0.2)", "x * k"),
+        ("missing-step", "return np.minimum(x * k, 0.2)", "np.minimum(x * k, 0.2)", "x * k"),
+        ("missing-step", "return np.clip(x * k, -0.2, 0.2)", "np.clip(x * k, -0.2, 0.2)", "x * k"),
         ("needless-condition", LOOP.format(" t += v"), " t += v", " if v > 0:\n  t += v"),
         ("reset-in-loop", LOOP.format(" t += v"), "t = 0.0\nfor v in x.ravel():", "for v in x.ravel():\n t = 0.0"),
         ("total-accumulated", LOOP.format(" t = max(t, v)"), "t = max", "t += max"),
-        ("wrong-condition", LOOP.format(" if v > 0 and v < 1:\n  t += v"), " and v < 1", ""),
+        ("unknown", LOOP.format(" if v > 0 and v < 1:\n  t += v"), " and v < 1", ""),
         ("wrong-power", "return x**3 + k", "**3", "**4"),
         ("wrong-transpose", "y = np.stack([x, k * x])\nreturn y @ np.swapaxes(y, 1, 2)", "np.swapaxes(y, 1, 2)", "y.T"),
-        ("name-rebound", "y = x.copy()\nz = y[0]\nz[:] = z * k\nreturn y", "z[:] =", "z ="),
+        ("loop-variable-rebound", "y = x.copy()\nz = y[0]\nz[:] = z * k\nreturn y", "z[:] =", "z ="),
         ("collection-changed", "y = list(x.flat)\nfor v in list(y):\n if v < 0:\n  y.remove(v)\nreturn sum(y)", "list(y)", "y"),
     ],
 )  # fmt: skip
@@ -137,16 +139,16 @@ RIGHT = np.array([0.9, 0.5, -0.2, -0.7])
         ("wrong-factor", RIGHT * 5, "5 times too large, and `X` has 5 rows"),
         ("complement", 1 - RIGHT, "one minus"),
         ("sign-lost", abs(RIGHT), "signs"),
-        ("wrong-fill", np.array([0.9, 0, 0, -0.7]), "0 where"),
-        ("wrong-end", np.array([0.9, 0.5, -0.2, 3]), "last entry"),
-        ("stalled", np.full(4, 0.9), "stuck at 0.9"),
-        ("diverging", np.array([0.9, 2, 5, 40]), "rising, up to 40"),
+        ("wrong-fill", np.array([0.9, 0, 0, -0.7]), "where it has 0"),
+        ("wrong-end", np.array([0.9, 0.5, -0.2, 3]), "only at its end"),
+        ("stalled", np.full(4, 0.9), "stays at 0.9"),
+        ("diverging", np.array([0.9, 2, 5, 40]), "rises to 40"),
     ],
 )
 def test_how_a_value_is_wrong(id, theirs, words):
     with np.errstate(all="ignore"):
-        found = relation([(Case("", {"X": np.zeros((5, 2))}), theirs, RIGHT)])
-    assert (found.id, words in found.words) == (id, True), found
+        found = relation([(Case("", {"X": np.zeros((5, 2))}), theirs, RIGHT)], None)
+    assert (found.id, words in found.sentence) == (id, True), found
 
 
 def test_every_message_has_a_test():
@@ -166,8 +168,9 @@ def test_every_message_has_a_test():
 
 @pytest.mark.parametrize("key", SLIPS)
 def test_the_blanks_of_a_slip_are_filled(key):
-    finding = worded(Slip(key, "a", "b"))
-    assert not re.search(r"[{}]|``", finding.what + finding.why)
+    message = Finding(*SLIPS[key], 7, {"part": "x"}).report()["message"]
+    assert " 7" in message
+    assert not re.search(r"{(part|line)}|``", message)
 
 
 CHECKED = """
@@ -187,7 +190,7 @@ def test_an_authors_message_survives_the_end_of_time(tmp_path, monkeypatch):
     def too_slow(_self):
         raise TimeLimit(1)
 
-    monkeypatch.setattr(Diagnosis, "run", too_slow)
+    monkeypatch.setattr(Search, "run", too_slow)
     found = diagnosis(tmp_path, "def f(x):\n return abs(x)", "def f(x):\n return x", CHECKED)
     assert found["id"] == "negative"
 
@@ -226,3 +229,26 @@ def test_a_long_paste_is_mended_in_one_pass():
 def test_code_can_read_its_own_source():
     code = two_layer("import inspect; print(inspect.getsource(mlp_forward)[:7])", SUMS, OUTPUT)
     assert run(code)["stdout"].startswith("def mlp")
+
+
+KEEPER = "class K:\n def __init__(self, x):\n  self.v = x\ndef f(x, k):\n o = K(k)\n return x * {}"
+
+
+@pytest.mark.parametrize(
+    ("id", "right", "wrong"),
+    [
+        ("caret-power", "def f(x, k):\n return x**2 + k", "def f(x, k):\n return (x ^ 2) + k"),
+        ("comparison-for-assignment", "def f(x, k):\n y = k * x\n y[y < 0] = 0\n return y", "def f(x, k):\n y = k * x\n y[y < 0] == 0\n return y"),
+        ("fraction-inverted", "def f(x, k):\n return x + np.log1p(np.sqrt(np.divide(1, k)))", "def f(x, k):\n return x + np.log1p(np.sqrt(k))"),
+        ("scalar-function-on-array", "def f(x, k):\n return np.exp(k * x)", "import math\ndef f(x, k):\n return math.exp(k * x)"),
+        ("object-for-number", KEEPER.format("k"), KEEPER.format("o")),
+        ("attribute-bypassed", KEEPER.format("(k**3 + 5)"), "class K:\n def __init__(self, p):\n  self.p = p\n  self.v = self.p['v']\n def get(self):\n  return self.p['v']\ndef f(x, k):\n o = K({'v': k})\n o.v = o.v**3 + 5\n return x * o.get()"),
+        ("wrong-distribution", "def f(x, k):\n return x + np.random.RandomState(1).randn(3)", "def f(x, k):\n return x + np.random.RandomState(1).rand(3)"),
+        ("value-unused", "def f(x, k):\n return np.sin(x) + np.cos(k * x)", "def f(x, k):\n wave = np.cos(k * x)\n return np.sin(x)"),
+        ("wrong-condition", "def f(x, k):\n return [v for v in x.flat if v > 0]", "def f(x, k):\n return [v for v in x.flat if v > 0 and abs(v * k) > 0.3]"),
+    ],
+)  # fmt: skip
+def test_a_slip_in_other_words_than_the_solution(tmp_path, id, right, wrong):
+    cases = "TESTS = [Case(str(s), {'x': n.floats(s, 3), 'k': s / 7}) for s in (2, 3, 4, 5)]"
+    found = diagnosis(tmp_path, right, wrong, cases)
+    assert found["id"] == id, found["message"]

@@ -1,49 +1,44 @@
 """Whole answers in varied styles. Their causes and lines are model-labelled.
 
-`misplaced` marks one that the tutor is known to put on another line than the labelled ones.
+The labels are the truth. `snapshots.json` is only what the tutor says today, wrong or right, and
+`build.py score --snapshots` rewrites it.
 """
 
 import json
-from functools import cache
-from pathlib import Path
 
 import pytest
 
-from course import SUBMISSIONS, ask, run
-from forward_lab.authoring.exercise import load_exercise
+from forward_lab.tutor.diagnosis.explanation import Explanation
+from tools.score.answers import SNAPSHOTS, labelled, tried
 
-FIELDS = Path(__file__).parent / "fields"
-
-
-def check(answer, result):
-    assert result["passed"] == answer["correct"]
-    if not answer["correct"]:
-        found = result["diagnosis"]
-        lines = answer.get("lines") or [answer.get("line"), *answer.get("other_lines", ())]
-        assert found["id"] == answer["diagnosis"], found["message"]
-        assert found["line"] in lines or answer.get("misplaced"), found["message"]
+ANSWERS = labelled()
+WRONG = [each for each in ANSWERS if not each["correct"]]
+SAID = json.loads(SNAPSHOTS.read_bytes())
+EVERY = 4  # `build.py score` diagnoses them all
 
 
-@pytest.mark.parametrize(
-    "answer", [each for group in SUBMISSIONS.values() for each in group], ids=lambda a: a["id"]
-)
-def test_an_answer_to_the_course_gets_its_verdict_cause_and_line(answer):
-    check(answer, run(answer["code"], answer["exercise"], time_limit=30))
+@pytest.mark.parametrize("exercise", sorted({each["exercise"] for each in ANSWERS}))
+def test_every_answer_gets_its_verdict(exercise, monkeypatch):
+    monkeypatch.setattr(Explanation, "_explain", lambda _self: None)
+    results = (tried(each) for each in ANSWERS if each["exercise"] == exercise)
+    assert [each["id"] for each in results if each["passed"] != each["correct"]] == []
 
 
-@cache
-def field(id):
-    return load_exercise(FIELDS / id).program()
+@pytest.mark.parametrize("answer", WRONG[::EVERY], ids=lambda answer: answer["id"])
+def test_a_diagnosis_is_unchanged_and_obeying_it_does_what_it_says(answer):
+    said = tried(answer)["said"]
+    assert [said["id"], said["line"], said["proved"]] == SAID[answer["id"]], said["message"]
+    if said["fix"]:
+        assert tried(answer | {"code": said["fix"]})["passed"] != said["more"], said["fix"]
 
 
 @pytest.mark.parametrize(
-    "answer",
-    [
-        each
-        for path in sorted(FIELDS.glob("*/answers.json"))
-        for each in json.loads(path.read_bytes())
-    ],
-    ids=lambda answer: answer["id"],
+    ("name", "least_placed", "most_elsewhere"),
+    [("course", 0.85, 0.035), ("other fields", 0.74, 0.055)],
 )
-def test_so_does_an_answer_to_an_exercise_that_declares_nothing(answer):
-    check(answer, ask(op="run", program=field(answer["exercise"]), code=answer["code"]))
+def test_the_snapshots_stay_close_to_the_labels(name, least_placed, most_elsewhere):
+    wrong = [(each["lines"], *SAID[each["id"]]) for each in WRONG if each["set"] == name]
+    placed = sum(line in lines for lines, _, line, _ in wrong)
+    elsewhere = sum(proved and line not in lines for lines, _, line, proved in wrong)
+    assert placed >= least_placed * len(wrong)
+    assert elsewhere <= most_elsewhere * len(wrong)

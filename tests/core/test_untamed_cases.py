@@ -172,7 +172,7 @@ def test_a_repair_that_a_demanding_case_still_fails_is_not_called_complete():
     code = code.replace("x[index]", "flat[index]").replace("gradient[", "gradient.flat[")
     found = run(code, "slope")["diagnosis"]
     assert found["id"] == "copy-for-view"
-    assert found["message"].endswith("That is not the only mistake.")
+    assert found["more"]
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 import { html, nothing, render } from "lit";
 import { createDialog } from "../components/dialog.js";
 import { rich } from "../components/text.js";
+import { inFull } from "../components/verdict.js";
 import { evidenceOf } from "./marking.js";
 import { earned, pointsFigure } from "./numbers.js";
 
@@ -40,8 +41,7 @@ function failing({ name, call, expected, got, answer }, at) {
 function findings({ score }, { tests = [], parts = [], error, diagnosis }, waiting) {
   const failed = tests.filter(({ passed }) => !passed);
   const cause = diagnosis
-    ? html`<p class="verdict wrong">${rich(diagnosis.title.replace(/^Your code/, "The code"))}</p>
-        <p>${rich(diagnosis.body)}</p>`
+    ? inFull(diagnosis)
     : waiting
       ? html`<p class="soft">The tutor is looking for the cause…</p>`
       : html`<p class="verdict wrong">

@@ -251,12 +251,13 @@ export async function explain(result, exercises) {
     const { code, answers } = found;
     const request = { op: "run", program: exercise.program, code, answers };
     const reply = await callWithImports(python, request, exercise, exercises).catch(() => null);
-    const { id, title, body, line } = reply?.diagnosis ?? {};
-    if (![id, title, body].every((text) => typeof text === "string")) continue;
+    const { id, title, body, why, line } = reply?.diagnosis ?? {};
+    if (![id, title, body, why].every((text) => typeof text === "string")) continue;
     mark.mistakes = [named({ id, title })];
     found.diagnosis = {
       ...mark.mistakes[0],
       body: body.slice(0, 2000),
+      why: why.slice(0, 2000),
       message: "",
       line: Number(line),
     };

@@ -21,8 +21,7 @@ function groupsOf(students, id) {
       if (NO_MISTAKE.includes(each.id)) continue;
       /** @type {Group} */
       const group = groups.get(each.id) ?? { titles: new Map(), still: [], mended: [] };
-      const title = each.title.replace(/^(Line \d+|Your code) (.)/, (...m) => m[2].toUpperCase());
-      group.titles.set(title, (group.titles.get(title) ?? 0) + 1);
+      group.titles.set(each.title, (group.titles.get(each.title) ?? 0) + 1);
       group[mistakes.includes(each) ? "still" : "mended"].push(student);
       groups.set(each.id, group);
     }
@@ -85,7 +84,7 @@ export function mistakeCharts(students, exercises, open) {
   if (!charts.length) return html`<p class="soft">No mistake has been named.</p>`;
   return html`<p class="legend soft">
       <span class="still">in what they handed in</span><span class="mended">met along the way</span>
-      <span>Open a bar to see who.</span>
+      <span>Each bar quotes its commonest message. Open one to see who.</span>
     </p>
     <div class="charts">${charts}</div>`;
 }

@@ -1,6 +1,7 @@
 // The result of a run: one main message, and the list of tests.
 import { html } from "lit";
 import { earnedParts } from "./earned-parts.js";
+import { helpSteps } from "./help-steps.js";
 import { clashPicture } from "./shape-picture.js";
 import { format, rich } from "./text.js";
 
@@ -8,7 +9,7 @@ const FIRST_TESTS = 8;
 
 /**
  * @typedef {{showCase?: () => void, repair?: () => void, goToLine?: () => void, showSolution?: ()
- *   => void}} Actions
+ *   => void, change?: import("./help-steps.js").Change}} Actions
  */
 
 /** @param {ValueTable} table */
@@ -74,11 +75,12 @@ const comparison = ({ call, expected, got }) =>
 const offer = (label, action) => (action ? html`<button @click=${action}>${label}</button>` : null);
 
 /** @param {Diagnosis} diagnosis @param {Actions} actions */
-const mistake = ({ id, title, body, line, shapes, case: failing }, actions) =>
-  html` <div class="card">
+function mistake(diagnosis, actions) {
+  const { id, title, body, line, shapes, case: failing } = diagnosis;
+  return html` <div class="card">
     <p class="verdict wrong">${rich(title)}</p>
-    <p>${rich(body)}</p>
-    ${shapes ? clashPicture(shapes) : null} ${failing?.table ? valueTable(failing.table) : null}
+    ${body ? html`<p>${rich(body)}</p>` : null} ${shapes ? clashPicture(shapes) : null}
+    ${failing?.table ? valueTable(failing.table) : null} ${helpSteps(diagnosis, actions.change)}
     ${
       failing && id !== "not-implemented"
         ? html`<details ?open=${!failing.table && !shapes}>
@@ -93,6 +95,12 @@ const mistake = ({ id, title, body, line, shapes, case: failing }, actions) =>
       ${offer(`Go to line ${line}`, actions.goToLine)}
     </div>
   </div>`;
+}
+
+/** All of its words at once, where there is no room for steps. @param {Diagnosis} diagnosis */
+export const inFull = ({ title, body, why }) =>
+  html`<p class="verdict wrong">${rich(title)}</p>
+    ${[body, why].map((text) => (text ? html`<p>${rich(text)}</p>` : null))}`;
 
 /** @param {RunResult} result @param {Actions} actions */
 const success = ({ tests, notes }, actions) =>

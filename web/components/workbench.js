@@ -13,9 +13,8 @@ import "./editor.js";
 import { define, Part } from "./part.js";
 import "./python-status.js";
 import { questionFields } from "./question.js";
-import { rich } from "./text.js";
 import { onRunKey, toolbar } from "./toolbar.js";
-import { passedBefore, tally, verdict } from "./verdict.js";
+import { inFull, passedBefore, tally, verdict } from "./verdict.js";
 
 class Workbench extends Part {
   static properties = { tab: { state: true }, shownSpan: {}, hasLesson: {}, hasDiagram: {} };
@@ -164,15 +163,24 @@ class Workbench extends Part {
   /** @param {RunResult} result @returns {import("./verdict.js").Actions} */
   #actions({ diagnosis }) {
     const { session } = this;
-    const { repair, line, case: failing } = diagnosis ?? {};
+    const { repair, fix, line, case: failing } = diagnosis ?? {};
     const current = session.isCurrent;
     const mend = () => {
       session.work.replace(repair ?? "");
       session.run();
     };
+    // A run would take the Undo button away.
+    const apply = () => {
+      session.work.replace(fix ?? "");
+      this.focus();
+    };
     const hasSolution = this.hasLesson && session.exercise.showSolution !== "withheld";
     return {
       repair: repair && current ? mend : undefined,
+      change:
+        fix && !repair
+          ? { code: session.ranCode ?? "", fix, apply: current ? apply : undefined }
+          : undefined,
       goToLine: line && current ? () => this.#editorElement?.view?.goToLine(line) : undefined,
       showCase:
         failing?.drawable && this.hasDiagram ? () => this.emit("show-case", failing) : undefined,
@@ -227,13 +235,13 @@ class Workbench extends Part {
   #verdict() {
     const { result, isCurrent } = this.session;
     if (!result) return this.session.work.passes ? passedBefore() : null;
-    if (isCurrent) return verdict(result, this.#actions(result));
     const note = html`<p class="about-run soft">
       Changed since the last run.
       ${result.passed ? "Run it again to check it." : "This advice is about that run."}
     </p>`;
-    const advice = { ...result, tests: [] };
-    return html`${note}${result.passed ? null : verdict(advice, this.#actions(result))}`;
+    const shown = isCurrent ? result : result.passed ? null : { ...result, tests: [] };
+    // One template for both, so that the steps that are open stay open while they type.
+    return html`${isCurrent ? null : note}${shown && verdict(shown, this.#actions(result))}`;
   }
 
   /** The main message of the last run, for a learner who is looking at the console. */
@@ -242,10 +250,7 @@ class Workbench extends Part {
     if (!result || (result.passed && !isCurrent)) return null;
     const { diagnosis } = result;
     return html`<div class="card headline">
-      <p class="verdict ${diagnosis ? "wrong" : "right"}">
-        ${diagnosis ? rich(diagnosis.title) : `All ${result.tests.length} tests pass`}
-      </p>
-      ${diagnosis ? html`<p>${rich(diagnosis.body)}</p>` : null}
+      ${diagnosis ? inFull(diagnosis) : html`<p class="verdict right">All ${result.tests.length} tests pass</p>`}
     </div>`;
   }
 
@@ -278,10 +283,13 @@ class Workbench extends Part {
     const { unmarked, withheld } = session.exercise;
     const graded = unmarked || withheld || session.exercise.private;
     const inUse = session.result || this.tab === "console";
+    const firstStep = result?.diagnosis
+      ? `${result.diagnosis.title}. ${result.diagnosis.body}`
+      : "";
     // The changing number of spaces makes a screen reader repeat a verdict that has not changed.
     const spoken =
       result &&
-      `${tally(result)}. ${result.diagnosis?.message.replaceAll("`", "") ?? ""}${"\u00a0".repeat(this.#runs % 2)}`;
+      `${tally(result)}. ${firstStep.replaceAll("`", "")}${"\u00a0".repeat(this.#runs % 2)}`;
     // The buttons are drawn above the answer, but the keyboard comes to them after it.
     return html`${questions ? this.#quiz(questions) : this.#editor()}
       <div class="controls">

@@ -36,8 +36,8 @@ class Curves extends Figure {
         lines,
         extra: (place) => dot(place(z, reference.at(-1) ?? 0)),
       })}
-      <p class="remark ${yours ? (right ? "right" : "wrong") : ""}">
-        ${problem ?? (yours && (right ? "Yours matches." : `Your curve differs. Here it gives ${format(yours.at(-1))}.`))}
+      <p class="remark ${yours ? (right ? this.sameness.kind : "wrong") : ""}">
+        ${problem ?? (yours && (right ? this.sameness.text : `Your curve differs. Here it gives ${format(yours.at(-1))}.`))}
       </p>
     </div>`;
   }

@@ -26,6 +26,13 @@ export class Figure extends Part {
       : null;
   }
 
+  /** What to say where their numbers are the reference's. That vouches only for code that passes. */
+  get sameness() {
+    return this.model.view.fails
+      ? { kind: "", text: "These inputs do not show why your code fails a test." }
+      : { kind: "right", text: "Yours matches." };
+  }
+
   /** @param {unknown} text what the figure shows, which still holds when their code fails */
   caption(text) {
     return html`<p class="caption">${this.behind ?? html`${this.model.view.problem} ${text}`}</p>`;

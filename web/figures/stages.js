@@ -11,9 +11,9 @@ import { heatMap, largest } from "./heat-map.js";
 addStyles(css);
 
 /**
- * @typedef {{shape: number[], cells: Cell[][], wrong?: boolean[][] | null}} Values
- * @typedef {Values & {right: boolean, span: Span | null}} Yours
- * @typedef {Values & {name: string, first?: boolean, yours?: Yours}} Stage
+ * @typedef {{shape: number[], cells: Cell[][], wrong?: boolean[][] | null, part: string | null}} Values
+ * @typedef {Values & {right: boolean, transposed: boolean, span: Span | null}} Yours
+ * @typedef {Values & {name: string, first?: boolean, loopGoesOn: boolean, yours?: Yours}} Stage
  */
 
 const MOST_WRITTEN = 4; // rows or columns; a larger value is drawn as a heat map
@@ -60,7 +60,8 @@ function map({ cells, wrong }, reach, label) {
 function picture(values, stage, whose) {
   const small = Math.max(values.cells.length, values.cells[0].length) <= MOST_WRITTEN;
   const label = `${whose} ${stage.name}, a heat map of shape ${shapeText(values.shape)}`;
-  return small ? numbers(values) : map(values, largest(finite(stage.cells)), label);
+  return html`${small ? numbers(values) : map(values, largest(finite(stage.cells)), label)}
+  ${values.part ? html`<p class="remark">Only ${values.part} is shown.</p>` : null}`;
 }
 
 class Stages extends Figure {
@@ -87,14 +88,16 @@ class Stages extends Figure {
         <span class="hidden">${yours.right ? "agrees" : "differs"}</span>
       </p>
       ${picture(yours, stage, "Your")}
+      ${yours.transposed ? html`<p class="remark">Yours is transposed.</p>` : null}
     </div>`;
   }
 
   #caption() {
-    /** @type {{stages: Stage[], ran: boolean, passes: boolean}} */
-    const { stages, ran, passes } = this.model.view;
+    /** @type {{stages: Stage[], ran: boolean, passes: boolean, fails?: boolean}} */
+    const { stages, ran, passes, fails } = this.model.view;
     const first = stages.find((stage) => stage.first);
     if (!ran) return "The reference's values, step by step. Run your code to see yours under them.";
+    if (passes && fails) return "This case does not show why your code fails a test.";
     if (passes) return "Your code agrees with the reference on this case.";
     if (!first) return "Your code's result does not have the form that the task asks for.";
     const span = first.yours?.span;
@@ -103,8 +106,8 @@ class Stages extends Figure {
   }
 
   render() {
-    /** @type {{stages: Stage[], cases: {index: number, name: string}[], case: number, ran: boolean}} */
-    const { stages, cases, case: shown, ran } = this.model.view;
+    /** @type {{stages: Stage[], cases: {index: number, name: string}[], case: number, ran: boolean, count: number}} */
+    const { stages, cases, case: shown, ran, count } = this.model.view;
     this.hidden = !stages.length;
     /** @type {[number, string][]} */
     const choices = cases.map(({ index, name }) => [index, name]);
@@ -119,9 +122,11 @@ class Stages extends Figure {
               <p><code>${stage.name}</code> ${stage.shape.length ? shapeText(stage.shape) : ""}</p>
               <div>${picture(stage, stage, "The reference's")}</div>
               ${ran ? this.#yours(stage) : null}
+              ${stage.loopGoesOn ? html`<p class="remark">Later turns are not shown.</p>` : null}
             </li>`,
         )}
       </ol>
+      ${count > stages.length ? html`<p class="remark axis">Stages shown: ${stages.length} of ${count}.</p>` : null}
       ${this.caption(this.#caption())}`;
   }
 }

@@ -295,6 +295,8 @@ export class Session extends EventTarget {
         problem: "Your code did not finish on this input.",
       };
     });
+    // A figure's own inputs may not show the mistake, and it must not call such code right.
+    view.fails = code !== null && !this.result?.passed;
     if (view.lines && code === this.ranCode) {
       this.lines = view.lines;
       this.dispatchEvent(new Event("lines"));

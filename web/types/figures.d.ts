@@ -34,6 +34,8 @@ interface TheirStage {
   cells: Cell[][];
   right: boolean[][];
   span: Span | null;
+  /** What their code has yet to divide this gradient by. */
+  scale?: number;
 }
 /** `null` is a stage that the learner's code never forms. */
 interface TheirLayer {

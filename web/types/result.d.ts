@@ -38,6 +38,9 @@ interface Diagnosis {
   message: string;
   title: string;
   body: string;
+  why?: string;
+  more?: boolean;
+  fix?: string | null;
   line: number | null;
   span?: Span | null;
   repair?: string | null;

@@ -1,6 +1,8 @@
 import numpy as np
+from backprop import mlp_gradients
+from loss import cross_entropy
 
-from forward_lab.tutor import Case, Numbers, live_layers, transposed
+from forward_lab.tutor import Case, Mistake, Numbers, live_layers, transposed
 
 numbers = Numbers(seed=18)
 
@@ -70,4 +72,38 @@ TESTS = [
     rearranged(case("Pixels from 0 to 255", [1, 0], [3, 4, 2], 1e-5, 1, scale=255), "X", abs),
     rearranged(case("Keys in any order", [2, 0, 1], [2, 4, 3], 0.3, 2), "parameters", backwards),
     rearranged(case("Transposed weights", [2, 0, 1], [2, 4, 3], 0.3, 2), "parameters", transposed),
+]
+
+
+def _training(moved=("W1", "b1", "W2", "b2"), scored=lambda logits: logits):
+    def imitation(X, labels, parameters, learning_rate, steps):
+        now, losses = {name: parameters[name] for name in ("W1", "b1", "W2", "b2")}, []
+        for _ in range(steps):
+            logits = np.maximum(X @ now["W1"] + now["b1"], 0) @ now["W2"] + now["b2"]
+            losses.append(cross_entropy(scored(logits), labels))
+            gradients = dict(zip(now, mlp_gradients(X, labels, **now), strict=True))
+            now |= {name: now[name] - learning_rate * gradients[name] for name in moved}
+        return now, losses
+
+    return imitation
+
+
+def _softmax(logits):
+    powers = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return powers / powers.sum(axis=1, keepdims=True)
+
+
+MISTAKES = [
+    Mistake(
+        "biases-not-updated",
+        "leaves the biases as they were",
+        "They are parameters too, and each has its own gradient.",
+        _training(moved=("W1", "W2")),
+    ),
+    Mistake(
+        "softmax-twice",
+        "gives `cross_entropy` probabilities",
+        "It takes the logits, and applies softmax itself.",
+        _training(scored=_softmax),
+    ),
 ]

@@ -1,6 +1,6 @@
 import numpy as np
 
-from forward_lab.tutor import Case, Numbers
+from forward_lab.tutor import Case, Mistake, Numbers
 
 numbers = Numbers(seed=13)
 
@@ -42,4 +42,35 @@ TESTS = [
     case("A transposed table", lambda x: np.sum(x[0] * x[1] ** 2), numbers.decimals(3, 2).T),
     case("Three hundred entries", lambda x: x @ x, numbers.floats(300)),
     case("Five axes", lambda x: np.sum(x**3), numbers.decimals(2, 1, 2, 1, 2)),
+]
+
+
+def _measuring(up, down, put_back=True):
+    """Each slope from a nudge of `up` times h and one of `down` times h."""
+
+    def imitation(f, x, h=1e-5):
+        x = np.array(x, dtype=float)
+        slopes = np.zeros(x.shape)
+        for index in np.ndindex(x.shape):
+            start = x[index]
+            x[index] = start + up * h
+            above = f(x)
+            x[index] = start - down * h
+            slopes[index] = (above - f(x)) / ((up + down) * h)
+            x[index] = start if put_back else x[index]
+        return slopes
+
+    return imitation
+
+
+ONE_WAY = "nudges each entry one way only", "A nudge to each side cancels most of the error."
+MISTAKES = [
+    Mistake("one-sided-difference", *ONE_WAY, _measuring(1, 0)),
+    Mistake("one-sided-difference", *ONE_WAY, _measuring(0, 1)),
+    Mistake(
+        "not-restored",
+        "leaves each entry nudged when it goes on to the next",
+        "Every slope has to be measured at the same point.",
+        _measuring(1, 1, put_back=False),
+    ),
 ]

@@ -25,8 +25,9 @@ from forward_lab.authoring.files import (
 )
 from forward_lab.authoring.packages import provide_packages
 from forward_lab.authoring.shipped import files_read
-from forward_lab.tutor.diagnosis.survivors import survivors
+from forward_lab.tutor.diagnosis.survivors import SECONDS, survivors
 from forward_lab.tutor.grading.case import HOOKS, Case, Mistake, Numbers
+from forward_lab.tutor.grading.compare import same_again
 from forward_lab.tutor.grading.marks import part_of
 from forward_lab.tutor.grading.quiz import run_quiz
 from forward_lab.tutor.grading.task import DEFAULT_TIME_LIMIT, Task, compile_task, task_of
@@ -34,7 +35,7 @@ from forward_lab.tutor.run import Run
 from forward_lab.tutor.running.imports import HIDDEN, module_name
 from forward_lab.tutor.running.limits import TimeLimit, time_limit
 from forward_lab.tutor.tracing.trace import same_values
-from forward_lab.tutor.values import copy_of, numeric, show
+from forward_lab.tutor.values import copy_of, map_leaves, numeric, show
 
 MISLEADING_STARTERS = ("function-name", "wrong-signature", "parameter-order", "import-unavailable")
 AUTHORS_FILES = ("<solution.py>", "<cases.py>", "<private.py>")
@@ -81,6 +82,14 @@ def _check_arguments(exercise: Exercise, task: Task, case: Case) -> None:
     for name, (wanted, is_valid) in CASE_FIELDS.items():
         if not is_valid(getattr(case, name)):
             raise ExerciseError(f"{where}: `{name}` must be {wanted}.")
+    for name, value in case.args.items():
+        leaves: list[Any] = []
+        map_leaves(value, leaves.append)
+        if any(isinstance(leaf, Iterator) for leaf in leaves):
+            raise ExerciseError(
+                f"{where}: `{name}` holds an iterator, which the first call would use up. Pass a "
+                "list, or make the iterator inside a driver."
+            )
     parts = [part["name"] for part in task.config.get("parts", ())]
     if (parts or case.part) and part_of(task.config, case) not in parts:
         raise ExerciseError(
@@ -259,9 +268,22 @@ def _check_starter_imports(exercise: Exercise) -> None:
                 )
 
 
+def _check_repeatable(exercise: Exercise, task: Task) -> None:
+    for case in (case for case in task.cases if not case.check):
+        with blamed_on(exercise, "solution.py", f"the case {case.name!r} fails a second time"):
+            repeats = same_again(task.solve(case), task.expected(case), case.rules)
+        if not repeats:
+            raise ExerciseError(
+                f"{exercise.folder / 'solution.py'}: it gives another result each time for the "
+                f"case {case.name!r}. If it draws random numbers, pass it a seed or a seeded "
+                "generator in `args`, or give the case a `check`."
+            )
+
+
 def _check_runs(exercise: Exercise, task: Task) -> int:
     solved = Run(task, exercise.solution).result()
     if not solved["passed"]:
+        _check_repeatable(exercise, task)
         failing = next(test["name"] for test in solved["tests"] if not test["passed"])
         why = solved["diagnosis"]["message"]
         raise ExerciseError(
@@ -344,12 +366,22 @@ def check_exercise(exercise: Exercise) -> int:
     return tests
 
 
-def gaps_in_cases(exercise: Exercise) -> list[str]:
+def gaps_in_cases(
+    exercise: Exercise, progress: Callable[[int, int], None] | None = None
+) -> list[str]:
     """Each wrong variant of a checked exercise's solution that passes, and how to catch it."""
+    if exercise.is_quiz:
+        return []
     with exercise.as_shipped():
-        found = [] if exercise.is_quiz else list(survivors(task_of(exercise.program(private=True))))
-    return [
-        f"{exercise.folder / 'solution.py'}, line {line}: a variant that {change} passes every "
-        f"case. This input would catch it:\n{textwrap.indent(call, '    ')}"
-        for line, change, call in found
+        gaps = survivors(task_of(exercise.program(private=True)), progress)
+    path = exercise.folder / "solution.py"
+    found = [
+        f"{path}, line {line}: this variant passes every case:\n{textwrap.indent(change, '    ')}\n"
+        f"This input would catch it:\n{textwrap.indent(call, '    ')}"
+        for line, change, call in gaps.survivors
     ]
+    cut_short = (
+        f"{path}: the search for gaps stopped after {SECONDS} seconds. It tried the commonest "
+        f"{gaps.tried} of {gaps.variants} wrong variants."
+    )
+    return found + [cut_short] * (gaps.tried < gaps.variants)

@@ -19,6 +19,7 @@ FIELDS: dict[str, type | tuple[type, ...]] = {
     "minutes": int,
     "points": NUMBER,
     "solution": str,
+    "show_fix": bool,
     "kind": str,
     "convention": str,
     "function": str,

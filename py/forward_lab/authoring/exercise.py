@@ -145,6 +145,7 @@ def _with_code(exercise: Exercise) -> Exercise:
 
 def _load_alone(entry: Entry, outline: Outline) -> Exercise:
     defaults = {"points": 1, "solution": outline.config.get("solution", "after-try")}
+    defaults["show_fix"] = outline.config.get("show_fix", True)
     config = defaults | read_config(entry.folder) | entry.settings | {"id": entry.id}
     if is_built_in(entry.folder) and not is_built_in(outline.folder):
         config["start"] = entry.settings.get("start", False)

@@ -13,7 +13,7 @@ from forward_lab.tutor.grading.questions import choice_key, kind_of
 
 # Any other field of exercise.toml may change a score.
 PRESENTATION = {"id", "title", "order", "difficulty", "minutes", "figures", "start", "returns"}
-PRESENTATION |= {"points", "solution"}
+PRESENTATION |= {"points", "solution", "show_fix"}
 QUESTION_PROSE = {"id", "text", "feedback"}
 
 

@@ -25,11 +25,12 @@ FIELDS = {
     "logo": str,
     "language": str,
     "solution": str,
+    "show_fix": bool,
     "leave_out": list,
     "units": list,
 }
 UNIT_FIELDS = {"title": str, "introduction": str, "exercises": list}
-ENTRY_FIELDS = {"exercise": str, "points": NUMBER, "solution": str, "start": bool}
+ENTRY_FIELDS = {"exercise": str, "points": NUMBER, "solution": str, "show_fix": bool, "start": bool}
 MARKS = ("exercise.toml", "lesson.md", "solution.py", "starter.py", "cases.py")
 LANGUAGE_TAG = r"[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*"
 

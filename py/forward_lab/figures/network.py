@@ -10,10 +10,10 @@ from forward_lab.figures.state import input_rows, number
 from forward_lab.figures.theirs import why_it_stopped
 from forward_lab.tutor.grading.case import Array, Case
 from forward_lab.tutor.grading.compare import close
+from forward_lab.tutor.grading.network import Network
 from forward_lab.tutor.grading.task import Task
 from forward_lab.tutor.tracing.annotations import annotate
 from forward_lab.tutor.tracing.follow import stage_places, their_stages
-from forward_lab.tutor.tracing.network import Network
 from forward_lab.tutor.tracing.trace import Trace
 from forward_lab.tutor.values import describe
 

@@ -7,7 +7,7 @@ import numpy as np
 
 import forward
 from forward_lab.tutor.grading.case import Array
-from forward_lab.tutor.tracing.network import Network
+from forward_lab.tutor.grading.network import Network
 
 MAX_SIDE = 48  # of a weight matrix or a batch
 MAX_UNITS = 1024

@@ -1,5 +1,6 @@
 """The stages of any computation: the solution's named values, and the learner's beside them."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -8,8 +9,8 @@ from forward_lab.figures.state import number
 from forward_lab.figures.theirs import compiled, why_it_stopped
 from forward_lab.tutor.grading.case import Array, Case
 from forward_lab.tutor.grading.grade import attempt
+from forward_lab.tutor.grading.network import as_grid
 from forward_lab.tutor.grading.task import Task
-from forward_lab.tutor.tracing.network import as_grid
 from forward_lab.tutor.tracing.stages import Stage, stages_of
 from forward_lab.tutor.tracing.trace import Trace
 
@@ -23,32 +24,49 @@ def first_failing(task: Task, source: str, cases: list[Case]) -> Case | None:
     return next((case for case in cases if attempt(task, learner, case).problem), None)
 
 
-def _window(array: Array, around: Array | None) -> tuple[slice, ...]:
-    """A large array is cut to a corner, or to the part where it first differs."""
-    first = np.argwhere(around)[0] if around is not None and around.any() else (0, 0)
-    starts = (
-        max(0, min(at, side - MAX_SIDE)) * (at >= MAX_SIDE)
-        for at, side in zip(first, array.shape, strict=True)
+def _window(shape: tuple[int, ...], wrong: Array | None) -> tuple[int | slice, ...]:
+    """A large array is cut to a corner of one matrix, or to the part where it first differs."""
+    if not shape or max(math.prod(shape[:-1]), shape[-1]) <= MAX_SIDE:
+        return ()
+    first = (
+        np.argwhere(wrong)[0].tolist() if wrong is not None and wrong.any() else [0] * len(shape)
     )
-    return tuple(slice(start, start + MAX_SIDE) for start in starts)
+    window = first[:-2]
+    for at, side in zip(first[-2:], shape[-2:], strict=True):
+        start = min(at, side - MAX_SIDE) if at >= MAX_SIDE else 0
+        window.append(slice(start, min(start + MAX_SIDE, side)))
+    return tuple(window)
+
+
+def _values(array: Array, wrong: Array | None) -> dict[str, Any]:
+    """`part` is the index of what is shown, as NumPy writes it, unless that is everything."""
+    window = _window(array.shape, wrong)
+    axes = (f"{at.start}:{at.stop}" if isinstance(at, slice) else str(at) for at in window)
+    return {
+        "shape": array.shape,
+        "cells": as_grid(array[window]),
+        "wrong": None if wrong is None else as_grid(wrong[window]),
+        "part": f"[{', '.join(axes)}]" if window else None,
+    }
 
 
 def _view(stage: Stage, case: Case) -> dict[str, Any]:
-    expected, right = as_grid(stage.expected), stage.right(case)
+    right = stage.right(case)
     fits = stage.yours is not None and stage.yours.shape == stage.expected.shape
-    wrong = ~as_grid(right) if fits and right is not None else None
-    window = _window(expected, wrong)
-    view = {"name": stage.name, "shape": stage.expected.shape, "cells": expected[window]}
-    if stage.yours is None or right is None:
-        return view
-    yours = as_grid(stage.yours)
-    view["yours"] = {
-        "shape": stage.yours.shape,
-        "cells": yours[window if fits else _window(yours, None)],
-        "wrong": None if wrong is None else wrong[window],
-        "right": bool(right.all()),
-        "span": stage.site.span if stage.site else None,
-    }
+    wrong = ~right if fits and right is not None else None
+    view = _values(stage.expected, wrong) | {"name": stage.name, "wrong": None}
+    view["loopGoesOn"] = stage.last_turn_shown
+    if stage.yours is not None and right is not None:
+        yours = (
+            _values(as_grid(stage.yours).T, None)
+            if stage.transposed
+            else _values(stage.yours, wrong)
+        )
+        view["yours"] = yours | {
+            "right": bool(right.all()),
+            "transposed": stage.transposed,
+            "span": stage.site.span if stage.site else None,
+        }
     return view
 
 
@@ -81,6 +99,7 @@ def draw(task: Task, source: str | None, state: dict[str, Any]) -> dict[str, Any
         "case": task.cases.index(case),
         "cases": [{"index": task.cases.index(c), "name": c.name} for c in usable if c in listed],
         "stages": _those_that_matter(views, first),
+        "count": len(views),
         "ran": bool(trace),
         "passes": bool(trace and not trace.attempt.problem),
         "problem": why_it_stopped(error) if error else None,

@@ -6,8 +6,8 @@ import numpy as np
 
 from forward_lab.figures.network import shown_case
 from forward_lab.figures.pass_view import reference_steps
+from forward_lab.tutor.grading.network import Network
 from forward_lab.tutor.grading.task import Task
-from forward_lab.tutor.tracing.network import Network
 
 REACH, POINTS = 3, 19
 

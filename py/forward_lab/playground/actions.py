@@ -23,8 +23,8 @@ from forward_lab.playground.script import as_script
 from forward_lab.playground.slow_motion import next_step
 from forward_lab.playground.state import STOCK, Json, State
 from forward_lab.playground.view import point_of, view_of
+from forward_lab.tutor.grading.network import Network
 from forward_lab.tutor.running.limits import Output, TimeLimit, time_limit
-from forward_lab.tutor.tracing.network import Network
 
 NO_MEMORY = "There is not enough memory for that. Use a smaller network, batch or file."
 

@@ -10,7 +10,7 @@ from forward_lab.playground.fitting import suits
 from forward_lab.playground.questions import NeedsAnswerError
 from forward_lab.playground.recipe import network_of, recipe_of, stated_features
 from forward_lab.playground.state import Json, State, checked_features
-from forward_lab.tutor.tracing.network import Network
+from forward_lab.tutor.grading.network import Network
 
 
 def _draft(network: Network) -> Draft:

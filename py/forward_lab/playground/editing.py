@@ -8,7 +8,7 @@ import numpy as np
 from forward_lab.playground.descent import Layers, turner
 from forward_lab.playground.edited import EditedCode
 from forward_lab.playground.weights import MAX_LAYERS, MAX_PARAMETERS
-from forward_lab.tutor.tracing.network import Layer, Network
+from forward_lab.tutor.grading.network import Layer, Network
 
 NEW_LAYER_UNITS = 3
 RESHAPING = ("size", "add-layer", "remove-layer")  # the edits that draw weights

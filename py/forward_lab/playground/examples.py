@@ -15,7 +15,7 @@ from forward_lab.playground.edited import laid_out, raw_width, sizes_of
 from forward_lab.playground.editing import Draft
 from forward_lab.playground.state import MAX_PAINTED, Data, State, unpacked
 from forward_lab.tutor.grading.case import Array
-from forward_lab.tutor.tracing.network import Network
+from forward_lab.tutor.grading.network import Network
 
 PAINTS = ["orange", "blue", "green", "purple"]
 

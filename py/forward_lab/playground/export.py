@@ -12,7 +12,7 @@ from forward_lab.playground.editing import Draft
 from forward_lab.playground.state import STOCK
 from forward_lab.playground.weights.json_file import FORMAT, VERSION
 from forward_lab.tutor.grading.case import Array
-from forward_lab.tutor.tracing.network import Network
+from forward_lab.tutor.grading.network import Network
 
 SMALL = 3000  # parameters: up to here a network is written out as readable numbers
 MAX_JSON = 1_000_000

@@ -8,7 +8,7 @@ from forward_lab.playground.examples import Problem
 from forward_lab.playground.scores import sample_size
 from forward_lab.playground.state import Json, array_of
 from forward_lab.tutor.grading.case import Array
-from forward_lab.tutor.tracing.network import Network
+from forward_lab.tutor.grading.network import Network
 
 # The size of a unit's weights. On standardised rows, those from the seed have about 1.
 FOR_A_TABLE = (0.05, 5)

@@ -14,7 +14,7 @@ from forward_lab.playground.export import parameter_count
 from forward_lab.playground.shapes import REACH
 from forward_lab.playground.state import Json, State
 from forward_lab.tutor.grading.case import Array
-from forward_lab.tutor.tracing.network import Network
+from forward_lab.tutor.grading.network import Network
 
 SIDES = (96, 48, 24, 12)  # a larger network, or one that is training, gets a coarser map
 MAP_BUDGET = 3e7  # multiplications

@@ -10,7 +10,7 @@ from forward_lab.playground.fitting import oversized
 from forward_lab.playground.scores import sample_size
 from forward_lab.playground.state import Json, Run
 from forward_lab.tutor.grading.case import Array
-from forward_lab.tutor.tracing.network import Network
+from forward_lab.tutor.grading.network import Network
 
 VANISHING, EXPLODING = 300, 300  # times smaller or larger in the first layer than in the last
 ENOUGH_ROWS = 150  # in fewer, a unit may be off by chance

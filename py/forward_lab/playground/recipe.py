@@ -18,7 +18,7 @@ from forward_lab.playground.questions import NeedsAnswerError
 from forward_lab.playground.state import Json, packed, unpacked
 from forward_lab.playground.weights import MAX_LAYERS, Question, Weights, read_weights
 from forward_lab.playground.weights.results import CONVENTIONS, quoted
-from forward_lab.tutor.tracing.network import Network
+from forward_lab.tutor.grading.network import Network
 
 
 @lru_cache(maxsize=1)

@@ -9,7 +9,7 @@ from forward_lab.playground.edited import EditedCode, sizes_of
 from forward_lab.playground.examples import Problem, Rows
 from forward_lab.playground.state import Json
 from forward_lab.tutor.grading.case import Array
-from forward_lab.tutor.tracing.network import Network
+from forward_lab.tutor.grading.network import Network
 
 QUICK, THOROUGH = 1e7, 2e9  # multiplications
 MAX_SAMPLE, MAX_PAIRS = 1000, 300

@@ -14,8 +14,8 @@ from forward_lab.playground.edited import laid_out
 from forward_lab.playground.examples import Problem
 from forward_lab.playground.state import STOCK, Json, State, array_of
 from forward_lab.tutor.grading.case import Array
+from forward_lab.tutor.grading.network import Network
 from forward_lab.tutor.running.learner import source_lines
-from forward_lab.tutor.tracing.network import Network
 
 PREDICT = '''
 def predict(rows, layers=LAYERS):

@@ -12,9 +12,9 @@ from forward_lab.playground.edited import BrokenEditError, EditedCode, laid_out,
 from forward_lab.playground.editing import Draft
 from forward_lab.playground.state import STOCK, Code, Json
 from forward_lab.tutor.grading.case import Array
+from forward_lab.tutor.grading.network import Network
 from forward_lab.tutor.running.learner import source_lines
 from forward_lab.tutor.running.limits import FILENAME
-from forward_lab.tutor.tracing.network import Network
 
 # None is round, so none sits on a kink. The plainest to quote come first.
 SIZES = (1.3, 0.47, 2.3, 0.83, 3.7, 0.23, 1.7, 5.3, 0.07, 7.1, 0.013, 13.3, 37.1, 131.3, 1313.1)

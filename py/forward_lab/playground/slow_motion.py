@@ -12,7 +12,7 @@ from forward_lab.playground.edited import EditedCode
 from forward_lab.playground.examples import Problem
 from forward_lab.playground.state import Json, State
 from forward_lab.playground.view import input_names
-from forward_lab.tutor.tracing.network import Network
+from forward_lab.tutor.grading.network import Network
 
 MAX_BATCH = 1024  # the diagram nudges each weight in turn, on the whole batch
 

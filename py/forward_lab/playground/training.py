@@ -20,7 +20,7 @@ from forward_lab.playground.recipe import recipe_of
 from forward_lab.playground.scores import sample_size
 from forward_lab.playground.state import STOCK, Json, Run, State, array_of, packed
 from forward_lab.tutor.grading.case import Array
-from forward_lab.tutor.tracing.network import Network
+from forward_lab.tutor.grading.network import Network
 
 MAX_TRAINED = 2_000_000  # parameters
 MAX_BATCH_VALUES = 20_000_000  # the rows of a batch, times the units

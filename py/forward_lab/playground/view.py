@@ -17,7 +17,7 @@ from forward_lab.playground.health import health
 from forward_lab.playground.scores import scores
 from forward_lab.playground.state import STOCK, Json, State
 from forward_lab.tutor.grading.case import Array
-from forward_lab.tutor.tracing.network import Network
+from forward_lab.tutor.grading.network import Network
 
 LABELS = str.maketrans({"1": "₁", "2": "₂", "*": None, "(": " ", ")": None})
 

@@ -63,6 +63,11 @@ class Run:
             shown += [] if each.error else [{"kind": "value", "text": show(each.value)}]
         return shown + ([{"kind": "error", "text": error["traceback"]}] if error else [])
 
+    def _diagnosis(self, raised: BaseException | None) -> dict[str, Any]:
+        report, config = self.explanation.report(raised), self.task.config
+        shows_fix = config.get("show_fix", True) and config.get("solution") != "withheld"
+        return report if shows_fix else report | {"fix": None}
+
     def result(self) -> dict[str, Any]:
         failed = (each.error for each in self.grade.failures if each.error)
         raised = self.error or self.explanation.error or next(failed, None)
@@ -71,7 +76,7 @@ class Run:
         return {
             "exercise": self.task.id,
             **marked,
-            "diagnosis": None if marked["passed"] else self.explanation.report(raised),
+            "diagnosis": None if marked["passed"] else self._diagnosis(raised),
             "notes": self.explanation.notes,
             "stdout": self.output.text() + "".join(each.printed for each in self.grade.attempts),
             "error": error,

@@ -1,5 +1,6 @@
 """Copying, converting and printing the values that pass through a learner's code."""
 
+import copy
 import math
 from collections.abc import Callable
 from types import FunctionType
@@ -7,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from forward_lab.tutor.grading.case import Array
+Array = np.ndarray[Any, np.dtype[Any]]
 
 MAX_TEXT = 600
 
@@ -27,11 +28,18 @@ def is_number_list(value: Any) -> bool:
     return all(isinstance(item, int | float) or is_number_list(item) for item in value)
 
 
+def _is_random_generator(value: Any) -> bool:
+    """Told by its module's name, as a start does not load these."""
+    return f"{type(value).__module__}.".startswith(("random.", "numpy.random."))
+
+
 def copy_of(value: Any) -> Any:
     # "K" keeps an array's order in memory, so that a transpose stays one.
     def copy_leaf(leaf: Any) -> Any:
         if type(leaf) is list:
             return [copy_leaf(item) for item in leaf]
+        if _is_random_generator(leaf):  # each call draws the same numbers from its own
+            return copy.deepcopy(leaf)
         return leaf.copy("K") if isinstance(leaf, np.ndarray) else leaf
 
     return map_leaves(value, copy_leaf)

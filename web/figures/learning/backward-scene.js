@@ -4,7 +4,7 @@ import { Scene, stepsOf } from "../network/scene.js";
 
 /** @typedef {import("../network/scene.js").Pick} Pick */
 /** @typedef {"dA" | "dZ" | "dW" | "db" | "dX"} Part dX belongs to layer 0 */
-/** @typedef {Partial<Record<Part, TheirStage | null>>} TheirGradients */
+/** @typedef {TheirLayer & Partial<Record<Part, TheirStage | null>>} TheirGradients */
 
 /** @param {Pass} pass @param {Backward} backward */
 function stepsBack(pass, { layers, targets, dX }) {
@@ -28,7 +28,7 @@ export class BackwardScene extends Scene {
    * @param {number} step
    */
   constructor({ pass, backward }, theirs, inputs, example, step) {
-    super(pass, undefined, inputs, example, step, [...stepsOf(pass), ...stepsBack(pass, backward)]);
+    super(pass, theirs, inputs, example, step, [...stepsOf(pass), ...stepsBack(pass, backward)]);
     this.backward = backward;
     this.theirs = theirs;
     this.examples = pass.inputs.shape[0];
@@ -65,7 +65,11 @@ export class BackwardScene extends Scene {
     if (!theirs || handedIn)
       return { cell: reference, reference, state: this.theirs && !handedIn ? "unformed" : "" };
     const state = theirs.right[row][column] ? "" : "wrong";
-    return { cell: theirs.cells[row][column], reference, state };
+    return {
+      cell: theirs.cells[row][column],
+      reference: Number(reference) * (theirs.scale ?? 1),
+      state,
+    };
   }
 
   /** The gradient of a sum or of a value: "dZ2". @param {number} layer @param {Part} part */
@@ -111,38 +115,17 @@ export class BackwardScene extends Scene {
   }
 
   get hasUnformed() {
-    return this.#reached.some(
-      ([layer, part]) => this.gradient(layer, part, 0, 0).state === "unformed",
+    const unformed = (/** @type {[number, any]} */ [layer, part]) =>
+      part.startsWith("d") && this.gradient(layer, part, 0, 0).state === "unformed";
+    return super.hasUnformed || this.stagesSoFar.some(unformed);
+  }
+
+  /** @returns {[number, any][]} */
+  get stagesSoFar() {
+    return super.stagesSoFar.flatMap(([layer, part]) =>
+      (part === "dW" ? [part, "db"] : [part]).map(
+        (each) => /** @type {[number, any]} */ ([layer, each]),
+      ),
     );
-  }
-
-  /** The gradients so far, in the order that they are worked out. @returns {[number, Part][]} */
-  get #reached() {
-    return this.steps
-      .slice(1, this.step + 1)
-      .flatMap((step) => (step?.side === "dW" ? [step, { ...step, side: "db" }] : (step ?? [])))
-      .filter(({ side }) => side.startsWith("d"))
-      .map(({ layer, side }) => [layer, side]);
-  }
-
-  /** @returns {{layer: number, part: Part, unit: number, row: number} | null} */
-  get firstMistake() {
-    for (const [layer, part] of this.#reached) {
-      const right = this.theirs?.[layer][part]?.right ?? [];
-      const shared = part === "dW" || part === "db";
-      for (const row of shared ? right.keys() : [this.example]) {
-        const unit = right[row]?.indexOf(false) ?? -1;
-        if (unit >= 0) return { layer, part, unit, row };
-      }
-    }
-    return null;
-  }
-
-  /** @returns {Pick | null} */
-  get firstWrong() {
-    const mistake = this.firstMistake;
-    if (!mistake) return null;
-    const { layer, part, unit, row } = mistake;
-    return { layer: part === "dX" ? -1 : layer, unit, from: part === "dW" ? row : undefined };
   }
 }

@@ -161,7 +161,7 @@ function weightGradient(scene, weight) {
         ]
       : [];
   const mistake = theirs(scene, layer, "dW", unit, from);
-  const agrees = scene.theirs?.[layer].dW && !mistake.length ? [" Your code agrees."] : [];
+  const agrees = scene.theirs?.[layer].dW && !mistake.length ? [scene.agreement] : [];
   return [
     `${ends}: ${rule}`,
     [" ", "break"],
@@ -188,7 +188,16 @@ export function describeGradient(scene, pick) {
       ...theirs(scene, 0, "dX", unit),
     ];
   }
-  if (!scene.has(layer, scene.sideOf(pick)) || scene.grid(layer, "dZ").steps[1] > 1)
+  const wrongForwards =
+    from === undefined &&
+    [scene.at(layer, "sums", unit), scene.at(layer, "values", unit)].some(
+      ({ state }) => state === "wrong",
+    );
+  if (
+    wrongForwards ||
+    !scene.has(layer, scene.sideOf(pick)) ||
+    scene.grid(layer, "dZ").steps[1] > 1
+  )
     return describe(scene, pick);
   return from === undefined
     ? unitGradient(scene, pick)
@@ -202,6 +211,7 @@ export function describeLoss(scene) {
   const label = targets?.cells[scene.example].indexOf(1) ?? -1;
   const alone = scene.examples === 1;
   const value = format(loss, 5);
+  if (scene.theirs) return ["The reference's loss: ", sum(value)];
   if (activation === "softmax" && alone && label >= 0)
     return [`Loss for label ${label}: `, sum(`−log ${format(values.cells[0][label])} = ${value}`)];
   const fused = activation === "softmax" || activation === "sigmoid";

@@ -50,13 +50,18 @@ function underUnit(scene, { form, height }, { layer, unit }) {
   ]
     .filter(Boolean)
     .join(", ");
-  const wrong = own && own !== "dW" && own !== "dX";
+  const forwards = own === "sums" || own === "values";
+  const wrong =
+    own &&
+    own !== "dW" &&
+    own !== "dX" &&
+    (forwards ? scene.at(layer, own, unit) : scene.gradient(layer, own, unit));
   const bottom = edge + (pill ? 35 : 49);
   return svg`${pill ? [place("dZ", -40, edge), place("dA", 40, edge)] : form === "stack" ? [place("dZ", 0, -edge - 2), place("dA", 0, edge + 2)] : place("dZ", 0, edge)}
     ${pill && slope !== undefined && scene.has(layer, "dZ") ? svg`<text class="small slope" y=${edge - 1}>×${format(slope, 2)}</text>` : nothing}
     <text class="small ${pill ? "end" : ""}" x=${pill ? -2 : 0} y=${edge + 19}>${bias}</text>
     ${pill ? place("db", 27, edge + 19) : place("db", 0, edge + 34)}
-    ${wrong ? correction(scene.gradient(layer, own, unit).reference, 0, bottom) : svg`<text class="small" y=${bottom}>${remark}</text>`}`;
+    ${wrong ? correction(wrong.reference, 0, bottom) : svg`<text class="small" y=${bottom}>${remark}</text>`}`;
 }
 
 /**

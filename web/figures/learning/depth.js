@@ -35,8 +35,8 @@ class Depth extends Figure {
           ...(yours ? [line(yours, firstWrong ? "yours wrong" : "yours")] : []),
         ],
       })}
-      <p class="remark ${yours ? (firstWrong ? "wrong" : "right") : ""}">
-        ${yours && (firstWrong ? `Yours first differs at dW${firstWrong}.` : "Yours matches.")}
+      <p class="remark ${yours ? (firstWrong ? "wrong" : this.sameness.kind) : ""}">
+        ${yours && (firstWrong ? `Yours first differs at dW${firstWrong}.` : this.sameness.text)}
       </p>
     </div>`;
   }

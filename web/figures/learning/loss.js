@@ -16,7 +16,7 @@ class Loss extends Figure {
     // A lost minus sign should look like the mirror image that it is.
     const negative = yours?.some((/** @type {Cell} */ loss) => Number(loss) < -1);
     const theirs = right
-      ? " Your curve matches."
+      ? ` ${this.sameness.text}`
       : html` Your curve differs. Here it gives
           <span class="wrong">${format(yours?.[at], 6)}</span>.`;
     return html`<div class="toolbar">

@@ -71,10 +71,13 @@ export class NetworkFigure extends Figure {
     /** @type {NetworkView} */
     const { pass, yours } = this.model.view;
     const inputs = fits(state.inputs, pass.inputs) ? state.inputs : pass.inputs.cells;
-    const example =
-      pass.inputs.cells[state.example] && Number.isInteger(state.example) ? state.example : 0;
+    const chosen = pass.inputs.cells[state.example] && Number.isInteger(state.example);
     const step = this.step ?? (this.hasAttribute("walk") && !yours ? 1 : Number.POSITIVE_INFINITY);
-    return this.sceneOf(this.side === "yours" ? yours : undefined, inputs, example, step);
+    const example = chosen
+      ? state.example
+      : (this.sceneOf(yours, inputs, 0, Number.POSITIVE_INFINITY).earliest?.example ?? 0);
+    const scene = this.sceneOf(this.side === "yours" ? yours : undefined, inputs, example, step);
+    return Object.assign(scene, { fails: Boolean(this.model.view.fails) });
   }
 
   /** @param {any} yours @param {Cell[][]} inputs @param {number} example @param {number} step */
@@ -239,6 +242,7 @@ export class NetworkFigure extends Figure {
     return html`<div class="legend">
       <span class="key positive">positive</span><span class="key negative">negative</span>
       ${scene.hasUnformed ? html`<i>italic: a value your code never forms</i>` : null}
+      ${pass.layers.some(({ weights }) => weights.steps.some((step) => step > 1)) ? html`<span>Large weight maps show an even sample.</span>` : null}
       <span class="actions">
         ${
           cases.length > 1
@@ -246,7 +250,7 @@ export class NetworkFigure extends Figure {
                 "Case",
                 cases.map(({ index, name }) => [index, name]),
                 shown,
-                (index) => this.model.set({ case: index, inputs: null, example: 0 }),
+                (index) => this.model.set({ case: index, inputs: null, example: null }),
               )
             : null
         }
@@ -254,7 +258,10 @@ export class NetworkFigure extends Figure {
           examples > 1
             ? select(
                 noun,
-                range(examples).map((index) => [index, `${noun} ${index + 1} of ${examples}`]),
+                range(examples).map((index) => [
+                  index,
+                  `${noun} ${index + 1} of ${pass.inputs.shape[0]}`,
+                ]),
                 scene.example,
                 (example) => this.model.set({ example }),
               )
@@ -275,6 +282,7 @@ export class NetworkFigure extends Figure {
         const now = this.#scene;
         this.model.set({
           case: this.model.view.case,
+          example: now.example,
           inputs: now.inputs.with(now.example, now.inputs[now.example].with(unit, value)),
         });
       },
@@ -318,8 +326,14 @@ export class NetworkFigure extends Figure {
     const pick = (/** @type {Event} */ event) =>
       event.target instanceof SVGElement &&
       Object.assign(this, { picked: this.#pickAt(event), hovered: null });
+    const elsewhere =
+      scene.earliest && !scene.firstMistake
+        ? `Your first wrong value is in example ${scene.earliest.example + 1}.`
+        : null;
     const problem =
-      this.#showsTheirs && !active && this.step !== scene.step ? this.model.view.problem : null;
+      this.#showsTheirs && !active && this.step !== scene.step
+        ? (this.model.view.problem ?? elsewhere)
+        : null;
     return html`${this.#toolbar(scene)}
       ${
         this.form === "matrices"

@@ -7,6 +7,7 @@ import { largest } from "../heat-map.js";
  * @typedef {{layer: number, unit: number, from?: number}} Pick
  */
 /** @typedef {{cell: Cell, reference: Cell, state: "" | "wrong" | "unformed" | "later"}} Shown */
+/** @typedef {{layer: number, part: any, unit: number, row: number, example: number}} Mistake */
 
 /** @type {Record<string, string>} */
 const ACTIVATIONS = { relu: "ReLU", linear: "no activation" };
@@ -27,6 +28,9 @@ export const stepsOf = ({ layers }) => [
 ];
 
 export class Scene {
+  /** Their code fails a test. */
+  fails = false;
+
   /**
    * @param {Pass} pass
    * @param {TheirLayer[] | undefined} yours
@@ -111,17 +115,46 @@ export class Scene {
     return Boolean(this.yours?.some(({ sums, values }) => !sums || !values));
   }
 
-  /** @returns {Pick | null} */
-  get firstWrong() {
-    for (const step of this.steps.slice(1, this.step + 1)) {
-      const unit = step
-        ? (this.yours?.[step.layer][/** @type {Side} */ (step.side)]?.right[this.example].indexOf(
-            false,
-          ) ?? -1)
-        : -1;
-      if (step && unit >= 0) return { layer: step.layer, unit };
+  /** The stages so far, in the order that they are worked out. @returns {[number, any][]} */
+  get stagesSoFar() {
+    return this.steps
+      .slice(1, this.step + 1)
+      .flatMap((step) => (step ? [/** @type {[number, any]} */ ([step.layer, step.side])] : []));
+  }
+
+  /**
+   * In the first stage that is wrong for any example. `example` is the one on show if that will do.
+   * @returns {Mistake | null}
+   */
+  get earliest() {
+    for (const [layer, part] of this.stagesSoFar) {
+      const right = this.yours?.[layer][/** @type {Side} */ (part)]?.right ?? [];
+      const shared = part === "dW" || part === "db";
+      for (const row of shared ? right.keys() : [this.example, ...right.keys()]) {
+        const unit = right[row]?.indexOf(false) ?? -1;
+        if (unit >= 0) return { layer, part, unit, row, example: shared ? this.example : row };
+      }
     }
     return null;
+  }
+
+  /** Nothing is marked as first while the first is in another example. */
+  get firstMistake() {
+    const { earliest } = this;
+    return earliest?.example === this.example ? earliest : null;
+  }
+
+  /** @returns {Pick | null} */
+  get firstWrong() {
+    const mistake = this.firstMistake;
+    if (!mistake) return null;
+    const { layer, part, unit, row } = mistake;
+    return { layer: part === "dX" ? -1 : layer, unit, from: part === "dW" ? row : undefined };
+  }
+
+  /** For a number that is the reference's. It vouches for their code only if that passes. */
+  get agreement() {
+    return this.fails ? " Your code has this number too." : " Your code agrees.";
   }
 
   /** @param {number} layer */

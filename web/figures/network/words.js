@@ -66,7 +66,7 @@ function theirPart(scene, { layer, unit }) {
     return [" Your code's sum is ", [format(sum.cell), "wrong"], "."];
   if (value.state === "wrong") return [" Your code gives ", [format(value.cell), "wrong"], "."];
   if (value.state === "unformed") return [" Your code never forms this value."];
-  return scene.yours ? [" Your code agrees."] : [];
+  return scene.yours ? [scene.agreement] : [];
 }
 
 /**

@@ -8,7 +8,7 @@ import numpy as np
 import backward
 from forward_lab.figures.pass_view import MAX_SIDE, grid, pass_view
 from forward_lab.tutor.grading.case import Array
-from forward_lab.tutor.tracing.network import Network
+from forward_lab.tutor.grading.network import Network
 
 NUDGE = 0.001
 MAX_NUDGED = 100  # weights in a layer. A larger one is a heat map, with no weight to choose

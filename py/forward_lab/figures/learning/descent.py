@@ -6,8 +6,8 @@ import numpy as np
 
 import forward
 from forward_lab.figures import theirs
-from forward_lab.figures.learning.training import Run, Training, layers_of, scores
-from forward_lab.figures.learning.trouble import Parameters
+from forward_lab.figures.learning.training import Parameters, Run, Training, layers_of, scores
+from forward_lab.figures.learning.trouble import trouble
 from forward_lab.figures.pass_view import significant
 from forward_lab.figures.plane import pixel_centres, shades
 from forward_lab.tutor.grading.case import Array, Numbers
@@ -70,4 +70,4 @@ class Descent(Training):
 
 
 def draw(task: Task, source: str | None, state: dict[str, Any]) -> dict[str, Any]:
-    return Descent(task, source, state).view()
+    return Descent(task, source, state).view(trouble)

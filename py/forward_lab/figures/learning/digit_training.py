@@ -9,8 +9,8 @@ import numpy as np
 from forward import forward_pass
 from forward_lab.figures.digits import load, reading, unit_pictures
 from forward_lab.figures.drawing import picture_of
-from forward_lab.figures.learning.training import Run, Training, layers_of, scores
-from forward_lab.figures.learning.trouble import Parameters
+from forward_lab.figures.learning.training import Parameters, Run, Training, layers_of, scores
+from forward_lab.figures.learning.trouble import trouble
 from forward_lab.figures.state import number, one_of
 from forward_lab.tutor.grading.case import Array
 from forward_lab.tutor.grading.task import Task
@@ -93,4 +93,4 @@ class DigitTraining(Training):
 
 
 def draw(task: Task, source: str | None, state: dict[str, Any]) -> dict[str, Any]:
-    return DigitTraining(task, source, state).view()
+    return DigitTraining(task, source, state).view(trouble)

@@ -14,8 +14,8 @@ from forward_lab.figures.pass_view import reference_steps
 from forward_lab.figures.state import input_rows, number
 from forward_lab.tutor.grading.case import Case
 from forward_lab.tutor.grading.compare import mismatch
+from forward_lab.tutor.grading.network import Layer, Network
 from forward_lab.tutor.grading.task import Task
-from forward_lab.tutor.tracing.network import Layer, Network
 
 
 def _network(task: Task, case: Case) -> Network:

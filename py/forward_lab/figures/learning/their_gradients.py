@@ -9,9 +9,10 @@ from forward_lab.figures.pass_view import MAX_SIDE, reference_steps
 from forward_lab.figures.theirs import why_it_stopped
 from forward_lab.tutor.grading.case import Array, Case
 from forward_lab.tutor.grading.compare import close
+from forward_lab.tutor.grading.network import Network
 from forward_lab.tutor.grading.task import Task
 from forward_lab.tutor.tracing.annotations import annotate
-from forward_lab.tutor.tracing.network import Network
+from forward_lab.tutor.tracing.follow import places_in
 from forward_lab.tutor.tracing.trace import Trace
 from forward_lab.tutor.values import describe, numeric
 
@@ -32,12 +33,12 @@ class _Formed:
         return rows if rows is not None and rows.shape == like.shape else None
 
     def first(self, right: Array, fits: Callable[[Array], Any], scale: int = 1) -> Stage | None:
-        """The first value that fits, as it is or divided by `scale`, marked against `right`."""
+        """The first value that fits, as it is or divided by `scale`. It is kept undivided."""
         for event in self._events:
             if (rows := self.in_rows(event.value, right)) is not None:
-                for value in (rows, rows / scale):
-                    if fits(value):
-                        return _stage(value, right, event.site.span)
+                for times in (1, scale):
+                    if fits(rows / times):
+                        return _stage(rows, right * times, event.site.span) | {"scale": times}
         return None
 
     def behind(
@@ -67,11 +68,27 @@ class _Formed:
         found = self.first(right, lambda value: close(value, right).all(), scale)
         if found or not result or result["right"].all() or not result["cells"].any():
             return found
-        return self.first(right, lambda value: close(on(value), result["cells"]).all(), scale)
+        return self.first(
+            right, lambda value: close(on(value), result["cells"] / result["scale"]).all(), scale
+        )
 
 
 def _stage(value: Array, right: Array, span: Any = None) -> Stage:
-    return {"cells": value, "right": close(value, right), "span": span}
+    return {"cells": value, "right": close(value, right), "span": span, "scale": 1}
+
+
+def _forwards(trace: Trace, network: Network) -> list[dict[str, Stage | None]]:
+    """Their own sums and values, layer by layer."""
+    places = places_in(trace, network, {})
+
+    def stage(symbol: str) -> Stage | None:
+        index = network.index_of(symbol)
+        right, place = network.stages[index].value, places.get(index)
+        value = trace.value_at(place, right.shape) if place else None
+        return _stage(value, right, place.site.span) if place and value is not None else None
+
+    numbers = range(1, len(network.layers) + 1)
+    return [{"sums": stage(f"Z{n}"), "values": stage(f"A{n}")} for n in numbers]
 
 
 def _returned(task: Task, case: Case, result: Any) -> tuple[dict[str, Array], str | None]:
@@ -118,11 +135,15 @@ def their_side(
         )
         return {"dA": dA, "dZ": dZ, "dW": dW, "db": db}
 
-    inputs = [network.X, *(step.A for step in reference_steps(network))]
+    forwards = _forwards(trace, network)
+    inputs = [network.X] + [
+        own["values"]["cells"] if own["values"] else step.A
+        for own, step in zip(forwards, reference_steps(network), strict=True)
+    ]
     yours = [layer(i + 1, inputs[i], right) for i, right in enumerate(reference["layers"])]
     yours[0]["dX"] = reference["dX"] and returned("dX", reference["dX"]["cells"])
     return {
-        "yours": yours,
+        "yours": [back | forth for back, forth in zip(yours, forwards, strict=True)],
         "lines": annotate(trace),
         "problem": problem and problem.replace("`", ""),
     }

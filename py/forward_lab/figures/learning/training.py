@@ -6,6 +6,7 @@ The page holds the run and sends it with each request, so a new sandbox can carr
 import base64
 import zlib
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
@@ -15,12 +16,14 @@ import numpy as np
 import backward
 import forward
 from forward_lab.figures import theirs
-from forward_lab.figures.learning.trouble import Parameters, flattened, trouble
 from forward_lab.figures.state import number
 from forward_lab.tutor.grading.case import Array, Case
 from forward_lab.tutor.grading.task import Task
 
 MAX_SEED = 999_999
+
+Parameters = dict[str, Array]
+Trouble = Callable[["Training", "Run"], tuple[bool, str | None]]  # whether it diverged, and why
 
 
 @dataclass
@@ -36,6 +39,10 @@ class Run:
     def record(self, **values: float) -> None:
         for name, value in values.items():
             self.curves.setdefault(name, []).append(value)
+
+
+def flattened(parameters: Parameters) -> Array:
+    return np.concatenate([array.ravel() for array in parameters.values()])
 
 
 def layers_of(parameters: Parameters) -> list[tuple[Array, Array, str]]:
@@ -123,7 +130,7 @@ class Training(ABC):
     def _code(self) -> int:
         return zlib.crc32(ascii(self.source).encode())
 
-    def _slice(self, run: Run | None) -> tuple[Run, dict[str, Any]]:
+    def _slice(self, run: Run | None, trouble: Trouble) -> tuple[Run, dict[str, Any]]:
         if self.side == "yours" and not self.source:
             raise theirs.NoPictureError("Press Run first, so that it has the code in the editor.")
         origin = [self._code, *self.fixed.values()]
@@ -143,12 +150,12 @@ class Training(ABC):
             "trouble": why,
         }
 
-    def view(self) -> dict[str, Any]:
+    def view(self, trouble: Trouble) -> dict[str, Any]:
         view = self.fixed | {"rate": self.rate, "length": self.length, "sizes": self.sizes}
         run = self._received()
         if self.state.get("advance"):
             try:
-                run, view["run"] = self._slice(run)
+                run, view["run"] = self._slice(run, trouble)
             except theirs.NoPictureError as problem:
                 return {"problem": str(problem)}
         outdated = bool(run and self.source and run.origin[:1] != [self._code])

@@ -1,20 +1,13 @@
 """Why a run diverges or stalls, from its own losses and from the steps that its code takes."""
 
-from __future__ import annotations
-
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 import forward
+from forward_lab.figures.learning.training import Parameters, Run, Training, flattened
 from forward_lab.figures.pass_view import significant
 from forward_lab.tutor.grading.case import Array
-
-if TYPE_CHECKING:
-    from forward_lab.figures.learning.training import Run, Training
-
-Parameters = dict[str, Array]
 
 DIVERGED = 20  # times the first loss
 PATIENCE = 0.3  # of a run passes before it is called slow
@@ -29,10 +22,6 @@ def _about(number: float) -> str:
 
 def _size(array: Array) -> float:
     return float(np.sqrt((array * array).sum()))
-
-
-def flattened(parameters: Parameters) -> Array:
-    return np.concatenate([array.ravel() for array in parameters.values()])
 
 
 def _move(training: Training, source: str | None, steps: int) -> Parameters:

@@ -1,147 +1,113 @@
-"""Asks each source of evidence what it finds, and ranks the findings: surest, then earliest."""
+"""The pipeline: gather the facts, propose and prove changes, choose one, and word it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterator
 from dataclasses import replace
 
 from forward_lab.tutor.diagnosis import errors
+from forward_lab.tutor.diagnosis.authored import authors_mistake, authors_place, in_authors_words
+from forward_lab.tutor.diagnosis.behaviour.breakdowns import breakdown
 from forward_lab.tutor.diagnosis.behaviour.circumstances import circumstances
-from forward_lab.tutor.diagnosis.behaviour.extremes import breakdowns
-from forward_lab.tutor.diagnosis.behaviour.objects import held_wrongly, never_used
-from forward_lab.tutor.diagnosis.behaviour.patterns import only_some_calls
-from forward_lab.tutor.diagnosis.errors.shapes import find_clash
+from forward_lab.tutor.diagnosis.changes.borrowed import BORROWED
 from forward_lab.tutor.diagnosis.evidence import Evidence
-from forward_lab.tutor.diagnosis.finding import Finding, Proof
+from forward_lab.tutor.diagnosis.finding import Finding
+from forward_lab.tutor.diagnosis.naming import known_step
+from forward_lab.tutor.diagnosis.proof import Proof
 from forward_lab.tutor.diagnosis.result.packaging import wrong_packaging
-from forward_lab.tutor.diagnosis.result.parts import outputs_of, wrong_parts
-from forward_lab.tutor.diagnosis.result.returns import last_site, nothing_returned
-from forward_lab.tutor.diagnosis.searching import search, search_flow, search_place
+from forward_lab.tutor.diagnosis.result.parts import Outputs
+from forward_lab.tutor.diagnosis.result.returns import nothing_returned
+from forward_lab.tutor.diagnosis.search import Search
+from forward_lab.tutor.diagnosis.slips import SLIPS
 from forward_lab.tutor.diagnosis.source.signature import wrong_definitions
-from forward_lab.tutor.diagnosis.variants.authored import authors_mistakes, in_authors_words
-from forward_lab.tutor.diagnosis.variants.known import praise, wrong_operations
-from forward_lab.tutor.diagnosis.variants.substitution import first_wrong_value
-from forward_lab.tutor.grading.case import Mistake
-from forward_lab.tutor.running.learner import error_line, error_message
-from forward_lab.tutor.tracing.alignment import ancestors
-from forward_lab.tutor.tracing.probes import is_demanding
-from forward_lab.tutor.tracing.stages import parts_of
+from forward_lab.tutor.diagnosis.symptom import effect, right_so_far, symptom, unused_work
+from forward_lab.tutor.diagnosis.unfinished import unfinished
+from forward_lab.tutor.tracing.probes import is_ordinary
 from forward_lab.tutor.tracing.trace import Trace
+from forward_lab.tutor.words import listed, say, shorten
 
-Source = Callable[[Evidence, Trace], Iterable[Finding | None]]
-
-# Each with the surest proof that it can give, so that it is not asked in vain.
-SOURCES: list[tuple[Source, Proof]] = [
-    (wrong_definitions, Proof.STATED),
-    (authors_mistakes, Proof.STATED),
-    (circumstances, Proof.EXPERIMENT),
-    (wrong_packaging, Proof.EXPERIMENT),
-    (held_wrongly, Proof.TRACED),
-    (wrong_operations, Proof.TRACED),
-    (breakdowns, Proof.EFFECT),
-    (errors.exceptions, Proof.TRACED),
-    (nothing_returned, Proof.TRACED),
-    (never_used, Proof.EFFECT),
-    (only_some_calls, Proof.EFFECT),
-]
+BRIEF_WORK = 400  # for a search that can only add a fix to what Python has said
+PLAIN_ERRORS = NameError | AttributeError | KeyError | ImportError
 
 
-class Diagnosis:
-    """`best` improves as the work goes on, so one that is cut short keeps what it has found."""
+def _facts(evidence: Evidence, trace: Trace) -> Iterator[Finding | None]:
+    """What holds without any change of the code, the most pressing first."""
+    yield from circumstances(evidence, trace)
+    yield unfinished(evidence, trace) if trace.attempt.problem else None
+    yield nothing_returned(trace)
+    yield from errors.exceptions(evidence, trace)
+    yield from wrong_packaging(evidence, trace)
+    yield breakdown(trace)
 
-    def __init__(self, evidence: Evidence) -> None:
-        self.evidence = evidence
-        mistake = evidence.failures[0].mistake
-        self.best = in_authors_words(mistake) if mistake else None
 
-    def _ranked(self, findings: Iterable[Finding | None]) -> Finding | None:
-        return min(filter(None, findings), key=lambda each: (each.proof, each.when), default=None)
+def _worded(evidence: Evidence, search: Search, proof: Proof) -> Finding:
+    edit, line = proof.edit, search.line(proof.edit)
+    known = known_step(evidence, line) if proof.whole else None
+    part = edit.part.replace("__np__", "np")
+    is_extreme = edit.slip == "formula" and not is_ordinary(evidence.task, evidence.first.case)
+    is_name = edit.slip == "formula" and part.isidentifier()
+    words = SLIPS["fragile" if is_extreme else "name" if is_name else edit.slip]
+    finding = known or Finding(*words, line, {"part": shorten(part)})
+    if others := sorted({search.code.line(node) for node in edit.others} - {line}):
+        finding.seen = say("The same goes for these lines: {lines}.", lines=listed(others, "{}"))
+    elif rivals := search.other_lines(proof):
+        finding.seen = say("A change of line {other} would mend it too.", other=rivals[0])
+    return replace(finding, where=search.code.site(edit.node) or line)
 
-    def _read(self, trace: Trace) -> Finding | None:
-        best = None
-        for source, surest in SOURCES:
-            if not best or surest < best.proof or surest == best.proof >= Proof.TRACED:
-                best = self._ranked([best, *source(self.evidence, trace)])
-        return best
 
-    def run(self) -> None:
-        evidence, best = self.evidence, None
-        for trace in evidence.suspects:
-            if not best or best.proof > Proof.TRACED:
-                found = self._read(trace)
-                best = found if found and (not best or found.proof < best.proof) else best
-        self.best, trace = best or self.best, evidence.suspects[0]
-        if not trace.attempt.problem:
-            return
-        if best and any(mistake and mistake.id == best.id for mistake in self._authors(trace)):
-            self.best = search_place(evidence, trace, best)
-        elif best and best.proof <= Proof.TRACED:
-            self.best = search_flow(evidence, trace, best)
-        else:
-            self._search(trace)
-        self._finish()
+def _with_proof(finding: Finding, proof: Proof) -> Finding:
+    return replace(finding, proved=True, fix=proof.fix, more=not proof.whole)
 
-    def _authors(self, trace: Trace) -> list[Mistake | None]:
-        return [trace.attempt.mistake, *self.evidence.task.mistakes]
 
-    def _search(self, trace: Trace) -> None:
-        evidence = self.evidence
-        outputs = outputs_of(evidence.task, evidence.shown, evidence.attempts)
-        effect = self.best = self._ranked([self.best, outputs and outputs.finding()])
-        self.best = effect or self._unknown(trace)
-        negated = bool(outputs and outputs.how and outputs.how.id == "sign-flipped")
-        found = search(evidence, trace, negated)
-        self.best = found or effect
-        if not found or not found.where:
-            value = first_wrong_value(evidence, trace)
-            self.best = self._ranked([found, effect, value]) or self._unknown(trace)
-            placed = value.where if value and value.placed else None
-            self.best.where = self.best.where or placed or self._stray(trace)
-        assert self.best
-        told = self.best.right or (outputs and self.best.id == (outputs.how and outputs.how.id))
-        if not told:
-            self.best.right = (outputs and outputs.summary) or praise(evidence, trace)
+def _chosen(evidence: Evidence, fact: Finding | None, search: Search, proof: Proof) -> Finding:
+    """A fact about the proved line has the better words, unless it is only that shapes clash."""
+    error, slip = evidence.suspect.attempt.error, proof.edit.slip
+    is_vague = (
+        fact and proof.whole and (fact.id in ("stops-early", "exception") or slip == "unshifted")
+    )
+    is_effect = (is_vague or isinstance(error, ValueError | LookupError)) and slip not in BORROWED
+    if fact and slip == "lists":
+        return _with_proof(fact, proof)
+    is_unfinished = fact and fact.id == "not-implemented" and (slip in BORROWED or not proof.whole)
+    hides = fact and fact.id == "mutates-input" and slip == "not-converted"
+    if fact and not error and (is_unfinished or hides):
+        return replace(fact, fix=proof.fix if proof.whole else None)
+    if fact and fact.line == search.line(proof.edit) and not is_effect:
+        return _with_proof(fact, proof)
+    finding = _with_proof(_worded(evidence, search, proof), proof)
+    if fact and error:
+        finding.seen = f"{finding.seen} {fact.title}.".strip()
+    return finding
 
-    def _stray(self, trace: Trace) -> int | None:
-        """The first line whose value leads to none of the solution's, or else the `return`."""
-        if is_demanding(trace.case):  # a trace keeps too little of it to tell
-            return None
-        task, aligned = self.evidence.task, self.evidence.alignment(trace)
-        strays = aligned.theirs.stray_results if aligned and not trace.attempt.error else []
-        parts = (
-            {} if trace.attempt.error or not aligned else parts_of(task, trace.case, trace.result)
+
+def diagnose(evidence: Evidence) -> Iterator[Finding]:
+    """Each finding is better than the last, so a diagnosis that is cut short keeps what it has."""
+    trace, error = evidence.suspect, evidence.suspect.attempt.error
+    if stated := next(filter(None, wrong_definitions(evidence, trace)), None):
+        yield stated
+        return
+    mistake = authors_mistake(evidence, trace)
+    fact = mistake and in_authors_words(mistake, authors_place(mistake, trace))
+    fact = fact or next(filter(None, _facts(evidence, trace)), None)
+    outputs = Outputs(evidence)
+    yield fact or symptom(evidence, outputs)
+    is_begun = trace.events and not isinstance(error, NotImplementedError)
+    is_sound = not evidence.patches_a_module  # a proof would have to run on their NumPy
+    if not (trace.attempt.problem or trace.attempt.changed) or not (is_begun and is_sound):
+        return
+    is_plain = isinstance(error, PLAIN_ERRORS) and fact and fact.line
+    search = Search(evidence, BRIEF_WORK) if is_plain else Search(evidence)
+    proof = search.run()
+    if proof and mistake and proof.whole:
+        finding = _with_proof(in_authors_words(mistake, search.line(proof.edit)), proof)
+    elif proof and not mistake:
+        finding = _chosen(evidence, fact, search, proof)
+    else:
+        finding = fact or symptom(evidence, outputs)
+    if finding.id == "unknown" or (finding.proved and not error and not mistake):
+        right = "" if outputs.right else right_so_far(evidence, finding.line)
+        idle = "" if finding.proved else unused_work(evidence)
+        finding.seen = " ".join(
+            filter(None, [finding.seen, right, effect(outputs, not finding.proved), idle])
         )
-        makers = (trace.maker_of(parts[n]) for n in wrong_parts(task, trace.attempt) if n in parts)
-        behind = ancestors(filter(None, makers))
-        strays = [event for event in strays if event in behind] or strays
-        named = (trace.naming(parts[n]) for n in wrong_parts(task, trace.attempt) if n in parts)
-        last = (
-            next(filter(None, named), last_site(trace))
-            if aligned and aligned.formed and not trace.attempt.error
-            else None
-        )
-        return strays[0].site.line if strays else last.line if last else None
-
-    def _unknown(self, trace: Trace) -> Finding:
-        finding = Finding(
-            "unknown", "gives a different result from the solution", "", proof=Proof.NONE
-        )
-        if clash := find_clash(trace):
-            what = f"combines two shapes that do not fit with `{clash.picture['operator']}`"
-            line = error_line(trace.attempt.error) if trace.attempt.error else None
-            return Finding("shapes-clash", what, "", line, proof=Proof.EFFECT)
-        if error := self.evidence.shown.error or trace.attempt.error:
-            why = f"Python says: {error_message(error)[:200].rstrip('.')}."
-            return replace(
-                finding, what=f"raises {type(error).__name__}", why=why, where=error_line(error)
-            )
-        if self._stray(trace):
-            why = (
-                "The solution reaches none of your values from there on. Compare the numbers below."
-            )
-            return replace(finding, what="is where your values first differ", why=why)
-        return replace(finding, why="Compare the two below, and try that call in the Console.")
-
-    def _finish(self) -> None:
-        shown = self.evidence.shown
-        if self.best and shown.error and (clash := find_clash(self.evidence.trace(shown.case))):
-            self.best.why = f"{self.best.why} {clash.sentence}".strip()
-            self.best.shapes = clash.picture
+    if fact and fact.shapes:
+        finding.shapes = fact.shapes
+    yield finding

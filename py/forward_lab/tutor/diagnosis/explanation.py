@@ -6,7 +6,7 @@ import numpy as np
 
 from forward_lab.tutor.diagnosis import errors
 from forward_lab.tutor.diagnosis.behaviour.notes import notes_for
-from forward_lab.tutor.diagnosis.diagnose import Diagnosis
+from forward_lab.tutor.diagnosis.diagnose import diagnose
 from forward_lab.tutor.diagnosis.evidence import Evidence
 from forward_lab.tutor.diagnosis.finding import Finding
 from forward_lab.tutor.diagnosis.result.table import differences
@@ -43,11 +43,12 @@ class Explanation:
                 raise
 
     def report(self, raised: BaseException | None) -> dict[str, Any]:
+        what, why = "Your code does not pass every test", "Open a failing test to see the call."
+        if raised:
+            what, why = "Your code raises {error}", "The Console has the details."
+        blanks = {"error": type(raised).__name__}
         finding = self.finding or Finding(
-            "unknown",
-            f"raises {type(raised).__name__}" if raised else "does not pass every test",
-            "The Console has the details." if raised else "Open a failing test to see the call.",
-            error_line(raised) if raised else None,
+            "unknown", what, why, error_line(raised) if raised else None, blanks
         )
         return {**finding.report(), "case": self.case}
 
@@ -70,11 +71,8 @@ class Explanation:
         self._diagnose(Evidence(self.grade, self.source))
 
     def _diagnose(self, evidence: Evidence) -> None:
-        diagnosis = Diagnosis(evidence)
-        try:
-            diagnosis.run()
-        finally:
-            self.finding = diagnosis.best
+        for finding in diagnose(evidence):
+            self.finding = finding
         shown = evidence.shown
         self.error = self.error or shown.error
         if shown.problem:

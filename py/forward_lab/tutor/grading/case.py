@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-Array = np.ndarray[Any, np.dtype[Any]]
+from forward_lab.tutor.values import Array as Array
 
 
 class Rules(NamedTuple):

@@ -30,7 +30,7 @@ class Attempt:
     printed: str = ""
 
 
-def _changed(case: Case, args: dict[str, Any]) -> list[str]:
+def changed_arguments(case: Case, args: dict[str, Any]) -> list[str]:
     def allowed(name: str) -> bool:
         return name in (case.in_place or ()) or (
             name in (case.restored or ()) and not mismatch(args[name], case.args[name])
@@ -41,7 +41,7 @@ def _changed(case: Case, args: dict[str, Any]) -> list[str]:
 
 def judge(task: Task, case: Case, outcome: Outcome, args: dict[str, Any]) -> Attempt:
     """`args` are the objects that the learner's code was given."""
-    result = Attempt(case, outcome.value, outcome.error, changed=_changed(case, args))
+    result = Attempt(case, outcome.value, outcome.error, changed=changed_arguments(case, args))
     try:
         if outcome.error:
             raise outcome.error

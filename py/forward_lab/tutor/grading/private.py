@@ -13,10 +13,10 @@ from tempfile import TemporaryDirectory
 
 from forward_lab.tutor.grading.case import Case
 from forward_lab.tutor.grading.compare import mismatch
+from forward_lab.tutor.grading.redrawing import redrawn
 from forward_lab.tutor.grading.task import Task
 from forward_lab.tutor.grading.withheld import digest
 from forward_lab.tutor.running.imports import registered
-from forward_lab.tutor.tracing.probes import redrawn
 from forward_lab.tutor.values import as_arrays, as_lists
 
 

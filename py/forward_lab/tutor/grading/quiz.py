@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 import forward
-from forward_lab.tutor.diagnosis.finding import Finding
 from forward_lab.tutor.grading.questions import (
     Fault,
     Question,
@@ -19,10 +18,15 @@ from forward_lab.tutor.grading.questions import (
     right_answer,
 )
 from forward_lab.tutor.grading.task import Task
+from forward_lab.tutor.words import say
 
 Shape = tuple[int, ...]
 
-NO_SHAPE = "shape-unreadable", "is not a shape", "Type whole numbers, as in `(3, 2)` or `3x2`."
+NO_SHAPE = (
+    "shape-unreadable",
+    "{answer} is not a shape",
+    "Type whole numbers, as in `(3, 2)` or `3x2`.",
+)
 MEANINGS = {
     "W": ("inputs", "units"),
     "b": ("1", "units"),
@@ -66,34 +70,41 @@ def _judge(question: Question, name: str, right: Shape, text: str) -> Fault | No
     if shape == right or (is_bias and rows and shape == right[1:]):
         return None
     if not text.strip():
-        return "shape-missing", "is not filled in yet", "Type a shape such as `(3, 2)`."
+        return "shape-missing", "{answer} is not filled in yet", "Type a shape such as `(3, 2)`."
     if shape is None:
         return NO_SHAPE
     if shape == right[::-1]:
         return (
             "shape-transposed",
-            "is transposed",
+            "{answer} is transposed",
             f"The numbers are right, in the other convention's order. {rule}",
         )
     if len(shape) != 2:
-        return "shape-dimensions", f"needs two dimensions, not {len(shape)}", rule
+        return "shape-dimensions", "{answer} needs two dimensions", rule
     if name[0] in "Wb" and question.get("examples") in set(shape) - set(right):
         why = f"The same weights and biases serve every example. {rule}"
-        return "shape-has-examples", "should not depend on the number of examples", why
+        return "shape-has-examples", "{answer} should not depend on the number of examples", why
     wrong = " and ".join(
         f"the {m}" if m != "1" else "the 1"
         for m, a, b in zip(meaning, shape, right, strict=True)
         if a != b
     )
-    return "shape-size", "has a wrong size", f"{rule} Look again at {wrong}."
+    return "shape-size", "{answer} has a wrong size", f"{rule} Look again at {wrong}."
 
 
 def _marked(question: Question, field: str, text: str, fault: Fault | None) -> dict[str, Any]:
     diagnosis = None
     if fault:
-        title = f"`{field}` {fault[1]}" if "ask" in question else f"Your answer {fault[1]}"
-        words = {"title": title, "message": f"{title}. {fault[2]}".strip(), "case": None}
-        diagnosis = Finding(*fault).report() | words
+        id, what, why = fault
+        title = say(what, answer=f"`{field}`" if "ask" in question else say("Your answer"))
+        diagnosis = dict.fromkeys(("line", "span", "repair", "fix", "shapes", "case")) | {
+            "id": id,
+            "message": f"{title}. {why}".strip(),
+            "title": title,
+            "body": "",
+            "why": why,
+            "more": False,
+        }
     answer = in_words(question, text)
     return {
         "field": field,

@@ -14,9 +14,9 @@ from typing import Any
 import numpy as np
 
 from forward_lab.tutor.grading.case import SHARED_OPTIONS, Array, Case, Mistake
+from forward_lab.tutor.grading.network import Layer, Network
 from forward_lab.tutor.running.imports import Imports, registered
 from forward_lab.tutor.running.learner import Learner
-from forward_lab.tutor.tracing.network import Layer, Network
 from forward_lab.tutor.values import as_arrays, as_lists, copy_of, map_leaves
 
 DEFAULT_TIME_LIMIT = 3

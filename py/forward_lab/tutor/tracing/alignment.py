@@ -5,8 +5,6 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
 
-import numpy as np
-
 from forward_lab.tutor.grading.case import Array, Case
 from forward_lab.tutor.grading.task import Task
 from forward_lab.tutor.tracing.instrument import Site
@@ -37,7 +35,7 @@ def is_telling(value: Array) -> bool:
     """Whether two codes are unlikely to make this value by chance."""
     if value.size == 1:
         return bool(value.item() * 4 % 1)
-    return bool((value != value.flat[0]).any())
+    return bool(value.size and (value != value.flat[0]).any())
 
 
 @lru_cache(maxsize=64)
@@ -53,7 +51,7 @@ def computed(trace: Trace) -> list[Event]:
     return found
 
 
-def _has_fractions(event: Event) -> bool:
+def has_fractions(event: Event) -> bool:
     return event.value is not None and bool((event.value % 1).any())
 
 
@@ -77,8 +75,8 @@ class Side:
     ) -> None:
         self.trace, self._other = trace, other
         # A mask or a count can be right although the numbers behind it are not.
-        exact = [event for event in shared if _has_fractions(event)]
-        self.sound = ancestors(exact) | ancestors(shared, until=_has_fractions)
+        exact = [event for event in shared if has_fractions(event)]
+        self.sound = ancestors(exact) | ancestors(shared, until=has_fractions)
         sites = {event.site for event in ancestors(e for e in self.sound if e.site in whole_sites)}
         values = {id(event.value) for event in self.sound}
         self.strays = [
@@ -87,14 +85,6 @@ class Side:
             if event not in self.sound and event.site not in sites and not event.site.printed
             if event.value is None or id(event.value) not in values
         ]
-
-    def to_blame(self, event: Event) -> Site | int:
-        """A helper that serves another call well is not at fault: its caller is."""
-        for other in self.sound:
-            if other.site is event.site and other.path != event.path and event not in self.sound:
-                calls = zip(event.path, other.path, strict=False)
-                return next((mine[0] for mine, theirs in calls if mine != theirs), event.site)
-        return event.site
 
     @cached_property
     def stray_results(self) -> list[Event]:
@@ -108,26 +98,23 @@ class Side:
         ]
 
     @cached_property
-    def suspicion(self) -> dict[int, float]:
-        """By line, from 0 for the likeliest. A line that is not listed does only sound work."""
-        first = self.stray_results[0].index if self.stray_results else len(self.trace.events)
-        lines: dict[int, float] = {}
-        strays = set(self.strays)
-        for event in (e for e in computed(self.trace) if e in strays and type(e.raw) is not int):
-            lines.setdefault(event.site.line, min(len(lines) * 0.35, 1.5))
+    def suspicion(self) -> dict[int, str]:
+        """How each line stands to the first stray value. One that is not listed does sound work."""
+        strays = [*dict.fromkeys(event.site.line for event in self.stray_results)]
+        lines = dict.fromkeys(strays, "later") | dict.fromkeys(strays[1:2], "second")
+        lines |= dict.fromkeys(strays[:1], "first")
         pending = self.stray_results[:1]
         for event in pending:  # a step that is left out may belong on a line that feeds the first
-            feeds = event is not pending[0] and (event.site.whole_line or event.site.is_statement)
-            if feeds:
-                lines.setdefault(event.site.line, 0.6)
+            if event is not pending[0] and (event.site.whole_line or event.site.is_statement):
+                lines.setdefault(event.site.line, "feeding")
             else:
                 pending += (
                     [event.earlier] if event.site.is_read and event.earlier else event.operands
                 )
+        first = pending[0].index if pending else len(self.trace.events)
         for event in self.strays:
-            if not event.site.is_read:
-                early = event.index <= first or not isinstance(event.raw, np.ndarray | float)
-                lines.setdefault(event.site.line, 0.5 if early else 1.5)
+            if not event.site.is_read or event.site.whole_line:
+                lines.setdefault(event.site.line, "before" if event.index <= first else "after")
         return lines
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 import forward
 from forward_lab.tutor.grading.case import Array
-from forward_lab.tutor.tracing.network import Layer, Network, as_grid
+from forward_lab.tutor.grading.network import Layer, Network, as_grid
 from forward_lab.tutor.tracing.recorder import Event
 from forward_lab.tutor.tracing.trace import Trace, same_values
 from forward_lab.tutor.values import is_number_list, numeric

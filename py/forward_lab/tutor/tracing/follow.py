@@ -1,14 +1,16 @@
 """Which expression of a learner's code makes each stage, right or wrong, and what it holds."""
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
-from forward_lab.tutor.diagnosis.variants.operations.departure import Departure
 from forward_lab.tutor.grading.case import Array, Case, Numbers
+from forward_lab.tutor.grading.compare import close
+from forward_lab.tutor.grading.network import Network, as_grid
 from forward_lab.tutor.grading.task import Task
-from forward_lab.tutor.tracing.network import Network, as_grid
-from forward_lab.tutor.tracing.trace import Place, Trace, arranged
+from forward_lab.tutor.tracing.recorder import Event
+from forward_lab.tutor.tracing.trace import Place, Trace, arranged, same_values
 from forward_lab.tutor.values import numeric
 
 MAX_DRAWS = 60
@@ -47,32 +49,83 @@ def stage_places(task: Task, source: str, case: Case) -> dict[int, Place]:
     network = task.network(probe)
     assert network
     trace = Trace(task, source, probe)
-    departure = Departure(task, trace, network, is_probe=True)
-    matches = dict(departure.good)
-    if (
-        departure.generic
-        and not departure.complete
-        and (explanation := next(departure.explanations(), None))
-    ):
-        matches |= explanation.found
-    places = {index: match.place for index, match in matches.items()}
-    # What the code hands to a layer is its value for the stage before. Carry on from there.
+    returned = _returned(task, trace, network).items()
+    return places_in(trace, network, {index: trace.maker_of(part) for index, part in returned})
+
+
+def _returned(task: Task, trace: Trace, network: Network) -> dict[int, Any]:
+    """The parts of the code's result, by the stage that each should be."""
+    stages = task.returned_stages(network)
+    parts = trace.result if len(stages) > 1 else [trace.result]
+    fits = isinstance(parts, tuple | list) and len(parts) == len(stages)
+    return dict(zip(stages, parts, strict=True)) if fits else {}
+
+
+def _handed_to(trace: Trace, network: Network, number: int) -> Event | None:
+    """What the code multiplies by the weights of layer `number`, or tries to."""
+    W = network.layers[number - 1].W
+    uses = [event.operands for event in trace.events if not event.site.printed]
+    if error := trace.attempt.error:
+        uses.append(tuple(trace.operands_of(trace.failing_site(error))))
+    parameters = [each for layer in network.layers for each in layer[:2]]
+    for operands in uses:
+        arrays = [event for event in operands if event.value is not None and event.value.ndim]
+        if len(arrays) == 2 and any(same_values(event.value, W) for event in arrays):
+            for event in arrays:
+                if not any(same_values(event.value, each) for each in parameters):
+                    return event
+    return None
+
+
+def _laid_out(
+    trace: Trace, network: Network, event: Event | None, index: int
+) -> tuple[Place, Array] | None:
+    """`event` as that stage, in the exercise's convention unless only the other one fits."""
+    if event and event.value is not None and not event.site.printed:
+        shape = network.stages[index].value.shape
+        for transposed in (network.convention == "columns", network.convention == "rows"):
+            if (value := arranged(event.value, shape, transposed, stacked=False)) is not None:
+                made = next(
+                    e for e in trace.events if e.value is event.value and not e.site.printed
+                )
+                return trace.place_of(made, transposed), value
+    return None
+
+
+def _sum_behind(trace: Trace, network: Network, index: int, value: Array) -> Place | None:
+    """The sum that the activation at `index` turns into `value`."""
+    for event in trace.events:
+        found = _laid_out(trace, network, event, index - 1)
+        differs = found and not close(found[1], value).all()  # ReLU leaves its own result as it is
+        if (
+            found
+            and differs
+            and close(network.advance(network.stages[index], found[1]), value).all()
+        ):
+            return found[0]
+    return None
+
+
+def places_in(trace: Trace, network: Network, results: dict[int, Event | None]) -> dict[int, Place]:
+    """A stage is what the code passes on as it, or else what follows from the stage before."""
+    passed_on = {
+        index - 1: _handed_to(trace, network, stage.number)
+        for index, stage in enumerate(network.stages)
+        if stage.kind == "product" and index > 1
+    } | results
+    places: dict[int, Place] = {}
     value = network.X
     for index, stage in enumerate(network.stages[1:], start=1):
-        handed = (
-            departure.handed_to(stage.number) if stage.kind == "product" and index > 1 else None
-        )
-        if handed and handed.value is not None and index - 1 not in places:
-            for transposed in (network.convention == "columns", network.convention == "rows"):
-                theirs = arranged(handed.value, value.shape, transposed, stacked=False)
-                if theirs is not None:
-                    places[index - 1], value = trace.place_of(handed, transposed), theirs
-                    break
         value = network.advance(stage, value)
-        if index not in places and (match := trace.find(value)):
+        match = trace.find(value)
+        own = _laid_out(trace, network, passed_on.get(index), index)
+        if own and not (match and same_values(own[1], value)):
+            places[index], value = own
+            activated = stage.kind == "activation" and index - 1 not in places
+            if activated and (behind := _sum_behind(trace, network, index, value)):
+                places[index - 1] = behind
+        elif match:
             places[index] = match.place
-        elif index in places and (theirs := trace.value_at(places[index], value.shape)) is not None:
-            value = theirs
     return places
 
 
@@ -85,11 +138,8 @@ def their_stages(
         for index, place in places.items()
         if (value := trace.value_at(place, network.stages[index].value.shape)) is not None
     }
-    returned = task.returned_stages(network)
-    parts = trace.result if len(returned) > 1 else [trace.result]
-    if not isinstance(parts, tuple | list) or len(parts) != len(returned):
-        return values
-    for index, part in zip(returned, map(numeric, parts), strict=True):
+    for index, returned in _returned(task, trace, network).items():
+        part = numeric(returned)
         shape = network.stages[index].value.shape
         if part is None:
             values.pop(index, None)

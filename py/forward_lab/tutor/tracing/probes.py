@@ -1,6 +1,5 @@
 """Cases with other numbers. Without coincidences, equal values mean equal operations."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -8,12 +7,18 @@ from typing import Any
 import numpy as np
 
 from forward_lab.tutor.grading.case import Array, Case, Numbers
+from forward_lab.tutor.grading.network import as_grid
+from forward_lab.tutor.grading.redrawing import (
+    accepted,
+    arrays_in,
+    is_measured,
+    redrawn,
+    with_arrays,
+)
 from forward_lab.tutor.grading.task import Task
 from forward_lab.tutor.tracing.alignment import solution_trace
-from forward_lab.tutor.tracing.network import as_grid
-from forward_lab.tutor.values import as_arrays, count_numbers, map_leaves
+from forward_lab.tutor.values import count_numbers, map_leaves
 
-DISTURBANCE = 0.15
 UNUSUAL = 5  # times the usual size; such numbers switch whole layers off, or overflow
 LARGE = 400  # numbers in one case
 LONG = 200  # entries along an axis, or steps
@@ -21,21 +26,10 @@ SQUARE = 3
 MAX_DRAWS = 6
 
 
-def arrays_in(value: Any) -> list[Array]:
-    leaves: list[Any] = []
-    map_leaves(value, leaves.append)
-    return [leaf for leaf in leaves if isinstance(leaf, np.ndarray) and leaf.size]
-
-
-def _is_measured(array: Array) -> bool:
-    """Labels, masks and one-hot rows mean something else once they are disturbed."""
-    return array.dtype.kind == "f" and not ((array == 0) | (array == 1)).all()
-
-
 @lru_cache(maxsize=1024)
 def magnitude(case: Case) -> float:
     """The size of its largest measured number, or 0 when it has none."""
-    measured = (abs(array) for array in arrays_in(case.args) if _is_measured(array))
+    measured = (abs(array) for array in arrays_in(case.args) if is_measured(array))
     return max((float(array[np.isfinite(array)].max(initial=0)) for array in measured), default=0)
 
 
@@ -69,61 +63,20 @@ def obscurity(task: Task, case: Case) -> tuple[float, ...]:
     arrays = arrays_in(case.args)
     lengths = [length for array in arrays for length in array.shape] or [1]
     size = sum(array.size for array in arrays)
-    whole = sum(not _is_measured(array) or (array % 1 == 0).all() for array in arrays)
+    whole = sum(not is_measured(array) or (array % 1 == 0).all() for array in arrays)
     narrow = (lengths.count(1) + lengths.count(2) / 8) / len(lengths)
     narrow += 0.15 / len(set(lengths))  # among equal sizes, a transpose can hide
     hidden = whole / (len(arrays) or 1) + 2 * narrow + size / LARGE
     return case.lists, not is_ordinary(task, case), size > LARGE, hidden
 
 
-def _disturbed(array: Array, numbers: Numbers) -> Array:
-    """Signs and zeros stay, and so do order, symmetry and shares that add up to 1."""
-    if not _is_measured(array):
-        return array
-    new = array * (1 - abs(numbers.floats(*array.shape, scale=DISTURBANCE)))
-    if array.ndim == 1 and (np.diff(array) >= 0).all():
-        new = np.sort(new)
-    if array.ndim == 2 and np.array_equal(array, array.T):
-        new = (new + new.T) / 2
-    for axis in range(array.ndim):
-        if array.min() >= 0 and np.allclose(array.sum(axis), 1):
-            new = new / new.sum(axis, keepdims=True)
-    return new
-
-
-def _with_arrays(case: Case, change: Callable[[Array], Array]) -> Case:
-    def leaf(value: Any) -> Any:
-        return change(value) if isinstance(value, np.ndarray) and value.ndim else value
-
-    return replace(case, args=map_leaves(case.args, leaf))
-
-
-def _accepted(task: Task, probe: Case) -> Case | None:
-    """A solution may be written for the sizes and ranges of its own cases alone."""
-    try:
-        answers = arrays_in(task.solve(probe))
-    except Exception:
-        return None
-    return None if any(a.dtype.kind == "f" and np.isnan(a).any() for a in answers) else probe
-
-
-@lru_cache(maxsize=256)
-def redrawn(task: Task, case: Case, seed: int = 0) -> Case | None:
-    """The author's `probe` hook knows the constraints that the numbers alone do not show."""
-    numbers = Numbers(seed)
-    args = task.hooks.probe(case, numbers) if hasattr(task.hooks, "probe") else None
-    if args is not None:
-        return _accepted(task, replace(case, args=as_arrays(args), lists=False))
-    return _accepted(task, _with_arrays(case, lambda array: _disturbed(array, numbers)))
-
-
 def scaled(task: Task, case: Case, factor: float) -> Case | None:
     """Only arrays with both signs are known to have no bounds."""
 
     def scale(array: Array) -> Array:
-        return array * factor if _is_measured(array) and array.min() < 0 < array.max() else array
+        return array * factor if is_measured(array) and array.min() < 0 < array.max() else array
 
-    return None if hasattr(task.hooks, "probe") else _accepted(task, _with_arrays(case, scale))
+    return None if hasattr(task.hooks, "probe") else accepted(task, with_arrays(case, scale))
 
 
 def _is_lively(task: Task, probe: Case) -> bool:
@@ -143,14 +96,14 @@ def squared(task: Task, case: Case) -> Case | None:
     def square(array: Array) -> Array:
         batch = [1] * (array.ndim - 2)
         shape = batch + [1 if length == 1 else SQUARE for length in array.shape[-2:]]
-        if _is_measured(array) and array.min() < 0:
+        if is_measured(array) and array.min() < 0:
             return numbers.floats(*shape, scale=abs(array).max())
         resized = np.resize(array, shape)
         return resized % SQUARE if array.dtype.kind in "iu" and array.min() >= 0 else resized
 
     probe = None
     for _ in range(MAX_DRAWS):
-        drawn = _accepted(task, _with_arrays(case, square))
+        drawn = accepted(task, with_arrays(case, square))
         probe = drawn and redrawn(task, drawn)
         if not probe or _is_lively(task, probe):
             break
@@ -161,7 +114,7 @@ def _cropped(task: Task, case: Case, length: int) -> Case | None:
     def crop(array: Array) -> Array:
         return array[tuple(slice(each - (each == length)) for each in array.shape)]
 
-    return _accepted(task, _with_arrays(case, crop))
+    return accepted(task, with_arrays(case, crop))
 
 
 @lru_cache(maxsize=32)
@@ -176,6 +129,6 @@ def further_cases(task: Task, case: Case) -> list[Case]:
     counts = [name for name, value in base.args.items() if type(value) is int and value > 1]
     others = [scaled(task, base, -1), *(_cropped(task, base, length) for length in lengths[-2:])]
     others += [
-        _accepted(task, replace(base, args=base.args | {n: base.args[n] + 1})) for n in counts
+        accepted(task, replace(base, args=base.args | {n: base.args[n] + 1})) for n in counts
     ]
     return [each for each in (base, *others) if each and count_numbers(task.solve(each))]

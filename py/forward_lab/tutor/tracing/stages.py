@@ -11,7 +11,7 @@ from forward_lab.tutor.grading.task import Task
 from forward_lab.tutor.tracing.alignment import Alignment, is_telling, solution_trace
 from forward_lab.tutor.tracing.instrument import Site
 from forward_lab.tutor.tracing.recorder import Event
-from forward_lab.tutor.tracing.trace import Trace
+from forward_lab.tutor.tracing.trace import Match, Trace, same_values
 from forward_lab.tutor.values import is_number_list, numeric
 
 MAX_TURNS = 3  # of one line in a loop
@@ -23,6 +23,8 @@ class Stage(NamedTuple):
     yours: Array | None = None  # None where their code takes another way
     site: Site | None = None
     is_result: bool = False
+    transposed: bool = False  # their code holds `yours` the other way round, and uses it rightly
+    last_turn_shown: bool = False  # its loop goes on
 
     def right(self, case: Case) -> Array | None:
         """Entry by entry. A value of another shape is wrong as a whole."""
@@ -66,7 +68,7 @@ def _returned_names(task: Task, case: Case) -> list[str]:
     return [text if text.isidentifier() else f"result[{at}]" for at, text in enumerate(texts)]
 
 
-def _named_values(solution: Trace) -> list[tuple[str, Event]]:
+def _named_values(solution: Trace) -> list[tuple[Stage, Event]]:
     events = [
         event
         for event in solution.events
@@ -77,7 +79,10 @@ def _named_values(solution: Trace) -> list[tuple[str, Event]]:
     for event in events:
         turns = [each for each in events if each.site is event.site]
         if (turn := turns.index(event)) < MAX_TURNS:
-            named.append((event.site.target + f" ({turn + 1})" * (len(turns) > 1), event))
+            assert event.value is not None
+            name = event.site.target + f" ({turn + 1})" * (len(turns) > 1)
+            cut = turn + 1 == MAX_TURNS < len(turns)
+            named.append((Stage(name, event.value, last_turn_shown=cut), event))
     return named
 
 
@@ -97,7 +102,48 @@ def _counterpart(event: Event, free: list[Event]) -> Event | None:
     return found
 
 
-def stages_of(task: Task, case: Case, theirs: Trace | None) -> list[Stage]:
+def _fed_by(trace: Trace, source: Event) -> set[Event]:
+    fed = {source}
+    for event in trace.events[source.index :]:
+        if event.earlier in fed or not fed.isdisjoint(event.operands):
+            fed.add(event)
+    return fed
+
+
+def _vouched_for(aligned: Alignment, event: Event, match: Match) -> bool:
+    """Whether a value that the solution makes from `event` comes out right from their `match`."""
+    ours, theirs = (
+        _fed_by(aligned.solution.trace, event),
+        _fed_by(aligned.theirs.trace, match.event),
+    )
+    return any(
+        other.event in theirs and not other.place.transposed
+        for later in ours & aligned.formed.keys()
+        if later.value is not None and not same_values(later.value, event.value)
+        for other in aligned.theirs.trace.matches(later.value)
+    )
+
+
+def _matched(stage: Stage, event: Event, theirs: Trace, aligned: Alignment) -> Stage | None:
+    """The same numbers in their code may be transposed, or only a step towards another value."""
+    matches = sorted(theirs.matches(stage.expected), key=lambda match: match.place.transposed)
+    if not matches:
+        return None
+    match = matches[0]
+    site, transposed = match.event.site, match.place.transposed
+    same = stage._replace(yours=stage.expected, site=site, transposed=transposed)
+    if not theirs.attempt.problem or _vouched_for(aligned, event, match):
+        return same
+    named = (e for e in theirs.events[match.event.index :] if e.site.target == event.site.target)
+    own = next((e for e in named if e.site.line == site.line), None)
+    if own and own.value is not None and own.value.shape == stage.expected.shape:
+        elsewhere = aligned.solution.trace.matches(own.value)  # they take two steps in one
+        if all(each.place.transposed for each in elsewhere):
+            return stage._replace(yours=own.value, site=own.site)
+    return stage if transposed else same
+
+
+def _results(task: Task, case: Case, theirs: Trace | None) -> list[Stage]:
     expected = {n: numeric(v) for n, v in parts_of(task, case, expected_for(task, case)).items()}
     returned = parts_of(task, case, theirs.result) if theirs and not theirs.attempt.error else {}
     results = []
@@ -107,24 +153,35 @@ def stages_of(task: Task, case: Case, theirs: Trace | None) -> list[Stage]:
             results.append(
                 Stage(name, value, numeric(returned.get(name)), maker.site if maker else None, True)
             )
+    return results
+
+
+def _made_at(task: Task, trace: Trace, result: Stage) -> int:
+    part = parts_of(task, trace.case, trace.result).get(result.name)
+    maker = None if part is None else trace.maker_of(part)
+    return maker.index if maker else len(trace.events)
+
+
+def stages_of(task: Task, case: Case, theirs: Trace | None) -> list[Stage]:
+    """In the order of the solution's work, or of the learner's where that is withheld."""
+    results = _results(task, case, theirs)
     solution = solution_trace(task, case)
     if not solution:
-        return results
+        return sorted(results, key=lambda each: _made_at(task, theirs, each) if theirs else 0)
     aligned = Alignment(theirs, solution) if theirs else None
     wrong = aligned and theirs and theirs.attempt.problem
     strays = aligned.theirs.strays if aligned and wrong else []
     free = [e for e in strays if e.site.target and e.value is not None and type(e.raw) is not int]
     stages = []
-    for name, event in _named_values(solution):
-        assert event.value is not None
-        stage = Stage(name, event.value)
-        returned_as = (s for s in results if np.array_equal(s.expected, event.value))
+    for stage, event in _named_values(solution):
+        returned_as = (s for s in results if np.array_equal(s.expected, stage.expected))
         if result := next(returned_as, None):
             results.remove(result)
-            stage = result._replace(name=name) if result.name == "result" else result
-        elif theirs and (match := theirs.find(event.value)):
-            stage = Stage(name, event.value, event.value, match.event.site)
+            stage = result._replace(name=stage.name) if result.name == "result" else result
+        elif theirs and aligned and (matched := _matched(stage, event, theirs, aligned)):
+            stage = matched
         elif aligned and event not in aligned.solution.sound and (own := _counterpart(event, free)):
-            stage = Stage(name, event.value, own.value, own.site)
-        stages.append(stage)
-    return stages + results
+            stage = stage._replace(yours=own.value, site=own.site)
+        stages.append((event.index, stage))
+    stages += [(_made_at(task, solution, result), result) for result in results]
+    return [stage for _, stage in sorted(stages, key=lambda each: each[0])]

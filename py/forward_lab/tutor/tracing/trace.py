@@ -12,10 +12,10 @@ import numpy as np
 from forward_lab.tutor.grading.case import Array, Case
 from forward_lab.tutor.grading.compare import close, unchanged
 from forward_lab.tutor.grading.grade import attempt, judge
+from forward_lab.tutor.grading.network import as_grid
 from forward_lab.tutor.grading.task import Task
 from forward_lab.tutor.running.learner import Learner, learner_frames
 from forward_lab.tutor.tracing.instrument import SEEN, WROTE, Site, instrument
-from forward_lab.tutor.tracing.network import as_grid
 from forward_lab.tutor.tracing.recorder import Event, Path, Recorder
 from forward_lab.tutor.values import copy_of
 
@@ -145,7 +145,10 @@ class Trace:
         return Place(event.site, event.path, turn, transposed)
 
     def value_at(self, place: Place, shape: tuple[int, ...]) -> Array | None:
-        events = self._turns.get((place.site, place.path), [])
+        # The place may be from an earlier reading of the same text, whose sites are other objects.
+        here = (site for site in self.sites if site.span == place.site.span)
+        site = next((s for s in here if type(s.node) is type(place.site.node)), place.site)
+        events = self._turns.get((site, place.path), [])
         if place.turn is None:
             value = _stacked(events) if events else None
         else:

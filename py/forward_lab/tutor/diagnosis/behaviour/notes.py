@@ -10,11 +10,13 @@ from typing import Any
 import numpy as np
 
 from forward_lab.tutor.grading.case import Case
+from forward_lab.tutor.grading.redrawing import arrays_in
 from forward_lab.tutor.grading.task import Task
 from forward_lab.tutor.running.learner import Learner, error_line
 from forward_lab.tutor.running.limits import FILENAME
-from forward_lab.tutor.tracing.probes import arrays_in, is_ordinary, obscurity, scaled, squared
+from forward_lab.tutor.tracing.probes import is_ordinary, obscurity, scaled, squared
 from forward_lab.tutor.values import copy_of
+from forward_lab.tutor.words import say
 
 UNVECTORISED = (
     "Your code loops over the data in Python. That is right, but slow on large batches: one "
@@ -94,7 +96,7 @@ def notes_for(task: Task, source: str, learner: Learner) -> list[str]:
     notes = []
     for case in firsts.values():
         if loops and _loops_over_data(task, learner, case):
-            notes.append(UNVECTORISED)
+            notes.append(say(UNVECTORISED))
         if exponentiates and (line := _overflow_line(task, learner, case)):
-            notes.append(UNSTABLE.format(line=line))
+            notes.append(say(UNSTABLE, line=line))
     return list(dict.fromkeys(notes))

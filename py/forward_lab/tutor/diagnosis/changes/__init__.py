@@ -1,36 +1,18 @@
-"""Small changes of code. In a learner's code they are repairs; in a solution, wrong variants."""
+"""The catalogue of small changes. In a learner's code they may mend, and in a solution spoil."""
 
 import ast
-import re
 from collections.abc import Iterator
-from itertools import combinations, pairwise
-from typing import Any, Literal
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
 
-from forward_lab.tutor.diagnosis.changes import calls, flow, formulas, learning, names
-from forward_lab.tutor.diagnosis.changes.code import Code, Edit, Slip
+from forward_lab.tutor.diagnosis.changes import calls, flow, formulas, learning, names, objects
+from forward_lab.tutor.diagnosis.changes.code import Code, Edit
 
-Direction = Literal["mends", "makes"]
-MAX_SUBSETS = 4  # of more places than this, only all together are tried
-BY_KIND = (
-    "axis",
-    "keepdims",
-    "transpose",
-    "sides",
-    "minus",
-    "column",
-    "assignment",
-    "kept",
-    "overwritten",
-    "target",
-    "extra-step",
-)
-BY_WORDS_ALONE = ("name", "size", "fixed-number", "text", "index", "range", "off-by-one")
 MAX_NODES = 1500  # about 100 lines that run
-MAX_COST_BY_FORM = 3.5
-_NAMES = re.compile(r"[\w.'\"]+(\[[^\[\]]*\])?")
 
 
-def edits_of(code: Code, direction: Direction) -> list[Edit]:
+def edits_of(code: Code) -> list[Edit]:
     if sum(len(scope.nodes) for scope in code.scopes) > MAX_NODES:
         return []
     edits = [
@@ -38,11 +20,10 @@ def edits_of(code: Code, direction: Direction) -> list[Edit]:
         for scope in code.scopes
         for node in scope.nodes
         if _was_reached(code, node)
-        for kind in (learning, flow, calls, names, formulas)
+        for kind in (learning, objects, flow, calls, names, formulas)
         for edit in kind.edits(code, scope, node)
-        if getattr(edit, direction)
     ]
-    return edits + list(_repeated(code, edits, direction))
+    return edits + list(_repeated(code, edits))
 
 
 def _was_reached(code: Code, node: Any) -> bool:
@@ -56,33 +37,21 @@ def _was_reached(code: Code, node: Any) -> bool:
     )
 
 
-def _likeness(code: Code, edit: Edit, slip: Slip) -> Iterator[Any]:
-    """What two changes share when they are the same mistake: their words, or their form."""
-    yield slip
-    if slip.key.endswith(BY_KIND):
-        yield slip.key, slip.right.partition("(")[2], edit.cost
-    if slip.key not in BY_WORDS_ALONE and edit.cost <= MAX_COST_BY_FORM:
-        leaf = isinstance(edit.node, ast.Constant)
-        node = code.around(code.parent[edit.node], ast.expr | ast.stmt) if leaf else edit.node
-        yield slip.key, edit.cost, _NAMES.sub("_", code.text(node).partition("\n")[0])
-
-
-def _repeated(code: Code, edits: list[Edit], direction: Direction) -> Iterator[Edit]:
-    """One mistake, made in several places."""
+def _repeated(code: Code, edits: list[Edit]) -> Iterator[Edit]:
+    """One slip in several places: in all of them, in one block, or on one line."""
     groups: dict[Any, dict[Any, Edit]] = {}
     for edit in edits:
-        for key in _likeness(code, edit, getattr(edit, direction)):
+        if len(edit.splices) == 1 and edit.mends:
+            gone, added = code.difference(edit)
+            key = edit.slip, gone, added, "" if gone or added else edit.sign
             groups.setdefault(key, {}).setdefault(edit.node, edit)
     for group in dict.fromkeys(tuple(each.values()) for each in groups.values() if len(each) > 1):
-        sizes = range(2, len(group)) if len(group) <= MAX_SUBSETS else ()
-        subsets = [subset for size in sizes for subset in combinations(group, size)]
-        lines: dict[Any, list[Edit]] = {}
+        near: dict[Any, list[Edit]] = {}
         for edit in group:
-            lines.setdefault(code.around(edit.node), []).append(edit)
-        on_a_line = [tuple(each) for each in lines.values() if len(each) > 1]
-        for chosen in dict.fromkeys([group, *on_a_line, *subsets]):
-            splices = sorted(splice for edit in chosen for splice in edit.splices)
+            for holder in (code.around(edit.node), code.parent[code.around(edit.node)]):
+                near.setdefault(holder, []).append(edit)
+        for chosen in dict.fromkeys([group, *(tuple(e) for e in near.values() if len(e) > 1)]):
+            splices = sorted(edit.splices[0] for edit in chosen)
             if all(a[1] <= b[0] for a, b in pairwise(splices)):
-                first, cost = chosen[0], max(edit.cost for edit in chosen)
-                cost += 0.7 if len(chosen) == len(group) or chosen in on_a_line else 1.5
-                yield Edit(cost, first.node, tuple(splices), first.mends, first.makes, chosen)
+                first, *others = sorted(chosen, key=lambda edit: edit.splices)
+                yield replace(first, splices=tuple(splices), others=tuple(e.node for e in others))

@@ -7,41 +7,39 @@ from typing import Any
 
 import numpy as np
 
-from forward_lab.tutor.diagnosis.changes.code import Code, Edit, Scope, Slip, callee
+from forward_lab.tutor.diagnosis.changes.code import Code, Edit, Scope, callee
 
 # Functions that are taken for one another.
 FAMILIES = """
 sum mean; sum max; max min; amax amin; max maximum; maximum minimum; argmax argmin; argmax max;
-argmin min; std var; mean median; mean std; mean max; exp log; log log2 log10; log log1p;
-exp exp2 expm1; sqrt square; abs square; abs sign; zeros ones empty; dot multiply outer;
-zeros_like ones_like empty_like; matmul multiply; dot inner; dot cross; dot kron; dot vdot;
-append extend; hstack vstack column_stack; concatenate array stack; sum cumsum; sum prod;
-cumsum cumprod; repeat tile; floor ceil round; int round; any all; sin cos; tan tanh; tril triu;
-sort argsort; convolve correlate; rand randn; random standard_normal; add subtract; sum nansum;
-mean nanmean; std nanstd; reshape transpose; radians degrees; deg2rad rad2deg; eig eigh;
-logical_and logical_or; flip flipud fliplr; fft rfft; cov corrcoef; norm sum;
-flatten ravel; minimum min
+argmin min; std var; mean median; mean std; mean max; exp log; log log2 log10; sqrt square;
+abs square; abs sign; zeros ones empty; dot multiply outer; zeros_like ones_like empty_like;
+matmul multiply; dot inner; dot cross; append extend; hstack vstack column_stack;
+concatenate array stack; sum cumsum; sum prod; cumsum cumprod; repeat tile; floor ceil round;
+int round; any all; sin cos; tan tanh; tril triu; sort argsort; convolve correlate; rand randn;
+random standard_normal; add subtract; sum nansum; mean nanmean; std nanstd; reshape transpose;
+radians degrees; deg2rad rad2deg; eig eigh; logical_and logical_or; flip flipud fliplr; fft rfft;
+cov corrcoef; norm sum; flatten ravel; minimum min; matrix asarray; arcsin arccos; sin arcsin
 """
 RELATIVES: dict[str, list[str]] = {}
 for _family in map(str.split, FAMILIES.split(";")):
-    for _name in _family:
-        RELATIVES.setdefault(_name, []).extend(each for each in _family if each != _name)
-
+    for _name in _family:  # what `empty` holds is a matter of chance
+        _others = (
+            each for each in _family if each not in (_name, "matrix") and "empty" not in each
+        )
+        RELATIVES.setdefault(_name, []).extend(_others)
+MIXED_UP = {
+    **{"mean sum": "mean-for-sum", "sum mean": "sum-for-mean", "max maximum": "max-for-maximum"},
+    **{"flatten ravel": "copy-for-view", "matrix asarray": "matrix-type", "rand randn": "flat"},
+}
 REDUCTIONS = {"sum", "mean", "max", "min", "amax", "amin", "std", "var", "prod", "median", "norm"}
 REDUCTIONS |= {"any", "all", "argmax", "argmin", "nanmean", "nansum", "ptp", "average"}
 ALONG_AN_AXIS = {"append", "concatenate", "stack", "cumsum", "cumprod", "diff", "sort", "argsort"}
 ALONG_AN_AXIS |= {"flip", "roll", "repeat", "squeeze", "take"}
 SETTINGS = {
-    "std": ["ddof=1"],
-    "var": ["ddof=1"],
-    "cov": ["rowvar=False", "ddof=0"],
-    "norm": ["ord=1"],
-    "tril": ["k=-1", "k=1"],
-    "triu": ["k=1", "k=-1"],
-    "searchsorted": ["side='right'"],
-    "sorted": ["reverse=True"],
-    "linspace": ["endpoint=False"],
-    "meshgrid": ["indexing='ij'"],
+    **{"std": ["ddof=1"], "var": ["ddof=1"], "cov": ["rowvar=False", "ddof=0"], "norm": ["ord=1"]},
+    **{"tril": ["k=-1", "k=1"], "triu": ["k=1", "k=-1"], "searchsorted": ["side='right'"]},
+    **{"sorted": ["reverse=True"], "linspace": ["endpoint=False"], "meshgrid": ["indexing='ij'"]},
 }
 MAKERS = ("array", "asarray", "zeros_like", "empty_like", "ones_like", "full", "full_like")
 CONVERSIONS = ("array", "asarray", "astype", "copy", "float", "list", "tuple", "dict")
@@ -51,11 +49,11 @@ def edits(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
     if isinstance(node, ast.Call):
         yield from _functions(code, node)
         yield from _arguments(code, node)
+        yield from _particular_calls(code, node)
         yield from _axes(code, scope, node)
-        for name in (n for n in scope.parameters if n not in scope.read and n != "self"):
-            yield code.mend(
-                1.5, node, _with(code, node, f"{name}={name}"), "not-passed", name, callee(node)
-            )
+        for name in (name for name in scope.unused if name in scope.parameters):
+            for passed in (name, f"{name}={name}")[bool(node.keywords) :]:
+                yield code.mend(node, _with(code, node, passed), "argument-unused", name, "passed")
     if isinstance(getattr(node, "ctx", ast.Load()), ast.Load) and isinstance(node, ast.expr):
         yield from _layouts(code, node)
 
@@ -66,167 +64,200 @@ def _with(code: Code, node: ast.Call, *added: str, without: str = "") -> str:
     return f"{code.text(node.func)}({', '.join([*map(code.text, node.args), *kept, *added])})"
 
 
+def _owner(code: Code, node: ast.Call) -> Any:
+    """`x` in `x.sum()`, but not `np` in `np.sum(x)`."""
+    owner = getattr(node.func, "value", None)
+    is_module = owner and (isinstance(code.value(owner), type(np)) or code.text(owner) == "np")
+    return None if is_module else owner
+
+
+def _empties_helper(code: Code, node: ast.Call, kept: Any) -> bool:
+    """A helper that did nothing would be no mend: it is the call of it that does not belong."""
+    function, statement = code.around(node, ast.FunctionDef), code.parent[node]
+    is_all = isinstance(statement, ast.Return) and function.body == [statement]
+    return is_all and isinstance(kept, ast.Name) and function.name != code.trace.case.function
+
+
 def _functions(code: Code, node: ast.Call) -> Iterator[Edit]:
-    name, owner = callee(node), getattr(node.func, "value", None)
-    method = owner is not None and not isinstance(code.value(owner), type(np))
+    name, owner = callee(node), _owner(code, node)
     arguments = code.text(node)[len(code.text(node.func)) :]
     prefix = code.text(node.func).removesuffix(name)
-    for place, other in enumerate(RELATIVES.get(name, ())):
-        if other.startswith("empty"):
-            continue  # what it holds is a matter of chance
-        home = "__np__." if name == "norm" or not prefix else prefix
-        text = f"{home}{other}{arguments}"
-        if (
-            method
-            and hasattr(np, other)
-            and not hasattr(np.ndarray, other)
-            and code.rank(owner) > 0
-        ):
+    on_numbers = not prefix and len(node.args) == 2 and max(map(code.rank, node.args)) == 0
+    for other in RELATIVES.get(name, ()):
+        if on_numbers and other == f"{name}imum":
+            continue  # Python's own does the same for two numbers
+        text = f"{'__np__.' if name == 'norm' or not prefix else prefix}{other}{arguments}"
+        if owner and hasattr(np, other) and not hasattr(np.ndarray, other) and code.rank(owner) > 0:
             text = f"__np__.{other}({code.text(owner)}, {arguments[1:]}"
-        yield code.swap(2 + place / 3, node, text, "function", name, other)
+        yield code.edit(node, text, MIXED_UP.get(f"{name} {other}", "function"), name)
     if not prefix and name in ("sum", "max", "min", "any", "all"):
         for keep in ("", ", keepdims=True"):
-            yield code.mend(1.5, node, f"__np__.{name}{arguments[:-1]}{keep})", "builtin", name)
-    own = (n.name for n in code.layout.tree.body if isinstance(n, ast.FunctionDef))
-    if name in (defined := list(own)) and not prefix:
-        for other in (each for each in defined if each != name):
-            yield code.swap(3, node, other + arguments, "function", name, other)
-    for inner in [*[owner] * method, *node.args[:3]]:
-        if isinstance(inner, ast.Starred | ast.Constant):
-            continue
-        edit = code.drop(3, node, code.text(inner), "call", name)
-        if name in ("reshape", "expand_dims") and code.rank(node) > code.rank(inner) > 0:
-            edit = code.drop(2.4, node, code.text(inner), "column", code.text(inner))
-        if name in CONVERSIONS:
-            edit.cost += 3 * (not code.trace.attempt.error)  # sharing an array can hide a slip
-            edit.makes = Slip("shared", code.text(inner)) if name == "copy" else None
-        yield edit
-    if name == "accumulate" and node.args and (whole := prefix.split(".")[-2:-1]):
-        yield code.spoil(2, node, f"__np__.{whole[0]}.reduce{arguments}", "not-running", whole[0])
+            yield code.mend(node, f"__np__.{name}{arguments[:-1]}{keep})", "builtin", name)
+    if prefix == "math.":
+        yield code.mend(node, f"__np__.{name}{arguments}", "math-on-array", prefix + name)
+    own = [n.name for n in code.layout.tree.body if isinstance(n, ast.FunctionDef)]
+    for other in own if name in own and not prefix else ():
+        if other != name:
+            yield code.edit(node, other + arguments, "function", name, "own")
+    for inner in filter(None, [owner, *node.args[:3]]):
+        if not (
+            isinstance(inner, ast.Starred | ast.Constant) or _empties_helper(code, node, inner)
+        ):
+            added_axis = name in ("reshape", "expand_dims") and code.rank(node) > code.rank(inner)
+            slip = "extra-column" if added_axis else "extra-call"
+            edit = code.edit(node, code.text(inner), slip, name, "type" * (name in CONVERSIONS))
+            edit.spoils = name == "copy" or name not in CONVERSIONS
+            yield edit
     if name in ("max", "min") and code.rank(node) == 0:
-        values = code.text(owner) if method else arguments
-        yield code.mend(
-            2.5, node, f"__np__.{name}imum.accumulate({values})", "not-running", f"{name}imum"
-        )
+        values = code.text(owner) if owner else arguments
+        yield code.mend(node, f"__np__.{name}imum.accumulate({values})", "not-running", name)
     if name in ("std", "norm"):
-        yield code.drop(3, node, f"{code.text(node)} ** 2", "call", "sqrt")
+        yield code.edit(node, f"{code.text(node)} ** 2", "extra-root", name)
     if name == "maximum" and len(node.args) == 2:
-        yield code.spoil(5, node, f"__np__.minimum({code.text(node)}, 10)", "capped", "10")
-        text = f"{code.text(node)} * (abs({code.text(node)}) > 0.1)"
-        yield code.spoil(5, node, text, "threshold", "0.1")
+        yield code.spoil(node, f"__np__.minimum({code.text(node)}, 10)")
+        yield code.spoil(node, f"{code.text(node)} * (abs({code.text(node)}) > 0.1)")
     if name in ("exp", "tanh") and node.args:
-        text = f"{prefix}{name}(__np__.clip({code.text(node.args[0])}, -10, 10))"
-        yield code.spoil(5, node, text, "capped", "10")
+        yield code.spoil(node, f"{prefix}{name}(__np__.clip({code.text(node.args[0])}, -10, 10))")
 
 
 def _arguments(code: Code, node: ast.Call) -> Iterator[Edit]:
     name = callee(node)
     for first, second in combinations(node.args[:6], 2):
-        if name == "reshape" and "1" in (code.text(first), code.text(second)):
-            continue
         a, b = code.text(first), code.text(second)
-        slip = Slip("arguments", a, b)
-        yield Edit(2.5, node, code.put(first, b) + code.put(second, a), slip, slip)
+        if a != b and name not in ("maximum", "minimum", "add", "multiply"):
+            slip = "axis-order" if name in ("reshape", "transpose") else "arguments"
+            yield Edit(slip, node, code.put(first, b) + code.put(second, a), name)
     for keyword in node.keywords:
         if keyword.arg and keyword.arg not in ("axis", "keepdims"):
-            text = _with(code, node, without=keyword.arg)
-            edit = code.drop(2, node, text, "setting", code.text(keyword))
-            edit.makes = None if keyword.arg == "dtype" else edit.makes
+            text, is_type = _with(code, node, without=keyword.arg), keyword.arg == "dtype"
+            edit = code.edit(node, text, "dtype" if is_type else "setting", code.text(keyword))
+            edit.spoils = not is_type
             yield edit
     if len(node.args) > 1 and name not in ("range", "dot", "maximum", "zip", "reshape"):
         start, end = code.span(node.args[-2])[1], code.span(node.args[-1])[1]
         text = code.layout.spliced(((start, end, ""),), *code.span(node))
-        yield code.drop(3, node, text, "setting", code.text(node.args[-1]))
+        yield code.edit(node, text, "setting", code.text(node.args[-1]), "last")
     elsewhere = (n for n in code.known if isinstance(n, ast.Call) and callee(n) == name)
-    borrowed = [ast.unparse(k) for n in elsewhere for k in n.keywords if k.arg]
-    for setting in dict.fromkeys([*SETTINGS.get(name, ()), *borrowed]):
-        if setting not in code.text(node) and not setting.startswith(
-            ("axis", "keep", "dtype", "start")
-        ):
-            yield code.add(2, node, _with(code, node, setting), "setting", setting)
-    if name == "insert" and len(node.args) == 2 and code.text(node.args[0]) == "0":
-        text = f"{code.text(node.func).removesuffix(name)}append({code.text(node.args[1])})"
-        yield code.mend(1, node, text, "front")
-    if name == "index" and isinstance(loop := code.around(node, ast.For), ast.For):
-        target, over = code.text(loop.target), code.text(loop.iter)
-        counted = code.put(loop.target, f"__at__, ({target})") + code.put(
-            loop.iter, f"enumerate({over})"
+    seen = [ast.unparse(k) for n in elsewhere for k in n.keywords if k.arg]
+    for setting in dict.fromkeys([*SETTINGS.get(name, ()), *seen]):
+        is_given = any(setting.startswith(f"{each.arg}=") for each in node.keywords)
+        if not is_given and not setting.startswith(("axis", "keep", "dtype")):
+            yield code.edit(node, _with(code, node, setting), "missing-setting", name)
+
+
+def _particular_calls(code: Code, node: ast.Call) -> Iterator[Edit]:
+    name, called, given = callee(node), code.text(node.func), [*map(code.text, node.args)]
+    if name == "insert" and given[:1] == ["0"] and len(given) == 2:
+        yield code.mend(node, f"{called.removesuffix(name)}append({given[1]})", "front")
+    if name == "append" and len(given) == 1:
+        yield code.mend(node, f"{called.removesuffix(name)}insert(0, {given[0]})", "back")
+    if name == "index" and (loop := code.around(node, ast.For)):
+        counted = code.put(loop.target, f"position, ({code.text(loop.target)})")
+        counted += code.put(loop.iter, f"enumerate({code.text(loop.iter)})")
+        yield Edit("first-match", node, counted + code.put(node, "position"), spoils=False)
+    if name in ("normal", "uniform") and len(given) == 1:
+        yield code.mend(
+            node, f"{called}(0, {code.text(node)[len(called) + 1 :]}", "arguments", name
         )
-        yield Edit(1, node, counted + code.put(node, "__at__"), Slip("first-match"), None)
-    if name in ("normal", "uniform") and len(node.args) == 1:
-        shifted = code.text(node.func) + "(0, " + code.text(node)[len(code.text(node.func)) + 1 :]
-        yield code.mend(1.5, node, shifted, "first-place", code.text(node.args[0]), name)
-    if name == "enumerate" and len(node.args) == 1:
-        yield code.mend(1.5, node, _with(code, node, "start=1"), "counts-from-zero")
+    if name == "enumerate" and len(given) == 1:
+        yield code.mend(node, _with(code, node, "start=1"), "counts-from-zero")
     if name in MAKERS:
-        yield code.mend(2, node, _with(code, node, "dtype=float"), "whole-array")
-    if name == "reshape" and (owner := getattr(node.func, "value", None)) and code.rank(owner) > 0:
-        sizes = (
-            [code.text(n) for n in getattr(node.args[0], "elts", node.args)] if node.args else []
-        )
-        turned = f"{code.text(node.func)}({', '.join(reversed(sizes))}).T"
-        for text in () if "1" in sizes else (turned, f"{code.text(owner)}.T"):
-            yield code.mend(2, node, text, "refilled", code.text(owner))
-    if name == "asarray":
-        yield code.mend(2, node, f"{code.text(node)}.copy()", "shared", code.text(node.args[0]))
+        yield code.mend(node, _with(code, node, "dtype=float"), "whole-array", name)
+    if name == "asarray" and given:
+        yield code.mend(node, f"{code.text(node)}.copy()", "shared", given[0])
+    if name == "copy" and (owner := _owner(code, node)) and isinstance(code.value(owner), dict):
+        yield code.mend(node, _deep_copy(code.text(owner)), "shallow-copy", code.text(owner))
+    if name == "dict" and len(given) == 1:
+        yield code.mend(node, _deep_copy(given[0]), "shallow-copy", given[0])
+    if name == "transpose" and len(given) == 2 and called != "np.transpose":
+        swapped = f"{called.removesuffix(name)}swapaxes({', '.join(given)})"
+        yield code.mend(node, swapped, "function", name, "two axes")
+    if name == "copy" and (owner := _owner(code, node)) and code.rank(owner) > 0:
+        yield code.mend(node, f"({code.text(owner)}).astype(float)", "whole-array", name)
+    if name == "reshape" and (owner := _owner(code, node)) and code.rank(owner) > 0 and given:
+        sizes = [code.text(n) for n in getattr(node.args[0], "elts", node.args)]
+        yield from _refills(code, node, code.text(owner), sizes, code.rank(owner))
+
+
+def _deep_copy(text: str) -> str:
+    return f"{{key: value.copy() for key, value in {text}.items()}}"
+
+
+def _refills(code: Code, node: ast.Call, array: str, sizes: list[str], rank: int) -> Iterator[Edit]:
+    """A reshape that stands for an exchange of two axes, before it or after it."""
+    if len(sizes) == 2 and "1" not in sizes:
+        yield code.mend(node, f"{array}.T", "refilled", array)
+    for a, b in combinations(range(len(sizes)), 2) if "1" not in sizes else ():
+        turned = [sizes[{a: b, b: a}.get(at, at)] for at in range(len(sizes))]
+        text = f"({array}).reshape({', '.join(turned)}).swapaxes({a}, {b})"
+        yield code.mend(node, text, "refilled", array)
+    for a, b in combinations(range(rank), 2) if rank > 2 else ():
+        text = f"({array}).swapaxes({a}, {b}).reshape({', '.join(sizes)})"
+        yield code.mend(node, text, "refilled", array)
 
 
 def _axes(code: Code, scope: Scope, node: ast.Call) -> Iterator[Edit]:
     name = callee(node)
     given = {keyword.arg: code.text(keyword.value) for keyword in node.keywords}
-    if name not in REDUCTIONS | ALONG_AN_AXIS and "axis" not in given:
+    own = getattr(vars(code.trace.learner.module).get(name), "__code__", None)  # as `softmax` is
+    if name not in REDUCTIONS | ALONG_AN_AXIS and "axis" not in [
+        *given,
+        *(own.co_varnames if own else ()),
+    ]:
         return
-    axes = ["0", "-1", "1", *["axis"] * ("axis" in scope.parameters)]
-    inner = [getattr(node.func, "value", node), *node.args[:1]]
-    if max(map(code.rank, inner)) > 2:
-        axes += ["-2", "(0, 1)", "(-2, -1)"]
-    old = given.get("axis")
-    for axis in (each for each in axes if each != old):
-        for keep in ([], ["keepdims=True"])[: 1 + (name in REDUCTIONS and "keepdims" not in given)]:
-            text, cost = _with(code, node, f"axis={axis}", *keep), 1.5 + len(keep)
-            if old and axis == "axis":
-                yield code.mend(1, node, text, "fixed-text", f"axis={old}", "axis")
-            elif old:
-                yield code.swap(
-                    cost, node, text, "axis", f"{name}(axis={old})", f"{name}(axis={axis})"
-                )
-            else:
-                yield code.add(cost, node, text, "axis", name)
+    axes = ["0", "1", "-1", *["axis"] * ("axis" in scope.parameters)]
+    if max(map(code.rank, [_owner(code, node) or node, *node.args[:1]])) > 2:
+        axes += ["-2", "(0, 1)", "(1, 2)", "(-2, -1)", "(1, 2, 3)"]
+    old, may_keep = given.get("axis"), name in REDUCTIONS and "keepdims" not in given
+    same = {"1", "-1"} if code.rank(_owner(code, node) or [*node.args, node][0]) == 2 else set()
+    for axis in (each for each in axes if each != old and not {each, old} <= same):
+        for keep in ([], ["keepdims=True"])[: 1 + may_keep]:
+            slip = "argument-unused" if axis == "axis" else "axis" if old else "missing-axis"
+            text = _with(code, node, f"axis={axis}", *keep)
+            yield code.edit(node, text, slip, axis if axis == "axis" else name, "kept" * len(keep))
     if old:
-        yield code.drop(1.5, node, _with(code, node, without="axis"), "axis", name)
+        yield code.edit(node, _with(code, node, without="axis"), "extra-axis", name)
     if "keepdims" in given:
-        yield code.drop(1.5, node, _with(code, node, without="keepdims"), "keepdims", name)
-    elif name in REDUCTIONS:
-        yield code.add(1.4, node, _with(code, node, "keepdims=True"), "keepdims", name)
+        yield code.edit(node, _with(code, node, without="keepdims"), "extra-keepdims", name)
+    elif may_keep:
+        yield code.edit(node, _with(code, node, "keepdims=True"), "missing-keepdims", name)
 
 
 def _layouts(code: Code, node: Any) -> Iterator[Edit]:
     text, parent, rank = code.text(node), code.parent[node], code.rank(node)
-    if isinstance(node, ast.Attribute) and node.attr == "T":
+    attribute, op = getattr(node, "attr", ""), getattr(parent, "op", None)
+    if attribute == "T":
         inner = code.text(node.value)
-        yield code.drop(2, node, inner, "transpose", inner)
-        yield code.mend(3, node, f"__np__.swapaxes({inner}, -1, -2)", "all-axes-turned", inner)
-    if getattr(node, "attr", "") in ("real", "imag"):
-        yield code.drop(2, node, code.text(node.value), "selection", f".{node.attr}")
-    if isinstance(code.value(node), list | tuple) and isinstance(parent, ast.Call):
-        yield code.swap(3, node, f"({text})[::-1]", "reversed", text, text)
+        yield code.edit(node, inner, "extra-transpose", inner)
+        yield code.mend(node, f"__np__.swapaxes({inner}, -1, -2)", "all-axes-turned", inner)
+    if attribute in ("real", "imag"):
+        yield code.edit(node, code.text(node.value), "extra-selection", text)
+    if isinstance(code.value(node), list | tuple) and isinstance(parent, ast.Call | ast.Return):
+        yield code.edit(node, f"({text})[::-1]", "reversed", text, "list")
+    if (
+        isinstance(code.value(node), dict)
+        and isinstance(parent, ast.Assign)
+        and text.isidentifier()
+    ):
+        yield code.mend(node, _deep_copy(text), "shared", text)
     if rank < 1 or isinstance(node, ast.Constant) or getattr(parent, "func", None) is node:
         return
     stored = isinstance(parent, ast.Assign) and isinstance(node, ast.Name | ast.Subscript)
-    if stored or isinstance(node, ast.Attribute) or callee(parent) == "append":
-        yield code.mend(0.8 if stored else 2.5, node, f"__np__.array({text})", "shared", text)
+    if stored or attribute or callee(parent) == "append":
+        yield code.mend(node, f"({text}).copy()", "shared", text, "named" * stored)
+    if stored:
+        yield code.mend(node, f"__np__.array({text}, dtype=float)", "shared", text, "floats")
     if isinstance(parent, ast.Attribute):
         return
-    product = isinstance(getattr(parent, "op", None), ast.MatMult) or callee(parent) == "dot"
-    if rank > 1 and getattr(node, "attr", "") != "T":
-        yield code.add(2.5 if product else 5, node, f"({text}).T", "transpose", text)
-    combined = isinstance(parent, ast.BinOp | ast.AugAssign | ast.Compare) and not product
-    if combined:
-        yield code.add(3.5 if rank == 1 else 6, node, f"({text})[..., None]", "column", text)
-    if combined and rank == 2 and code.trace.attempt.error:
-        yield code.add(3, node, f"({text})[:, None]", "column", text)
+    product = isinstance(op, ast.MatMult) or callee(parent) == "dot"
+    if rank > 1 and attribute != "T":
+        yield code.edit(node, f"({text}).T", "missing-transpose", text, "product" * product)
+    for a, b in combinations(range(rank), 2) if rank > 2 else ():
+        yield code.edit(node, f"({text}).swapaxes({a}, {b})", "missing-transpose", text, "axes")
+    if isinstance(parent, ast.BinOp | ast.AugAssign | ast.Compare) and not product:
+        for axes in ("[:, None]", "[..., None]", "[:, None, None]")[: rank + 1 : 1 + (rank == 1)]:
+            yield code.edit(node, f"({text}){axes}", "missing-column", text, str(min(rank, 2)))
     if rank == 2 and 1 in np.shape(code.value(node)):
-        yield code.drop(3.5, node, f"({text}).ravel()", "column", text)
-    yield code.swap(5.5, node, f"({text})[::-1]", "reversed", text, text)
-    if rank == 2:
-        yield code.swap(6.5, node, f"({text})[::-1, ::-1]", "reversed", text, text)
+        yield code.edit(node, f"({text}).ravel()", "extra-column", text, "flat")
+    for axes in ("[::-1]", "[::-1, ::-1]")[:rank]:
+        yield code.edit(node, f"({text}){axes}", "reversed", text)

@@ -1,11 +1,12 @@
 """Code as text that can be changed at a node, and what one call of it showed."""
 
 import ast
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -13,33 +14,25 @@ from forward_lab.tutor.tracing.instrument import Site
 from forward_lab.tutor.tracing.trace import Trace
 
 UNSEEN: Any = object()  # the value of an expression that the call never finished
+BLOCKS = ("body", "orelse", "finalbody")
 TYPES = ("returns", "annotation")
 Splice = tuple[int, int, str]  # from, to, and the text in between
 
-
-class Slip(NamedTuple):
-    """A key of `words.SLIPS`, and the text for its blanks."""
-
-    key: str
-    wrong: str = ""
-    right: str = ""
+_tokens = lru_cache(maxsize=1024)(re.compile(r"\w+|[^\w\s().,]").findall)
 
 
 @dataclass(eq=False, slots=True)
 class Edit:
-    """One change. It mends a slip in a learner's code, and makes the opposite one in a solution."""
+    """A place in some code, and other text for it. It is only ever a proposal."""
 
-    cost: float  # likelier and more telling changes cost less
+    slip: str  # what it would mend: a key of `slips.SLIPS`
     node: Any
     splices: tuple[Splice, ...]
-    mends: Slip | None
-    makes: Slip | None
-    members: tuple["Edit", ...] = ()  # for one change in several places, each of them
-    beside: Any = None  # the statement that a moved one changes places with
-
-    @property
-    def others(self) -> list[Any]:
-        return [member.node for member in self.members[1:]]
+    part: str = ""  # of the code as it stands, for the message to quote
+    sign: str = ""  # a circumstance that makes this slip more or less common
+    mends: bool = True  # else it only makes a wrong variant of a solution
+    spoils: bool = True  # else nobody makes the opposite slip
+    others: tuple[Any, ...] = ()  # further places, for one slip that is made several times
 
 
 def callee(node: ast.AST) -> str:
@@ -89,6 +82,8 @@ layout_of = lru_cache(maxsize=8)(Layout)
 
 
 class Code:
+    PLACED = ast.expr | ast.stmt  # the nodes that have a line
+
     def __init__(self, trace: Trace, other: str = "") -> None:
         """`other` is code for the same task, which suggests numbers, texts and keywords."""
         self.trace, self.layout = trace, layout_of(trace.source)
@@ -101,6 +96,7 @@ class Code:
         self.reached = {site.line for site in self._values}
         trees = [self.layout.tree, *([layout_of(other).tree] if other else [])]
         self.copied = self._lines_shared_with(layout_of(other)) if other else set()
+        self._others_text = layout_of(other).bytes.decode() if other else ""
         self.known = [node for tree in trees for node in _working_parts(tree)]
 
     def _lines_shared_with(self, other: Layout) -> set[int]:
@@ -118,6 +114,18 @@ class Code:
 
     def line(self, node: Any) -> int:
         return int(self.layout.written[node].lineno)
+
+    def difference(self, edit: Edit) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The words and signs that it takes away, and those that it adds. Brackets aside."""
+        gone, added = [], []
+        for start, end, text in edit.splices:
+            gone += _tokens(self.layout.bytes[start:end].decode())
+            added += _tokens(text)
+        for token in tuple(gone):
+            if token in added:
+                added.remove(token)
+                gone.remove(token)
+        return tuple(gone), tuple(added)
 
     def site(self, node: Any) -> Site | None:
         return self._sites.get(node)
@@ -139,33 +147,54 @@ class Code:
             node = self.parent.get(node)
         return node
 
-    def is_in_branch(self, node: Any) -> bool:
-        """Whether some calls pass it by: it is in a branch, a table, or after an early `return`."""
-        function = self.around(node, ast.FunctionDef)
-        exits = [n for n in ast.walk(function or node) if isinstance(n, ast.Return)]
-        return len(exits) > 1 or bool(self.around(node, ast.If | ast.IfExp | ast.Dict | ast.Match))
-
-    def put(self, node: Any, text: str) -> tuple[Splice]:
+    def put(self, node: Any, text: str) -> tuple[Splice, ...]:
         bare = not isinstance(node, ast.expr) or isinstance(node, ast.Slice)
         return ((*self.span(node), text if bare or ":" in text[:1] else f"({text})"),)
 
-    def swap(self, cost: float, node: Any, text: str, key: str, old: str, new: str) -> Edit:
-        """One thing for another, which is the same kind of slip in both directions."""
-        return Edit(cost, node, self.put(node, text), Slip(key, old, new), Slip(key, new, old))
+    def edit(self, node: Any, text: str, slip: str, part: str = "", sign: str = "") -> Edit:
+        """A change that may mend a learner's code, or spoil a solution."""
+        return Edit(slip, node, self.put(node, text), part, sign)
 
-    def drop(self, cost: float, node: Any, text: str, kind: str, part: str) -> Edit:
-        slips = Slip(f"extra-{kind}", part), Slip(f"missing-{kind}", right=part)
-        return Edit(cost, node, self.put(node, text), *slips)
+    def mend(self, node: Any, text: str, slip: str, part: str = "", sign: str = "") -> Edit:
+        return Edit(slip, node, self.put(node, text), part, sign, spoils=False)
 
-    def add(self, cost: float, node: Any, text: str, kind: str, part: str) -> Edit:
-        slips = Slip(f"missing-{kind}", right=part), Slip(f"extra-{kind}", part)
-        return Edit(cost, node, self.put(node, text), *slips)
+    def spoil(self, node: Any, text: str) -> Edit:
+        return Edit("", node, self.put(node, text), mends=False)
 
-    def mend(self, cost: float, node: Any, text: str, *slip: str) -> Edit:
-        return Edit(cost, node, self.put(node, text), Slip(*slip), None)
+    def before(self, statement: Any, text: str) -> tuple[Splice]:
+        start = self.layout.starts[statement.lineno - 1] - 1
+        return ((start, start, f"\n{' ' * statement.col_offset}{text}"),)
 
-    def spoil(self, cost: float, node: Any, text: str, *slip: str) -> Edit:
-        return Edit(cost, node, self.put(node, text), None, Slip(*slip))
+    def after(self, statement: Any, text: str) -> tuple[Splice]:
+        end = self.span(statement)[1]
+        return ((end, end, f"\n{' ' * statement.col_offset}{text}"),)
+
+    def siblings(self, statement: Any) -> list[Any]:
+        blocks = (getattr(self.parent[statement], name, []) for name in BLOCKS)
+        return next((block for block in blocks if statement in block), [statement])
+
+    def target(self, statement: Any) -> str:
+        """What it assigns to, or else its first line."""
+        targets = getattr(statement, "targets", [getattr(statement, "target", statement)])
+        return self.text(targets[0]).partition("\n")[0]
+
+    def is_handed_back(self, node: Any) -> bool:
+        """Whether it is returned as it stands, alone or in a tuple."""
+        parent = self.parent[node]
+        return isinstance(
+            self.parent[parent] if isinstance(parent, ast.Tuple) else parent, ast.Return
+        )
+
+    def makers(self, name: ast.Name) -> list[Any]:
+        """The definitions and assignments of the code's own that may give it its value."""
+        homes = (self.around(name, ast.FunctionDef), None)
+        return [
+            node
+            for node in self.parent
+            if (isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == name.id)
+            or (isinstance(self.parent[node], ast.Assign) and is_stored(node, name.id))
+            if self.around(self.parent[node], ast.FunctionDef) in homes
+        ]
 
     @cached_property
     def constants(self) -> list[Any]:
@@ -174,20 +203,29 @@ class Code:
 
     @cached_property
     def scopes(self) -> list["Scope"]:
-        """Each function that ran, and each assignment outside any function."""
+        """Each function that bears on the call, and each assignment outside any function."""
         ran = {getattr(e.site.function, "lineno", 0) for e in self.trace.setup + self.trace.events}
-        tree = self.layout.tree
-        functions = [n for n in ast.walk(tree) if isinstance(n, ast.FunctionDef)]
-        owners: list[Any] = [n for n in functions if self.line(n) in ran]
-        owners += [n for n in tree.body if isinstance(n, ast.Assign)]
-        return [Scope(self, owner) for owner in owners]
+        cut_short = bool(self.trace.attempt.error)
+        scopes: dict[Any, Scope] = {}
+        for node in ast.walk(self.layout.tree):  # outer functions come first
+            outer = scopes.get(self.around(self.parent.get(node), ast.FunctionDef))
+            if isinstance(node, ast.FunctionDef) and (self.line(node) in ran or outer or cut_short):
+                scopes[node] = Scope(self, node, outer)
+            elif isinstance(node, ast.Assign) and not self.around(node, ast.FunctionDef):
+                scopes[node] = Scope(self, node, None)
+        return [scope for scope in scopes.values() if not self._is_given(scope.owner)]
+
+    def _is_given(self, node: Any) -> bool:
+        """A function that is word for word the solution's is sound. Its caller may not be."""
+        return isinstance(node, ast.FunctionDef) and f"\n{self.text(node)}\n\n" in self._others_text
 
 
 class Scope:
     """One function's nodes, and the names that it can use."""
 
-    def __init__(self, code: Code, owner: Any) -> None:
+    def __init__(self, code: Code, owner: Any, outer: "Scope | None") -> None:
         self.code, self.owner = code, owner
+        self.name: str = f"{outer.name}.{owner.name}" if outer else getattr(owner, "name", "")
         self.nodes = list(_working_parts(owner, inner=False))
         self.holds: dict[str, Any] = {}  # by name, or by `self.name`
         self.since: dict[str, int] = {}  # the line from which it has a value
@@ -204,10 +242,12 @@ class Scope:
                 loop = code.around(node, ast.For | ast.While | ast.comprehension)
                 start = getattr(loop, "lineno", node.lineno) - 1 if loop else node.lineno
                 self._bind(node.id, start, value)
+        for name, value in outer.holds.items() if outer else ():
+            self._bind(name, 0, value)
         for node in code.known if "self" in self.holds else ():
             if is_own_attribute(node) and node in code.parent and isinstance(node.ctx, ast.Store):
                 self._bind(code.text(node), 0, UNSEEN)
-        for node in self.nodes:
+        for node in nodes_in(owner):
             named = isinstance(node, ast.Name) or is_own_attribute(node)
             if named and isinstance(node.ctx, ast.Load):
                 self.read.add(name := code.text(node))
@@ -218,11 +258,14 @@ class Scope:
         self.holds.setdefault(name, value)
         self.since.setdefault(name, line)
 
+    @cached_property
+    def unused(self) -> list[str]:
+        return [name for name in self.holds if name not in self.read and "self" not in name]
+
     def is_read_after(self, name: str, at: Any) -> bool:
         loop = self.code.around(at, ast.For | ast.While)
-        reads = (
-            n for n in self.nodes if getattr(n, "id", "") == name and isinstance(n.ctx, ast.Load)
-        )
+        named = (n for n in nodes_in(self.owner) if getattr(n, "id", "") == name)
+        reads = (n for n in named if isinstance(n.ctx, ast.Load))
         return name.startswith("self.") or any(n.lineno > (loop or at).lineno for n in reads)
 
     @cached_property
@@ -256,6 +299,10 @@ class Scope:
                 if size not in found.values() or (name in self.parameters and "-" not in text):
                     found[text] = size
         return found
+
+
+def is_stored(node: Any, name: str) -> bool:
+    return isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Store)
 
 
 def is_own_attribute(node: Any) -> bool:

@@ -6,24 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from forward_lab.tutor.diagnosis.changes.code import Code, Edit, Scope, callee, nodes_in
+from forward_lab.tutor.diagnosis.changes.code import Code, Edit, Scope, callee
 from forward_lab.tutor.tracing.instrument import SYMBOLS
 
 OTHER_OPERATORS = {
-    "+": "- *",
-    "-": "+ /",
-    "*": "@ / + **",
-    "/": "* // -",
-    "@": "*",
-    "//": "/ %",
-    "%": "//",
-    "**": "*",
-    "&": "|",
-    "|": "&",
-    "^": "**",
+    **{"+": "- *", "-": "+ /", "*": "@ / + **", "/": "* // -", "@": "*", "//": "/ %"},
+    **{"%": "//", "**": "*", "&": "|", "|": "&", "^": "**"},
 }
+KINDS = {"*@": "product-kind", "///": "division-kind", "+-": "sign", "**^": "caret"}
 # What a formula has too much or too little of, by the operator that brings it in.
-PARTS = {"+": "term", "-": "subtraction", "*": "factor", "/": "division", "**": "power"}
+PARTS = {"+": "term", "-": "term", "*": "factor", "/": "division", "**": "power"}
 COMPARISONS = {
     ast.Lt: ("<", "<= >"),
     ast.Gt: (">", ">= <"),
@@ -33,24 +25,34 @@ COMPARISONS = {
     ast.NotEq: ("!=", "== >"),
     ast.Is: ("is", "=="),
 }
-# Steps that a whole line can lack: the text, and the step's name.
-WRAPPERS = (
-    ("{}.sum()", "sum"),
-    ("{}.mean()", "mean"),
-    ("{}.sum(axis=0)", "sum"),
-    ("{}.sum(axis=-1, keepdims=True)", "sum"),
-    ("__np__.sqrt({})", "sqrt"),
-    ("abs({})", "abs"),
-    ("__np__.log({})", "log"),
-    ("__np__.exp({})", "exp"),
-    ("__np__.maximum({}, 0)", "maximum"),
-)
+# Steps that a value can lack, and those that only a whole line can.
+STEPS = {
+    "-({})": "missing-minus",
+    "({}) ** 2": "missing-power",
+    "1 - ({})": "missing-step",
+    "2 * ({})": "missing-factor",
+    "({}) / 2": "missing-division",
+    "__np__.sqrt({})": "missing-root",
+    "__np__.abs({})": "missing-size",
+    "__np__.log({})": "missing-logarithm",
+}
+LAST_STEPS = {
+    "__np__.sum({})": "not-summed",
+    "__np__.mean({})": "not-averaged",
+    "__np__.sum({}, axis=0)": "not-summed",
+    "__np__.sum({}, axis=-1, keepdims=True)": "not-summed",
+    "__np__.exp({})": "missing-step",
+    "__np__.maximum({}, 0.0)": "missing-activation",
+    "__np__.tanh({})": "missing-activation",
+    "1 / (1 + __np__.exp(-({})))": "missing-activation",
+}
 
 
 def edits(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
     if isinstance(node, ast.BinOp) and type(node.op) in SYMBOLS:
         yield from _operators(code, node)
         yield from _brackets(code, node)
+        yield from _calls_brackets(code, node)
     elif isinstance(node, ast.AugAssign) and type(node.op) in SYMBOLS:
         yield from _updates(code, node)
     elif isinstance(node, ast.Compare):
@@ -59,9 +61,14 @@ def edits(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
         yield from _signs(code, node)
     elif getattr(node, "attr", "") == "inf":
         signed = code.parent[node] if isinstance(code.parent[node], ast.UnaryOp) else node
-        yield code.swap(2, signed, "0", "constant", code.text(signed), "0")
+        yield code.edit(signed, "0", "constant", code.text(signed))
     elif isinstance(node, ast.Constant) and type(node.value) in (int, float, bool):
         yield from _numbers(code, scope, node)
+    elif isinstance(getattr(node, "value", None), str):  # a setting, where an argument holds one
+        for name in (name for name in scope.unused if name in scope.parameters):
+            yield code.mend(node, name, "argument-unused", name, "text")
+    elif isinstance(node, ast.Tuple) and len(node.elts) == 1:
+        yield code.mend(node, code.text(node.elts[0]), "stray-comma")
     if isinstance(node, ast.expr) and isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
         yield from _further_steps(code, scope, node)
 
@@ -71,100 +78,87 @@ def _operators(code: Code, node: ast.BinOp) -> Iterator[Edit]:
     if isinstance(code.value(node), str):
         return
     arrays = min(code.rank(node.left), code.rank(node.right)) > 0
-    for place, other in enumerate(OTHER_OPERATORS[symbol].split()):
+    for other in OTHER_OPERATORS[symbol].split():
         idle = right == ("1" if other in ("*", "/", "//", "**") else "0")  # it only removes a step
         if (other != "@" or arrays) and not idle:
-            key = {"*@": "product-kind", "///": "division-kind"}.get(
-                "".join(sorted(symbol + other))
-            )
-            text = f"({left}) {other} ({right})"
-            yield code.swap(2 + place / 2, node, text, key or "operator", symbol, other)
+            slip = KINDS.get("".join(sorted(symbol + other)), "operator")
+            yield code.edit(node, f"({left}) {other} ({right})", slip, symbol, symbol + other)
     if symbol == "+" and ast.List in (type(node.left), type(node.right)) and code.rank(node) > 0:
-        yield code.mend(1.5, node, f"__np__.concatenate([{left}, {right}])", "plus-for-join")
+        yield code.mend(node, f"__np__.concatenate([{left}, {right}])", "plus-for-join")
+    if symbol == "*" and isinstance(node.left, ast.List) and len(node.left.elts) == 1:
+        rows = f"[{code.text(node.left.elts[0])} for _ in range({right})]"
+        yield code.mend(node, rows, "aliased-rows")
     if symbol in "*@" and code.rank(node.left) == code.rank(node.right) == 1:
-        yield code.swap(3, node, f"__np__.outer({left}, {right})", "function", symbol, "outer")
-    if symbol not in ("+", "*", "&", "|") or code.rank(node) < 0:
-        yield code.swap(2, node, f"({right}) {symbol} ({left})", "sides", symbol, symbol)
-    if (left, symbol) == ("1", "/"):
-        yield code.spoil(2, node, right, "inverse", right)
-    kind = PARTS.get(symbol, "factor")
-    yield code.drop(2.5, node, left, kind, right)
-    yield code.drop(2.5 if symbol in "+*@" else 3.5, node, right, "step", f"{left} {symbol} …")
-    if symbol in "+*":
-        yield code.drop(2.4, node, right, kind, left)
+        yield code.edit(node, f"__np__.outer({left}, {right})", "outer", symbol)
+    if symbol not in ("+", "*", "&", "|") or isinstance(code.value(node), list | tuple):
+        yield code.edit(node, f"({right}) {symbol} ({left})", "sides", symbol, symbol)
+    extra = f"extra-{PARTS.get(symbol, 'factor')}"
+    yield code.edit(node, left, extra, right, "right")
+    yield code.edit(node, right, extra if symbol in "+*" else "extra-step", left, "left")
 
 
 def _brackets(code: Code, node: ast.BinOp) -> Iterator[Edit]:
     symbol, left, right = SYMBOLS[type(node.op)], code.text(node.left), code.text(node.right)
-
-    def regrouped(text: str, first: str, then: str) -> Edit:
-        return code.swap(3, node, text, "grouping", first, then)
-
     if isinstance(inner := node.left, ast.BinOp) and (sign := SYMBOLS.get(type(inner.op))):
         a, b = code.text(inner.left), code.text(inner.right)
         together = f"({a}) {sign} (({b}) {symbol} ({right}))"
-        if sign + symbol in ("-+", "--", "/*", "//") and code.text(node).startswith(left):
-            yield code.mend(1.8, node, together, "unbracketed", right, f"{sign} {b}")
-        yield regrouped(together, sign, symbol)
-        yield regrouped(f"(({a}) {symbol} ({right})) {sign} ({b})", sign, symbol)
+        if sign + symbol not in ("++", "+-", "**", "*/", "@@"):  # those change nothing
+            yield code.edit(node, together, "grouping", sign=f"{sign} then {symbol}")
+        if sign + symbol not in ("++", "+-", "-+", "--", "**", "*/", "/*", "//"):
+            yield code.edit(node, f"(({a}) {symbol} ({right})) {sign} ({b})", "grouping")
     if isinstance(inner := node.right, ast.BinOp) and (sign := SYMBOLS.get(type(inner.op))):
         a, b = code.text(inner.left), code.text(inner.right)
-        yield regrouped(f"(({left}) {symbol} ({a})) {sign} ({b})", sign, symbol)
-        yield regrouped(f"({a}) {sign} (({left}) {symbol} ({b}))", sign, symbol)
-    if symbol in "+-":
-        if (text := left.lstrip("(")).startswith("-") and left == text:
-            yield code.swap(2, node, f"-({text[1:]} {symbol} ({right}))", "minus", "first", "all")
-        for side in (node.left, node.right):  # a term that belongs under a root, or in a sum
-            for call in nodes_in(side):
-                if isinstance(call, ast.Call) and call.args and code.parent[call] is not node:
-                    other = node.right if side is node.left else node.left
-                    moved = f"({code.text(call.args[0])}) {symbol} ({code.text(other)})"
-                    text = code.layout.spliced(code.put(call.args[0], moved), *code.span(side))
-                    edit = code.swap(5, node, text, "", code.text(other), callee(call))
-                    yield _inwards(edit)
+        yield code.edit(node, f"(({left}) {symbol} ({a})) {sign} ({b})", "grouping", sign="right")
+        yield code.edit(node, f"({a}) {sign} (({left}) {symbol} ({b}))", "grouping")
+    if symbol in "+-" and left.startswith("-"):
+        yield code.edit(node, f"-({left[1:]} {symbol} ({right}))", "minus")
+
+
+def _calls_brackets(code: Code, node: ast.BinOp) -> Iterator[Edit]:
+    """A part that belongs inside a call next to it, or outside the call that holds it."""
+    symbol, left, right = SYMBOLS[type(node.op)], code.text(node.left), code.text(node.right)
     for side, other in ((node.left, node.right), (node.right, node.left)):
-        held = _subject(code, side)
-        if held:
+        if held := _subject(code, side):
             parts = (held, other) if side is node.left else (other, held)
             moved = f" {symbol} ".join(f"({code.text(part)})" for part in parts)
             text = code.layout.spliced(code.put(held, moved), *code.span(side))
-            part = f"{symbol} {code.text(other)}"
-            yield _inwards(code.swap(3, node, text, "", part, callee(side)))
+            yield code.edit(node, text, "bracket", callee(side), "inwards")
     outer = code.parent[node]
     if isinstance(outer, ast.Attribute | ast.GeneratorExp | ast.ListComp):
         outer = code.parent[outer]
     if _subject(code, outer) is node:
-        for kept, form, part in (
-            (left, f"({{}}) {symbol} ({right})", f"{symbol} {right}"),
-            (right, f"({left}) {symbol} ({{}})", f"{left} {symbol}"),
-        ):
-            inside = code.layout.spliced(code.put(node, kept), *code.span(outer))
-            edit = code.swap(3, outer, form.replace("{}", inside, 1), "", part, callee(outer))
-            yield _inwards(edit, "inside", "outside")
+        without_right, without_left = (
+            code.layout.spliced(code.put(node, kept), *code.span(outer)) for kept in (left, right)
+        )
+        for text in (f"{without_right} {symbol} ({right})", f"({left}) {symbol} {without_left}"):
+            yield code.edit(outer, text, "bracket", callee(outer), "outwards")
 
 
 def _subject(code: Code, node: Any) -> Any:
     """What a call works on: `x` in `np.sqrt(x)` and in `x.sum()`."""
-    if not isinstance(node, ast.Call):
+    if not isinstance(node, ast.Call) or callee(node) == "len":
         return None
     owner = getattr(node.func, "value", None)
-    subject = owner if owner and code.rank(owner) >= 0 else next(iter(node.args), None)
+    is_method = owner and code.rank(owner) >= 0 and code.text(owner) != "np"
+    subject = owner if is_method else next(iter(node.args), None)
     return getattr(subject, "elt", subject)  # the term that a comprehension adds up
-
-
-def _inwards(edit: Edit, was: str = "outside", now: str = "inside") -> Edit:
-    assert edit.mends
-    edit.mends, edit.makes = edit.mends._replace(key=was), edit.mends._replace(key=now)
-    return edit
 
 
 def _updates(code: Code, node: ast.AugAssign) -> Iterator[Edit]:
     symbol, target, value = SYMBOLS[type(node.op)], code.text(node.target), code.text(node.value)
     for other in OTHER_OPERATORS[symbol].split()[:2]:
-        yield code.swap(2, node, f"{target} {other}= {value}", "operator", symbol, other)
-    yield code.drop(2, node, f"{target} = {value}", "total", target)
-    yield code.mend(2, node, f"{target} = {target} {symbol} ({value})", "in-place", target)
-    yield code.drop(2.5, node, "pass", PARTS.get(symbol, "factor"), value)
+        slip = KINDS.get("".join(sorted(symbol + other)), "operator")
+        yield code.edit(node, f"{target} {other}= {value}", slip, f"{symbol}=", symbol + other)
+    yield code.edit(node, f"{target} = {value}", "extra-total", target)
+    yield code.mend(node, f"{target} = {target} {symbol} ({value})", "in-place", target)
+    yield code.edit(node, "pass", f"extra-{PARTS.get(symbol, 'factor')}", value, "whole line")
+    if isinstance(picked := node.target, ast.Subscript) and symbol in "+-":
+        place = f"{code.text(picked.value)}, __np__.s_[{code.text(picked.slice)}]"
+        place = (
+            place.replace("__np__.s_[", "(").removesuffix("]") + ")" if ":" not in place else place
+        )
+        name = "add" if symbol == "+" else "subtract"
+        yield code.mend(node, f"__np__.{name}.at({place}, {value})", "repeated-ids", target)
 
 
 def _comparisons(code: Code, node: ast.Compare) -> Iterator[Edit]:
@@ -173,135 +167,121 @@ def _comparisons(code: Code, node: ast.Compare) -> Iterator[Edit]:
     if len(node.ops) > 1 or not symbol:
         return
     if right.endswith(".nan") and symbol in ("==", "!="):
-        yield code.mend(
-            0.5, node, "~" * (symbol == "!=") + f"__np__.isnan({left})", "equals-nan", symbol
-        )
+        yield code.mend(node, "~" * (symbol == "!=") + f"__np__.isnan({left})", "equals-nan")
+    if symbol == "==" and isinstance(code.parent[node], ast.Expr):
+        yield code.mend(code.parent[node], f"{left} = {right}", "compared")
+    if code.rank(node.left) > 0 and isinstance(node.comparators[0], ast.Constant):
+        yield code.mend(node, left, "decided", left)
     for other in others.split():
-        key = "boundary" if other[0] == symbol[0] else "comparison"
-        yield code.swap(
-            2 - 0.2 * (key == "boundary"), node, f"({left}) {other} ({right})", key, symbol, other
-        )
+        slip = "boundary" if other[0] == symbol[0] else "comparison"
+        yield code.edit(node, f"({left}) {other} ({right})", slip, symbol)
     if isinstance(inner := node.left, ast.BinOp) and (sign := SYMBOLS.get(type(inner.op))):
         text = f"({code.text(inner.left)}) {sign} (({code.text(inner.right)}) {symbol} ({right}))"
-        yield code.mend(2, node, text, "comparison-last")
+        yield code.mend(node, text, "comparison-last")
 
 
 def _signs(code: Code, node: ast.UnaryOp) -> Iterator[Edit]:
     inner = node.operand
-    if isinstance(node.op, ast.USub):
-        yield code.drop(2.5, node, code.text(inner), "minus", code.text(inner))
+    if getattr(code.parent[node], "step", None) is node:
+        yield code.edit(node, "1", "direction", code.text(code.around(node, ast.Subscript)))
+    elif isinstance(node.op, ast.USub):
+        yield code.edit(node, code.text(inner), "extra-minus", code.text(node))
         if isinstance(inner, ast.BinOp) and isinstance(inner.op, ast.Add | ast.Sub):
-            yield code.swap(2, node, f"-{code.text(inner)}", "minus", "all", "first")
+            yield code.edit(node, f"-{code.text(inner)}", "minus")
     elif not isinstance(node.op, ast.UAdd):
-        yield code.swap(2, node, code.text(inner), "negated", "", "")
+        yield code.edit(node, code.text(inner), "negated")
 
 
 def _numbers(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
-    number, parent = node.value, code.parent[node]
+    number, written, parent = node.value, code.text(node), code.parent[node]
     if getattr(parent, "arg", None) in ("axis", "keepdims"):
         return
     if isinstance(number, bool):
-        yield code.swap(2, node, repr(not number), "setting", repr(number), repr(not number))
+        yield code.edit(node, repr(not number), "setting", written)
         return
-    key = "power" if getattr(parent, "right", None) is node and " ** " in code.text(parent) else ""
+    is_power = getattr(parent, "right", None) is node and isinstance(parent.op, ast.Pow)
     near = [number + 1, number - 1] if type(number) is int else []
+    scaled = [float(f"{number * factor:.12g}") for factor in (100, 0.01) if number not in (0, 1, 2)]
     usual = [n for n in code.constants if type(n) is not str][:8]
-    for place, other in enumerate(dict.fromkeys([*near, 0, 1, 2, -1, 0.5, *usual])):
-        if other != number:
-            cost = 3 if place < len(near) else 4.5
-            if isinstance(parent, ast.Assign) and other in (
-                0,
-                1,
-            ):  # where a count or a search starts
-                cost = 2.2
-            if isinstance(parent, ast.Compare) and other in near and code.rank(parent) == 0:
-                yield code.mend(1.4, node, repr(other), "tested-number", repr(number), repr(other))
-            yield code.swap(cost, node, repr(other), key or "constant", repr(number), repr(other))
-    for factor in (100, 0.01) if number not in (0, 1, 2) else ():  # fractions and percentages
-        other = float(f"{number * factor:.12g}")
-        yield code.swap(
-            3.1 + factor / 1000, node, repr(other), "constant", repr(number), f"{other:g}"
-        )
-    if number in (0, 1) and isinstance(parent, ast.BinOp):
-        for name in (n for n, value in scope.names(node).items() if isinstance(value, np.ndarray)):
-            yield code.mend(4, node, name, "name", repr(number), name)
-    if repr(number) == "0":
-        yield code.mend(2, node, "0.0", "whole-zero")
-    if number == 0 or abs(number) >= 1e3:
+    for other in dict.fromkeys([*near, 0, 1, 2, -1, 0.5, *usual, *scaled]):
+        if other != number and not (is_power and other in (0, 1)):
+            sign = f"{type(parent).__name__} {'near' * (other in near)}"
+            yield code.edit(node, repr(other), "power" if is_power else "constant", written, sign)
+    for name in (name for name in ("e", "pi") if 0 < abs(number - getattr(np, name)) < 0.02):
+        yield code.mend(node, f"__np__.{name}", "rounded-constant", written)
+    if written == "0":
+        yield code.mend(node, "0.0", "whole-zero")
+    if (number == 0 or abs(number) >= 1e3) and not isinstance(parent, ast.Compare):
+        slip = "bound-from-zero" if isinstance(parent, ast.Assign) and not number else "constant"
         for bound in ("-__np__.inf", "__np__.inf"):
-            said = ("constant", repr(number), bound.replace("__np__", "np"))
-            slip = (
-                ("bound-from-zero",)
-                if isinstance(parent, ast.Assign)
-                and not number
-                and isinstance(parent.targets[0], ast.Name)
-                else said
-            )
-            yield code.mend(3.5, node, bound, *slip)
-    unused = [name for name in scope.parameters if name not in scope.read]
+            yield code.mend(node, bound, slip, written, "infinity")
     floats = [name for name, value in scope.names(node).items() if isinstance(value, float)]
+    unused = [name for name in scope.unused if name in scope.parameters]
     for name in dict.fromkeys([*unused, *floats, *scope.sizes(node)]):
-        cost = 1.5 if name in unused else 5.5 if number in (0, 1) else 4
-        yield code.mend(cost, node, name, "fixed-number", repr(number), name)
+        sign = "unused" if name in unused else "0 or 1" * (number in (0, 1))
+        yield code.mend(node, name, "fixed-number", written, sign)
 
 
 def _further_steps(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
     parent, text, value = code.parent[node], code.text(node), code.value(node)
-    if (
-        isinstance(node, ast.Name)
-        and code.rank(node) == 0
-        and isinstance(parent, ast.Call | ast.keyword)
-    ):
-        yield code.mend(3, node, f"1 / {text}", "inverse", text)
+    is_object = callable(code.trace.case.function) and isinstance(node, ast.Attribute)
     if code.rank(node) < 0 or isinstance(node, ast.Constant) or isinstance(parent, ast.Attribute):
         return
+    if getattr(parent, "func", None) is node or (isinstance(node, ast.Tuple) and not is_object):
+        return
     if type(value) is int:
-        wraps = isinstance(node, ast.BinOp) and isinstance(code.trace.attempt.error, IndexError)
-        for size in scope.sizes(node) if wraps else ():
-            yield code.mend(1.6, node, f"({text}) % {size}", "no-wrap", text)
-        for sign in "+-":
-            other = f"{text} {sign} 1"
-            yield code.swap(3.5, node, f"({text}) {sign} 1", "off-by-one", text, other)
-        if isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Div | ast.Mult):
-            yield code.add(4, node, f"({text}) ** 0.5", "call", "sqrt")
-            yield code.add(4, node, f"2 * ({text})", "factor", "2")
+        if not isinstance(getattr(node, "operand", None), ast.Constant):
+            yield from _counts(code, scope, node)
         return
     if np.asarray(value).dtype == bool:
-        yield code.swap(4, node, f"__np__.logical_not({text})", "negated", "", "")
+        yield code.edit(node, f"__np__.logical_not({text})", "negated")
         return
     holder = code.parent[parent] if isinstance(parent, ast.Tuple | ast.Dict) else parent
-    whole = isinstance(holder, ast.Assign | ast.AugAssign | ast.Return)
-    for name, held in (
-        scope.names(node).items() if isinstance(node, ast.BinOp) and not whole else ()
-    ):
-        if isinstance(held, np.ndarray) and held.shape == np.shape(value) and name not in text:
-            yield code.spoil(3.5, node, name, "name", name, text)
-    if whole and isinstance(node, ast.Name):
-        yield code.mend(4, node, "1", "name", text, "1")
-    cost = (
-        4 + (isinstance(node, ast.Name) and isinstance(holder, ast.Return))
-        if whole
-        else 5
-        if isinstance(parent, ast.Call)
-        else 6
+    whole = (
+        isinstance(holder, ast.Assign | ast.AugAssign | ast.Return) or callee(parent) == "append"
     )
-    yield code.add(cost, node, f"-({text})", "minus", text)
-    yield code.add(cost + 1.2, node, f"({text}) ** 2", "power", "2")
-    yield code.add(cost + 1, node, f"1 - ({text})", "step", "1 - …")
-    yield code.add(cost + 1, node, f"2 * ({text})", "factor", "2")
-    yield code.add(cost + 1, node, f"({text}) / 2", "division", "2")
-    for form, name in WRAPPERS if whole else WRAPPERS[4:7]:
-        if code.rank(node) or not form.startswith("{}"):
-            yield code.add(cost + 1, node, form.format(f"({text})"), "call", name)
+    sign = "whole" if whole else "argument" if isinstance(parent, ast.Call) else "part"
+    for form, slip in (STEPS | LAST_STEPS if whole else STEPS).items():
+        if code.rank(node) or slip not in ("not-summed", "not-averaged"):
+            yield code.edit(node, form.format(text), slip, text, sign)
+    if sign == "argument" and isinstance(node, ast.Name) and code.rank(node) == 0:
+        yield code.mend(node, f"1 / {text}", "inverse", text)
     if isinstance(holder, ast.Return) and code.rank(node):
-        yield code.mend(3.5, node, f"({text})[1:]", "one-too-many", "first")
-        yield code.mend(3.5, node, f"({text})[:-1]", "one-too-many", "last")
-    if not whole:
-        return
-    numbers = {n: v for n, v in scope.names(node).items() if isinstance(v, float)}
-    by_value = {size: name for name, size in reversed(scope.sizes(node).items()) if size != 1}
-    unused = [name for name in scope.names(node) if name not in scope.read]
-    for name in (n for n in dict.fromkeys([*unused, *by_value.values(), *numbers]) if n != text):
-        for symbol in "/*+-" if name in unused else "/*":
-            price = 3.5 if name in unused else 4.5 if symbol == "/" else 5.5
-            yield code.add(price, node, f"({text}) {symbol} {name}", PARTS[symbol], name)
+        for kept in ("[1:]", "[:-1]"):
+            yield code.mend(node, f"({text}){kept}", "one-too-many", text)
+    if whole:
+        yield from _other_values(code, scope, node)
+
+
+def _counts(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
+    text, parent = code.text(node), code.parent[node]
+    wraps = isinstance(node, ast.BinOp) and isinstance(code.trace.attempt.error, IndexError)
+    for size in scope.sizes(node) if wraps else ():
+        yield code.mend(node, f"({text}) % {size}", "no-wrap", text)
+    for sign in "+-":
+        yield code.edit(node, f"({text}) {sign} 1", "off-by-one", text, type(parent).__name__)
+    for name in scope.parameters if text in scope.counters else ():
+        if type(scope.holds[name]) is int:  # a position that has to move in strides
+            yield code.edit(node, f"{text} * {name}", "missing-factor", text, "stride")
+    if isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Div | ast.Mult):
+        yield code.edit(node, f"({text}) ** 0.5", "missing-root", text, "count")
+        yield code.edit(node, f"2 * ({text})", "missing-factor", text, "count")
+
+
+def _other_values(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
+    """A line that leaves out an argument, a count or another single number."""
+    text, names = code.text(node), scope.names(node)
+    for name in (name for name in scope.unused if name in names and name != text):
+        entries = [f"{name}[{each}]" for each in scope.counters if code.rank(node) == 0]
+        for other in (name, *entries):
+            for symbol in "/*+-":
+                slip = "argument-unused" if name in scope.parameters else "value-unused"
+                yield code.mend(node, f"({text}) {symbol} {other}", slip, name, symbol)
+    counts = {size: name for name, size in reversed(scope.sizes(node).items()) if size != 1}
+    numbers = [name for name, value in names.items() if isinstance(value, float) and name != text]
+    for name in (*counts.values(), *numbers):
+        for symbol in "/*":
+            sign = "number" if name in numbers else "count"
+            yield code.edit(
+                node, f"({text}) {symbol} {name}", f"missing-{PARTS[symbol]}", text, sign
+            )

@@ -24,11 +24,12 @@ from forward_lab.tutor.running.limits import FILENAME, RunEnded
 from forward_lab.tutor.values import copy_of
 
 T = TypeVar("T")
-MAX_TURNS = 20_000  # of all loops in one call
+MAX_TURNS = 50_000  # of all loops in one call
 SPARE_ROUNDS = 120  # turns of `while` loops beyond the unchanged code's: a changed one may not end
 TURNS_PER_UNIT = 12
 COMPILING = 3  # units, for a change that needs its function compiled again
 _LOOP = re.compile(r"^( *)(for|while) .*:$", re.MULTILINE)
+_STORE = re.compile(r"^ +([\w.]+|\(?[\w., ]+\)?)(\[.*\])? [-+*/@]*= .*$", re.MULTILINE)
 _NEEDS_ITS_FRAME = re.compile(rb":=|\blambda\b|\byield\b|\bsuper\(|\bawait\b")
 
 
@@ -51,7 +52,10 @@ def _statement(text: str) -> CodeType:
     def counted(loop: re.Match[str]) -> str:
         return f"{loop[0]}\n{loop[1]}    __turn__({loop[2] == 'while'})"
 
-    return compile(_LOOP.sub(counted, text), FILENAME, "exec", dont_inherit=True)
+    def noted(store: re.Match[str]) -> str:
+        return f"{store[0]}; __note__(({store[1]},))"
+
+    return compile(_STORE.sub(noted, _LOOP.sub(counted, text)), FILENAME, "exec", dont_inherit=True)
 
 
 @lru_cache(maxsize=4096)
@@ -66,8 +70,10 @@ class Trials:
         self._active: dict[int, CodeType] = {}
         self._turns = self._rounds = self._most_rounds = 0
         self._usual_rounds: dict[Case, int] = {}
-        self._names: dict[str, Any] = {"__np__": np, "__on__": self._active}
+        self._names: dict[str, Any] = {"__name__": "__main__", "__np__": np, "__on__": self._active}
+        self.stored: list[Any] = []  # what each assignment of the last call left in its names
         self._names |= {"__changed__": self._evaluate, "__turn__": self._count}
+        self._names["__note__"] = self.stored.extend
         self._slots = sorted(self._switchable())
         switches = tuple(
             splice
@@ -144,6 +150,7 @@ class Trials:
             self.call((), case)
             self._usual_rounds[case] = self._rounds
         args, self._turns, self._rounds = copy_of(case.args), 0, 0
+        self.stored.clear()
         self._most_rounds = 2 * self._usual_rounds.get(case, 0) + SPARE_ROUNDS
         try:
             outcome = Outcome(self.task.call(self._load(splices), case, args))

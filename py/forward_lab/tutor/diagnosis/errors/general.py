@@ -1,93 +1,83 @@
-"""Exceptions that say what went wrong on a line, but not what led up to it."""
+"""Exceptions from unfinished work, from the test's own code, and of any other kind."""
 
 import ast
 
-from forward_lab.tutor.diagnosis.errors.failure import Failure
-from forward_lab.tutor.diagnosis.errors.shapes import find_clash
-from forward_lab.tutor.diagnosis.finding import Finding, quote
-from forward_lab.tutor.running.learner import learner_frames
-from forward_lab.tutor.tracing.alignment import ancestors
+from forward_lab.tutor.diagnosis.errors.failure import Failure, Rule
+from forward_lab.tutor.diagnosis.errors.names import NEEDS_INIT, NEEDS_SELF
+from forward_lab.tutor.diagnosis.finding import Finding
+from forward_lab.tutor.values import describe
+from forward_lab.tutor.words import listed, shorten
+
+FACTS: list[Rule] = [
+    (r"axis -?\d+ is out of bounds", "axis-out-of-range",
+     "Line {line} names an axis that the array does not have",
+     "Axes count from 0. NumPy says: {message}."),
+    ("index.* out of (range|bounds)|too many indices", "index-out-of-range",
+     "Line {line} asks for a position that is not there",
+     "Positions count from 0. Python says: {message}."),
+    ("cannot reshape", "reshape-size",
+     "Line {line} reshapes an array to a size that it does not have",
+     "Reshaping keeps the number of entries, which can differ from test to test. NumPy says: "
+     "{message}."),
+    ("values to unpack|cannot unpack", "unpack-count",
+     "Line {line} has a different number of names and values", "Python says: {message}."),
+    ("could not broadcast input array|setting an array element with a sequence", "does-not-fit",
+     "Line {line} puts values into a space of another shape", "NumPy says: {message}."),
+    ("object is not iterable|cannot be interpreted as an integer", "loop-over-number",
+     "Line {line} gets another kind of value than it needs",
+     "A count is one whole number, and a collection has items. Python says: {message}."),
+    ("(division|modulo) by zero", "division-by-zero", "Line {line} divides by zero",
+     "The denominator is 0 for this input."),
+]  # fmt: skip
 
 
-def describe_error(f: Failure) -> Finding | None:
-    """True of the line, though what led up to it may lie elsewhere."""
-    sizes = ", ".join(
-        f"{quote(e.site.text)} has shape {e.value.shape}"
-        for e in f.operands
-        if e.value is not None and e.value.ndim and type(e.raw) is not tuple
-    )
-    said = f"Python says: {f.message.rstrip('.')}. {sizes}{'.' * bool(sizes)}"
-    if f.says("axis -?\\d+ is out of bounds"):
-        return f.finding(
-            "axis-out-of-range",
-            "names an axis that the array does not have",
-            f"{said} Axes count from 0.",
-        )
-    if isinstance(f.error, IndexError) and f.says("out of|too many"):
-        return f.finding(
-            "index-out-of-range",
-            f"reaches past the end in {f.code}",
-            f"{said} Positions count from 0.",
-        )
-    if isinstance(f.error, KeyError):
-        keys = [
-            ", ".join(map(repr, list(e.raw)[:8])) for e in f.operands if isinstance(e.raw, dict)
-        ]
-        return f.finding(
-            "missing-key",
-            f"looks up the key {f.message}, which is not there",
-            f"Its keys are {keys[0]}." if keys and keys[0] else "Check how the keys are spelt.",
-        )
-    if f.says("cannot reshape"):
-        return f.finding(
-            "reshape-size",
-            "reshapes an array to a size that it does not have",
-            f"{said} Take sizes from the arguments: they differ from test to test.",
-        )
-    if f.says("values to unpack|cannot unpack"):
-        return f.finding("unpack-count", "has a different number of names and values", said)
-    if f.says("could not broadcast input array|setting an array element with a sequence"):
-        return f.finding("does-not-fit", "stores values in a space of another shape", said)
-    if f.says("object is not iterable|cannot be interpreted as an integer"):
-        return f.finding(
-            "loop-over-number",
-            "mixes up a count and a collection",
-            f"{said} `range` takes a whole number, and `for` takes something with items.",
-        )
-    if (
-        f.says("mismatch in its core dimension|not aligned|could not be broadcast")
-        and f.site
-        and f.callee in f.trace.args
-    ):
-        what = f"hands `{f.callee}` an array of a shape that it cannot work with"
-        return f.finding("wrong-shape-passed", what, said)
-    clash = find_clash(f.trace)
-    lengths = [side["shape"][side["axis"]] for side in clash.picture["operands"]] if clash else []
-    for event in sorted(ancestors(f.operands), key=lambda each: each.index):
-        if (
-            isinstance(event.site.node, ast.Constant)
-            and type(event.raw) is int
-            and event.raw in lengths
-            and event.raw > 2
-        ):
-            why = "The sizes differ from test to test, so take them from the arguments."
-            return Finding("hard-coded-size", f"fixes a size at {event.raw}", why, event.site)
-    if isinstance(f.error, ZeroDivisionError):
-        return f.finding(
-            "division-by-zero",
-            "divides by zero",
-            f"The denominator in {f.code} is 0 for this input.",
-        )
-    frames = learner_frames(f.error)
-    if (
-        frames
-        and frames[-1].tb_next is None
-        and isinstance(f.error, AssertionError | ValueError)
-        and not (f.site and f.operands)
-    ):
-        why = (
-            f"Your own check raises {type(f.error).__name__}. The tests only pass valid "
-            "arguments, so the check, or a value that it looks at, is wrong."
-        )
-        return f.finding("own-check-fails", "rejects a valid input", why)
+def unfinished(f: Failure) -> Finding | None:
+    if isinstance(f.error, NotImplementedError):
+        what = "Line {line} is unfinished: it raises `NotImplementedError`"
+        why = "That marks the place for your code, and stops the function there."
+        return f.finding("not-implemented", what, why)
+    indexes = f.site and isinstance(f.site.node, ast.Subscript)
+    if f.says("'ellipsis'") or (any(e.raw is ... for e in f.operands) and not indexes):
+        what = "Line {line} works with a value that is still the placeholder `...`"
+        return f.finding("not-implemented", what, "The step that makes it is unfinished.")
     return None
+
+
+def plain_facts(f: Failure) -> Finding:
+    if isinstance(f.error, KeyError):
+        keys = next(([*e.raw] for e in f.operands if isinstance(e.raw, dict)), None)
+        what = "Line {line} looks up the key `{key}`, which is not there"
+        why = "The keys there are {keys}." if keys else "A key has to be stored before it is read."
+        key, keys = shorten(f.message), [repr(k) for k in keys or () if type(k) in (str, int)]
+        return f.finding("missing-key", what, why, key=key, keys=listed(keys))
+    what = "Line {line} raises `{kind}`"
+    why = "Python says: {message}." if f.message else "The Console has the details."
+    return f.first_of(FACTS) or f.finding("exception", what, why, kind=type(f.error).__name__)
+
+
+def raised_by_the_test(f: Failure) -> Finding | None:
+    """The exercise's own code raised it, in using what the learner's code defines or returns."""
+    if called := f.says(r"(\w+)\.(\w+)\(\) (takes|missing|got)"):
+        classes = (n for n in ast.walk(ast.parse(f.trace.source)) if isinstance(n, ast.ClassDef))
+        for node in (each for owner in classes if owner.name == called[1] for each in owner.body):
+            if isinstance(node, ast.FunctionDef) and node.name == called[2]:
+                f.where = node.lineno
+                what = "Line {line} gives `{name}` other parameters than the tests pass"
+                if [each.arg for each in node.args.args[:1]] != ["self"]:
+                    return f.finding("missing-self", what, NEEDS_SELF, name=node.name)
+                return f.finding("wrong-signature", what, "Python says: {message}.", name=node.name)
+    if bare := f.says(r"(\w+)\(\) takes no arguments"):
+        what = "Your class `{name}` takes no arguments, and the tests pass some"
+        return f.finding("missing-init", what, NEEDS_INIT, name=bare[1])
+    if isinstance(f.error, AttributeError) and f.error.name:
+        owner = type(f.error.obj)
+        if vars(f.trace.learner.module).get(owner.__name__) is owner:
+            what = "Your `{owner}` has no `{name}` when the test asks for it"
+            why = "The tests use exactly that name. An object keeps only what is stored on `self`."
+            blanks = {"owner": owner.__name__, "name": f.error.name}
+            return f.finding("missing-attribute", what, why, **blanks)
+    if f.trace.result is None:
+        return None
+    what = "Your code returns {value}, which the test cannot check"
+    why = "Compare it with what the task asks for."
+    return f.finding("result-unreadable", what, why, value=describe(f.trace.result))

@@ -5,12 +5,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from forward_lab.tutor.diagnosis.finding import quote
+from forward_lab.tutor.diagnosis.errors.failure import Failure
+from forward_lab.tutor.diagnosis.finding import Finding
 from forward_lab.tutor.tracing.instrument import SYMBOLS
 from forward_lab.tutor.tracing.trace import Trace
+from forward_lab.tutor.words import say, shorten
 
 PRODUCTS = ("@", "dot", "matmul")
 ELEMENTWISE = ("add", "subtract", "multiply", "divide", "maximum", "minimum")
+INNER = (
+    "A matrix product needs the inner dimensions to be equal. In `{first}` and `{second}` they "
+    "are {m} and {n}."
+)
+FROM_THE_RIGHT = (
+    "Entry by entry, dimensions are matched from the right and must be equal or 1. In `{first}` "
+    "and `{second}` they are {m} and {n}."
+)
 
 
 class Clash(NamedTuple):
@@ -31,7 +41,7 @@ def find_clash(trace: Trace) -> Clash | None:
         return None
     if operator in PRODUCTS:
         axes = (len(left) - 1, max(len(right) - 2, 0))
-        rule = "A matrix product needs the inner dimensions to be equal"
+        rule = INNER
     elif operator in (*SYMBOLS.values(), *ELEMENTWISE):
         ends = range(1, min(len(left), len(right)) + 1)
         in_place = isinstance(site.node, ast.AugAssign)  # the left side cannot grow
@@ -40,19 +50,27 @@ def find_clash(trace: Trace) -> Clash | None:
         if end is None:
             return None
         axes = (len(left) - end, len(right) - end)
-        rule = "Entry by entry, dimensions are matched from the right and must be equal or 1"
+        rule = FROM_THE_RIGHT
     else:
         return None
     sizes = left[axes[0]], right[axes[1]]
     if sizes[0] == sizes[1]:
         return None
-    texts = [event.site.text for event in operands]
-    sentence = (
-        f"On line {site.line}, `{operator}` gets {quote(texts[0])} with shape {left} and "
-        f"{quote(texts[1])} with shape {right}. {rule}, but they are {sizes[0]} and {sizes[1]}."
-    )
+    texts = [shorten(event.site.text) for event in operands]
+    sentence = say(rule, first=texts[0], second=texts[1], m=sizes[0], n=sizes[1])
     sides = [
-        {"text": quote(text)[1:-1], "shape": shape, "axis": axis}
+        {"text": text, "shape": shape, "axis": axis}
         for text, shape, axis in zip(texts, shapes, axes, strict=True)
     ]
     return Clash(sentence, {"operator": operator, "operands": sides})
+
+
+def clash(f: Failure) -> Finding | None:
+    found = find_clash(f.trace) if f.error is f.trace.attempt.error else None
+    if not found:
+        return None
+    operator, (left, right) = found.picture["operator"], found.picture["operands"]
+    what = "Line {line} gives `{operator}` the shapes {left} and {right}, which do not fit"
+    blanks = {"operator": operator, "left": left["shape"], "right": right["shape"]}
+    blanks["rule"] = found.sentence
+    return Finding("shapes-clash", what, "{rule}", f.where, blanks, shapes=found.picture)

@@ -8,6 +8,7 @@ from forward_lab.tutor.grading.task import Task
 from forward_lab.tutor.tracing.follow import stage_places, their_stages
 from forward_lab.tutor.tracing.stages import Stage, parts_of, stages_of
 from forward_lab.tutor.tracing.trace import Trace
+from forward_lab.tutor.words import say
 
 MAX_ENTRIES = 6
 MAX_TOGETHER = 8
@@ -22,21 +23,37 @@ def _network_stages(task: Task, trace: Trace) -> list[Stage]:
     turn = np.transpose if network.convention == "columns" else np.asarray
     return [
         Stage(
-            network.describe(stage).replace("`", "").removeprefix("the "),
+            network.describe(stage),
             turn(stage.value),
             turn(theirs[index]),
             is_result=stage is network.stages[-1],
         )
         for index, stage in enumerate(network.stages)
-        if index in theirs and stage.kind != "product"
+        if index in theirs and stage.kind in ("sum", "activation")
     ]
+
+
+def _own_stages(task: Task, trace: Trace, line: int | None) -> list[Stage]:
+    """In the order of the work, under the lesson's names or the learner's, never the solution's."""
+    parts = parts_of(task, trace.case, trace.result)
+    keys = [name for name in parts if isinstance(trace.result, dict) or not name.isidentifier()]
+    known = [*task.returned_names(trace.case), *keys]
+    stages = []
+    for stage in stages_of(task, trace.case, trace):
+        target = stage.site.target if stage.site else ""
+        if stage.is_result:
+            name = stage.name if stage.name in known else target or say("the result")
+            stages.append(stage._replace(name=name))
+        elif stage.site and (stage.site.line, target) == (line, stage.name):
+            stages.append(stage)
+    return stages
 
 
 def _label(place: list[int], shape: tuple[int, ...], convention: str | None) -> str:
     """With one example in a network, an entry is a unit of the diagram."""
     units = 0 if convention == "columns" else -1
     if convention and shape and shape[units] == np.prod(shape):
-        return f"unit {place[units] + 1}"
+        return say("unit {number}", number=place[units] + 1)
     return str(place)
 
 
@@ -60,20 +77,7 @@ def differences(task: Task, trace: Trace, line: int | None) -> dict[str, Any] | 
     """A stage that is only guessed at is shown if the `line` that is blamed has its name."""
     if trace.attempt.problem != "value" or trace.case.check:
         return None
-    stages = _network_stages(task, trace) or [
-        stage
-        for stage in stages_of(task, trace.case, trace)
-        if stage.is_result
-        or (stage.site and (stage.site.line, stage.site.target) == (line, stage.name.split()[0]))
-    ]
-    order = [*parts_of(task, trace.case, trace.result)]
-    stages.sort(
-        key=lambda stage: (
-            order.index(stage.name)
-            if stage.is_result and stage.name in order
-            else stage.is_result - 1
-        )
-    )
+    stages = _network_stages(task, trace) or _own_stages(task, trace, line)
     compared = [(stage, stage.right(trace.case)) for stage in stages]
     wrong = [
         (stage, right)

@@ -1,0 +1,183 @@
+"""The solution's own lines, put into the learner's names, as changes of the learner's code.
+
+They mend what no small change does: another formula, or a step that is not there at all.
+"""
+
+import ast
+import builtins
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from forward_lab.tutor.diagnosis.changes.code import UNSEEN, Code, Edit, Scope, callee, nodes_in
+from forward_lab.tutor.tracing.alignment import is_telling
+
+BORROWED = ("formula", "missing-last-step", "missing-line")
+MAX_LENGTH = 110  # characters
+MAX_DEPTH = 2  # of the solution's names that are written out
+MAX_PLACES = 8  # for one new line
+
+
+def _is_same(a: Any, b: Any) -> bool:
+    numbers = (np.ndarray, np.generic, int, float, list)
+    if not (isinstance(a, numbers) and isinstance(b, numbers)):
+        return False
+    try:
+        return np.shape(a) == np.shape(b) and bool(np.allclose(a, b, 1e-9, 0))
+    except (TypeError, ValueError):  # a list of anything but numbers
+        return False
+
+
+class _Translator:
+    """From one function of the solution to one of the learner's."""
+
+    def __init__(self, code: Code, scope: Scope, solution: Code, theirs: Scope) -> None:
+        self.code, self.scope, self.solution = code, scope, solution
+        self._made = {
+            solution.target(n): n.value for n in reversed(theirs.nodes) if isinstance(n, ast.Assign)
+        }
+        self._values = theirs.holds
+        self._modules = {*dir(builtins), *vars(code.trace.learner.module)}
+        same_job = scope.name == theirs.name
+        self._parameters = dict(zip(theirs.parameters * same_job, scope.parameters, strict=False))
+        self._equal: dict[str, list[str]] = {}
+
+    def _equals(self, name: str) -> list[str]:
+        if name not in self._equal:
+            value = self._values.get(name, UNSEEN)
+            found = [own for own, held in self.scope.holds.items() if _is_same(held, value)]
+            self._equal[name] = found[::-1]
+        return self._equal[name]
+
+    def _name(self, name: str, at: Any, depth: int) -> str | None:
+        here = self.scope.names(at)
+        alike = [own for own in (self._parameters.get(name), name) if own in here]
+        equal = [own for own in self._equals(name) if own in here]
+        if found := [own for own in alike if own in equal] or equal:
+            return found[0]
+        value = self._values.get(name, UNSEEN)
+        if _is_same(self.code.value(at), value) and is_telling(np.asarray(value, float)):
+            return f"({self.code.text(at)})"  # the step that is missing comes after theirs
+        if alike:
+            return alike[0]
+        if name in self._made and depth < MAX_DEPTH:
+            written = self.text(self._made[name], at, depth + 1)
+            return written and f"({written})"
+        return "__np__" if name == "np" else name if name in self._modules else None
+
+    def text(self, node: Any, at: Any, depth: int = 0) -> str | None:
+        """None if it needs a value that the learner's code has no name for at that place."""
+        names = [each for each in nodes_in(node) if isinstance(each, ast.Name)]
+        loops = (n.target for n in nodes_in(node) if isinstance(n, ast.comprehension))
+        local = {n.id for target in loops for n in nodes_in(target) if isinstance(n, ast.Name)}
+        splices = []
+        for each in (each for each in names if each.id not in local):
+            if not (own := self._name(each.id, at, depth)):
+                return None
+            splices.append((*self.solution.span(each), own))
+        text = self.solution.layout.spliced(tuple(splices), *self.solution.span(node))
+        return text if len(text.replace("__np__", "np")) <= MAX_LENGTH else None
+
+
+def _statements(scope: Scope) -> list[Any]:
+    kinds = ast.Assign | ast.AugAssign | ast.Return | ast.Expr
+    return [node for node in scope.nodes if isinstance(node, kinds) and node.value]
+
+
+def _pieces(statement: Any) -> list[Any]:
+    """What it works out: the whole, or each item of a tuple or a dict, or what it appends."""
+    value = statement.value
+    if isinstance(statement, ast.Expr):
+        return list(getattr(value, "args", []))[-1:]
+    return list(value.values if isinstance(value, ast.Dict) else getattr(value, "elts", [value]))
+
+
+def _is_akin(code: Code, piece: Any, text: str) -> bool:
+    """Whether the two work on the same things. Else the line was meant for something else."""
+    names = {n.id for n in nodes_in(piece) if isinstance(n, ast.Name) and code.rank(n) >= 0} - {
+        "np"
+    }
+    return not names or bool(names & set(re.findall(r"\w+", text)))
+
+
+def _builds_on(code: Code, piece: Any, text: str) -> bool:
+    own = code.text(piece)
+    return f"({own})" in text or f"({own}," in text or own in re.findall(r"\w+", text)
+
+
+def _formulas(translator: _Translator, line: Any, model: Any) -> Iterator[Edit]:
+    code, solution = translator.code, translator.solution
+    target = code.target(line)
+    named = target.lower() == solution.target(model).lower()
+    for piece in _pieces(line):
+        for other in _pieces(model):
+            own, wanted = code.value(piece), solution.value(other)
+            if isinstance(other, ast.Name) or _is_same(own, wanted) or type(own) is int:
+                continue
+            known = code.rank(piece) >= 0 and own is not UNSEEN and wanted is not UNSEEN
+            fits = known and solution.rank(other) >= 0 and np.shape(own) == np.shape(wanted)
+            text = translator.text(other, piece)
+            if text and text != code.text(piece) and (named or _is_akin(code, piece, text)):
+                slip = "missing-last-step" if _builds_on(code, piece, text) else "formula"
+                sign = "named" if named else "fits" * fits or "unknown" * (not known)
+                yield code.mend(piece, text, slip, code.text(piece), sign)
+    in_place = isinstance(model, ast.AugAssign) and not isinstance(model.target, ast.Name)
+    is_like = isinstance(line, ast.Assign | ast.AugAssign) and not target.isidentifier()
+    if in_place and is_like and (text := translator.text(model, line)):
+        yield code.mend(line, text, "formula", code.text(line), "statement")
+
+
+def _reads(statement: str) -> list[str]:
+    """The names, and the indexed names, to the right of its `=`."""
+    value = statement.partition(" = ")[2]
+    return re.findall(r"[\w.]+", value) + re.findall(r"[\w.]+\[[^]]*\]", value)
+
+
+def _new_lines(translator: _Translator, model: Any) -> Iterator[Edit]:
+    """A step that changes something in place, or gives a name another value."""
+    code, scope = translator.code, translator.scope
+    lines = [n for n in scope.nodes if isinstance(n, ast.stmt) and n is not scope.owner]
+    target = getattr(model, "targets", [getattr(model, "target", model.value)])[0]
+    places = 0
+    for line in reversed(lines):
+        is_last = line is code.siblings(line)[-1] and not isinstance(line, ast.Return)
+        text = translator.text(model, line)
+        if not text or text in code.text(scope.owner) or code.text(line).startswith("elif"):
+            continue
+        part = translator.text(target, line) or ""
+        if text.startswith("(") or (places := places + 1) > MAX_PLACES:
+            return
+        if isinstance(line, ast.Pass):
+            yield code.mend(line, text, "missing-line", part, "pass")
+            continue
+        if callee(model.value) in ("asarray", "array") and part in scope.parameters:
+            yield Edit("not-converted", line, code.before(line, text), part, spoils=False)
+            continue
+        is_set = part in scope.names(line) or part in map(code.target, lines)
+        if is_set and part not in _reads(text) and isinstance(model, ast.Assign):
+            continue  # it would only throw away what an earlier line got wrong
+        yield Edit("missing-line", line, code.before(line, text), part, spoils=False)
+        if is_last:
+            yield Edit("missing-line", line, code.after(line, text), part, "end", spoils=False)
+
+
+def borrowed_edits(code: Code, solution: Code, lines: set[int] | None) -> Iterator[Edit]:
+    """Only for `lines` and what is returned, if those are known to be all that may be wrong."""
+    names = {scope.name for scope in solution.scopes}
+    for scope in (each for each in code.scopes if isinstance(each.owner, ast.FunctionDef)):
+        for theirs in solution.scopes:
+            if theirs.name != scope.name and scope.name in names and len(names) > 3:
+                continue
+            translator = _Translator(code, scope, solution, theirs)
+            own = [
+                n
+                for n in _statements(scope)
+                if lines is None or code.line(n) in lines or isinstance(n, ast.Return)
+            ]
+            for model in _statements(theirs):
+                for line in own:
+                    yield from _formulas(translator, line, model)
+                if not isinstance(model, ast.Return):
+                    yield from _new_lines(translator, model)

@@ -1,0 +1,121 @@
+"""Changes to classes, closures and walks through a graph."""
+
+import ast
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from forward_lab.tutor.diagnosis.changes.code import (
+    UNSEEN,
+    Code,
+    Edit,
+    Scope,
+    callee,
+    is_own_attribute,
+    nodes_in,
+)
+
+
+def edits(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
+    if isinstance(node, ast.Attribute):
+        yield from _attributes(code, scope, node)
+    elif isinstance(node, ast.Name):
+        yield from _names(code, scope, node)
+    elif isinstance(node, ast.Call) and not node.args and not node.keywords:
+        if isinstance(code.parent[node], ast.Assign | ast.Return):
+            yield code.edit(node, code.text(node.func), "called", code.text(node.func))
+    elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Attribute | ast.Name):
+        yield code.mend(node, f"{code.text(node)}()", "not-called", code.text(node))
+    elif isinstance(node, ast.If):
+        yield from _visits(code, scope, node)
+    elif node is scope.owner and isinstance(node, ast.FunctionDef):
+        yield from _walk(code, scope, node)
+        yield from _bypassed(code, scope)
+
+
+def _stored_attributes(code: Code) -> list[str]:
+    stored = (n for n in code.known if is_own_attribute(n) and isinstance(n.ctx, ast.Store))
+    return list(dict.fromkeys(node.attr for node in stored))
+
+
+def _attributes(code: Code, scope: Scope, node: ast.Attribute) -> Iterator[Edit]:
+    text, owner, parent = code.text(node), code.text(node.value), code.parent[node]
+    stores = isinstance(node.ctx, ast.Store)
+    if callable(code.value(node)) and getattr(parent, "func", None) is not node and owner != "np":
+        yield code.mend(node, f"{text}()", "not-called", text)
+    known = _stored_attributes(code) if callable(code.trace.case.function) else []
+    for other in known if node.attr in known and owner != "self" else ():
+        if other != node.attr:
+            yield Edit("attribute", node, ((*code.span(node), f"{owner}.{other}"),), text)
+    classes = [n.name for n in code.layout.tree.body if isinstance(n, ast.ClassDef)]
+    if stores and "self" in scope.holds and owner in (*classes, "type(self)", "self.__class__"):
+        yield Edit("class-kept", node, ((*code.span(node), f"self.{node.attr}"),), text)
+    if stores and owner == "self":  # the tests set and read attributes by the task's names
+        own = [n for n in code.known if is_own_attribute(n) and n in code.parent]
+        for other in (name for name in known if all(n.attr != name for n in own)):
+            splices = tuple((*code.span(n), f"self.{other}") for n in own if n.attr == node.attr)
+            yield Edit("attribute-name", node, splices, node.attr, spoils=False)
+
+
+def _names(code: Code, scope: Scope, node: ast.Name) -> Iterator[Edit]:
+    name, parent, value = node.id, code.parent[node], code.value(node)
+    if not isinstance(node.ctx, ast.Store):
+        is_object = value is not UNSEEN and type(value).__module__ == "__main__"
+        is_object &= name != "self" and not isinstance(parent, ast.Attribute)
+        for attribute in _stored_attributes(code) if is_object else ():
+            if isinstance(getattr(value, attribute, None), float | int | np.ndarray):
+                yield code.mend(node, f"{name}.{attribute}", "whole-object", name)
+        if "self" in scope.holds and name not in scope.holds and name in _stored_attributes(code):
+            yield code.mend(node, f"self.{name}", "not-kept", name)
+        return
+    if not isinstance(parent, ast.Assign | ast.AugAssign):
+        return
+    if "." in scope.name and name not in scope.parameters:
+        first = scope.owner.body[0]
+        yield Edit("not-nonlocal", node, code.before(first, f"nonlocal {name}"), name, spoils=False)
+    if "self" in scope.holds:
+        uses = (n for n in scope.nodes if isinstance(n, ast.Name) and n.id == name)
+        later = [n for n in uses if n is node or n.lineno > node.lineno]
+        read = (code.text(n) for n in nodes_in(parent) if is_own_attribute(n))
+        for kept in dict.fromkeys([f"self.{name}", *read]):
+            splices = tuple((*code.span(n), kept) for n in later)
+            yield Edit("not-kept", node, splices, name, spoils=False)
+
+
+def _visits(code: Code, scope: Scope, node: ast.If) -> Iterator[Edit]:
+    """It asks whether something has been seen, and never records that it has."""
+    test = node.test
+    if isinstance(test, ast.Compare) and isinstance(test.ops[0], ast.In | ast.NotIn):
+        item, seen = code.text(test.left), code.text(test.comparators[0])
+        method = "append" if isinstance(scope.holds.get(seen), list) else "add"
+        record = f"{seen}.{method}({item})"
+        is_new = isinstance(test.ops[0], ast.NotIn)
+        splices = code.before(node.body[0], record) if is_new else code.after(node, record)
+        yield Edit("not-marked", node, splices, seen, spoils=False)
+
+
+def _walk(code: Code, scope: Scope, function: ast.FunctionDef) -> Iterator[Edit]:
+    """A function that calls itself and lists what it meets, however often it meets it."""
+    calls = [node for node in scope.nodes if isinstance(node, ast.Call)]
+    if not any(callee(call) == function.name for call in calls):
+        return
+    for call in (call for call in calls if callee(call) == "append" and len(call.args) == 1):
+        listed, item = code.text(call.func.value), code.text(call.args[0])  # type: ignore[attr-defined]
+        pad = " " * (function.body[0].col_offset + 4)
+        guard = code.before(function.body[0], f"if {item} in {listed}:\n{pad}return")
+        yield Edit("revisited", code.around(call), guard, function.name, spoils=False)
+
+
+def _bypassed(code: Code, scope: Scope) -> Iterator[Edit]:
+    """A method reads what an attribute was first set from, and not the attribute."""
+    sources = {}
+    for node in (n for n in code.parent if isinstance(n, ast.Assign) and "self" in scope.holds):
+        sides = (getattr(side, "elts", [side]) for side in (node.targets[0], node.value))
+        for target, value in zip(*sides, strict=False):
+            if is_own_attribute(target) and node not in scope.nodes:
+                sources[code.text(value)] = code.text(target)
+    uses = [n for n in scope.nodes if isinstance(n, ast.Subscript) and code.text(n) in sources]
+    if uses:
+        splices = tuple(code.put(use, sources[code.text(use)])[0] for use in uses)
+        yield Edit("bypassed", uses[0], splices, code.text(uses[0]), spoils=False)

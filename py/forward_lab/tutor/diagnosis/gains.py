@@ -1,0 +1,61 @@
+"""What a change does to the values that some code shares with the solution."""
+
+import ast
+
+from forward_lab.tutor.tracing.alignment import Alignment, computed, has_fractions, is_telling
+from forward_lab.tutor.tracing.recorder import Event
+
+
+def gained_by(before: Alignment | None, after: Alignment) -> list[Event]:
+    new = (each for each in after.formed if before and each not in before.formed)
+    return list(filter(has_fractions, new))
+
+
+def loses(before: Alignment, after: Alignment) -> bool:
+    """Whether a named value of the solution's has gone, or has left the variable that held it."""
+    held, now = _rightly_held(before), _rightly_held(after)
+    still = {event.site.target.lower() for event in after.theirs.trace.events}
+    return any(each.site.target for each in gained_by(after, before)) or any(
+        own not in now or (own in names and own not in now[own])
+        for own, names in held.items()
+        if own in still and any(names)
+    )
+
+
+def _rightly_held(aligned: Alignment) -> dict[str, set[str]]:
+    """Each variable that is the first to hold a value of the solution's, with its names there."""
+    held: dict[str, set[str]] = {}
+    for wanted in filter(has_fractions, aligned.formed):
+        assert wanted.value is not None
+        sites = (match.event.site for match in aligned.theirs.trace.matches(wanted.value))
+        if first := next((s for s in sites if s.whole_line and s.target.isidentifier()), None):
+            held.setdefault(first.target.lower(), set()).add(wanted.site.target.lower())
+    return held
+
+
+def is_a_step_of_the_solution(before: Alignment, after: Alignment) -> bool:
+    """Else it works by a side effect, such as the copy that it makes or the signs that it keeps."""
+    known = {event.site.text for event in before.theirs.trace.events}
+    new = (e for e in after.theirs.trace.events if e.site.text not in known and e.value is not None)
+    steps = [event for event in new if isinstance(event.site.node, ast.Call | ast.BinOp)]
+    # The step itself comes first, or else it is a part of a formula that is.
+    meant = [e for e in steps if e is steps[0] or isinstance(e.site.node, ast.BinOp)]
+    values = (e.value for e in meant if e.value is not None and is_telling(e.value))
+    return any(after.solution.trace.find(v) and not before.theirs.trace.find(v) for v in values)
+
+
+def misnames(after: Alignment, gained: list[Event], line: int) -> bool:
+    """Whether it makes a value whose variable, set on an earlier line, stays wrong."""
+    events = after.theirs.trace.events
+    for wanted in (each for each in gained if each.site.target):
+        named = [e for e in events if e.site.target.lower() == wanted.site.target.lower()]
+        made = after.formed[wanted].event
+        if named and made.site.line == line and all(e.site.line < line for e in named):
+            return True
+    return False
+
+
+def foreign_lines(aligned: Alignment) -> int:
+    lines = {e.site: e for e in reversed(computed(aligned.theirs.trace)) if e.site.whole_line}
+    values = (event.value for event in lines.values() if has_fractions(event))
+    return sum(not aligned.solution.trace.find(value) for value in values if value is not None)

@@ -1,0 +1,268 @@
+"""Whether a change mends a learner's code. Nothing is blamed on a line that has not passed here."""
+
+import ast
+import math
+import re
+from functools import cached_property
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from forward_lab.tutor.diagnosis.changes.borrowed import BORROWED
+from forward_lab.tutor.diagnosis.changes.code import Code, Edit, callee, nodes_in
+from forward_lab.tutor.diagnosis.changes.rewriting import rewritten
+from forward_lab.tutor.diagnosis.changes.trials import Budget, TooManyTurns, Trials
+from forward_lab.tutor.diagnosis.evidence import Evidence
+from forward_lab.tutor.diagnosis.gains import (
+    foreign_lines,
+    gained_by,
+    is_a_step_of_the_solution,
+    loses,
+    misnames,
+)
+from forward_lab.tutor.diagnosis.result.parts import ARGUMENTS, RAISES, WHOLE, faults_in
+from forward_lab.tutor.grading.case import Case
+from forward_lab.tutor.grading.grade import Attempt
+from forward_lab.tutor.tracing.alignment import (
+    Alignment,
+    ancestors,
+    computed,
+    has_fractions,
+    is_telling,
+)
+from forward_lab.tutor.tracing.probes import is_ordinary, settings
+from forward_lab.tutor.tracing.recorder import Event
+from forward_lab.tutor.tracing.trace import Trace, learner_for
+
+MAX_STORED = 40  # values of one trial that are held against the solution's
+CHECKING, TRACING = 4, 25  # units of work for an author's check, and for a traced call
+EVALUATIONS_PER_UNIT = 400
+BENDS = ("missing-power", "missing-logarithm", "missing-activation", "missing-size", "missing-root")
+WORD = re.compile(r"\w+")
+
+
+class Proof(NamedTuple):
+    edit: Edit
+    fix: str  # the learner's whole code, changed
+    whole: bool  # else another mistake is left
+    gained: list[Event]  # the solution's values that the code makes only now
+    foreign: int  # how many of its lines then still make values that the solution does not
+
+
+def _mark(value: Any) -> tuple[int, float] | None:
+    """Tells two values apart sooner than a comparison, however their axes lie."""
+    if isinstance(value, float):
+        return 1, value * value
+    if type(value) is np.ndarray and value.dtype.kind == "f":
+        return value.size, float(np.vdot(value, value))
+    return None
+
+
+class Prover:
+    def __init__(self, evidence: Evidence, code: Code, budget: Budget) -> None:
+        self.evidence, self.task, self.code, self.budget = evidence, evidence.task, code, budget
+        self.trials = Trials(
+            self.task, code.layout, learner_for(self.task, evidence.source), budget
+        )
+        self.case, self.aligned = code.trace.case, evidence.alignment(code.trace)
+        self.faults = faults_in(
+            self.task, self.case, code.trace.result, code.trace.attempt.error, code.trace.args
+        )
+        self.helpful: set[Edit] = set()  # proved, or else likely to belong on an earlier line
+        self._missing: dict[int, list[float]] = {}
+        for event in computed(self.aligned.solution.trace) if self.aligned else ():
+            if self.aligned and event not in self.aligned.formed and has_fractions(event):
+                size, mark = _mark(event.value) or (0, 0)
+                self._missing.setdefault(size, []).append(mark)
+
+    def _faults(self, edit: Edit, case: Case) -> set[str]:
+        self.budget.left -= CHECKING * bool(case.check)
+        (value, error), args = self.trials.call(edit.splices, case)
+        self._cut_short = isinstance(error, TooManyTurns)
+        return faults_in(self.task, case, value, error, args)
+
+    def _makes_something_new(self) -> bool:
+        """Whether the last trial stored a value of the solution's that the code did not make."""
+        distinct = {id(value): value for value in islice(self.trials.stored, 5 * MAX_STORED)}
+        values = islice(distinct.values(), MAX_STORED if self._missing else 0)
+        marks = (_mark(value) for value in values if getattr(value, "size", 1) in self._missing)
+        return any(
+            math.isclose(mark, each)
+            for size, mark in filter(None, marks)
+            for each in self._missing[size]
+        )
+
+    def prove(self, edit: Edit) -> Proof | None:
+        """With this change alone, an output or a stage comes right, and nothing goes wrong."""
+        self.budget.left -= self.code.trace.evaluations / EVALUATIONS_PER_UNIT
+        left = self._faults(edit, self.case)
+        mended = self.faults - left - {RAISES, *[ARGUMENTS] * (RAISES in self.faults)}
+        if not left <= self.faults or not (mended or self._makes_something_new()):
+            return None
+        if self._abandons(edit) or (edit.slip == "formula" and self._is_interim(edit)):
+            return None
+        whole = not left
+        for case, before, is_like in self._inputs:
+            left = self._faults(edit, case)
+            if not left <= before or (is_like and mended & left):
+                return None
+            whole &= not left
+        fix = rewritten(self.evidence.source, self.code.layout, edit.splices)
+        if not self.aligned:
+            is_sure = whole or (mended - {WHOLE} and self.evidence.task.solution_source == "")
+            return Proof(edit, fix, whole, [], 0) if is_sure else None
+        self.helpful.add(edit)
+        after = self._after(fix, self.code.trace)
+        gained = gained_by(self.aligned, after)
+        if loses(self.aligned, after) or self._goes_round(edit, after, whole):
+            return None
+        if (
+            edit.slip in BENDS
+            and self.code.rank(edit.node)
+            and not is_a_step_of_the_solution(self.aligned, after)
+        ):
+            return None
+        if not whole and not self._is_part_of_the_mend(edit, fix, mended, gained):
+            return None
+        is_late = not whole or isinstance(self.code.around(edit.node), ast.Return)
+        if is_late and misnames(after, gained, self.code.line(self.code.around(edit.node))):
+            return None
+        return Proof(edit, fix, whole, gained, foreign_lines(after))
+
+    def _is_part_of_the_mend(
+        self, edit: Edit, fix: str, mended: set[str], gained: list[Event]
+    ) -> bool:
+        """While another mistake is left, a change can help by chance, so more is asked of it."""
+        helper = self.code.around(edit.node, ast.FunctionDef)
+        calls = (node for node in self.code.parent if helper and callee(node) == helper.name)
+        if len(list(calls)) > 1 and WHOLE not in mended:
+            return False  # it may be right for one caller, and be called by mistake by another
+        if edit.others:
+            return False  # some of those places may be right as they are
+        if edit.slip == "formula" and self._is_right(edit.node):
+            return False
+        if edit.slip in BORROWED and not (mended or self._takes_the_place(edit, gained)):
+            return False
+        if WHOLE in mended and self.evidence.fresh:
+            return True
+        return bool(gained) and (bool(mended - {WHOLE}) or self._is_a_stage(edit, fix, gained))
+
+    def _takes_the_place(self, edit: Edit, gained: list[Event]) -> bool:
+        """The solution's formula gives its value on any line, so that alone proves nothing."""
+        target = self.code.target(self.code.around(edit.node)).lower()
+        fits = (edit.slip, edit.sign) == ("formula", "fits") and not self.code.trace.attempt.error
+        return fits or any(each.site.target.lower() == target for each in gained)
+
+    def confirmed(self, proof: Proof) -> Proof | None:
+        """The same, after the long cases, which would use up a search."""
+        for each in self.evidence.set_aside:
+            left = self._faults(proof.edit, each.case)
+            if not (left <= self._before(each) or self._cut_short):
+                return None
+            proof = proof._replace(whole=proof.whole and (not left or self._cut_short))
+        return proof
+
+    def _before(self, attempt: Attempt) -> set[str]:
+        faults = faults_in(self.task, attempt.case, attempt.value, attempt.error, None)
+        return faults | self.faults if attempt.problem or attempt.changed else faults
+
+    @cached_property
+    def _inputs(self) -> list[tuple[Case, set[str], bool]]:
+        """Each other input, what may stay wrong on it, and whether it is like the traced one.
+
+        One that is unlike it, by its settings or its numbers, may be failing for another reason.
+        """
+        kind = settings(self.case), is_ordinary(self.task, self.evidence.first.case)
+        inputs = [
+            (
+                each.case,
+                self._before(each),
+                (settings(each.case), is_ordinary(self.task, each.case)) == kind,
+            )
+            for each in self.evidence.searched
+            if each.case is not self.case
+        ]
+        inputs.sort(key=lambda each: (not each[2], not each[1]))
+        fresh = [(each.case, self._before(each), kind[1]) for each in self.evidence.fresh]
+        return [*inputs[:2], *fresh, *inputs[2:]]
+
+    def _after(self, fix: str, trace: Trace) -> Alignment:
+        before = self.evidence.alignment(trace)
+        assert before
+        self.budget.left -= TRACING + trace.evaluations / 20
+        return Alignment(Trace(self.task, fix, trace.case), before.solution.trace)
+
+    def _abandons(self, edit: Edit) -> bool:
+        """Whether it stops using a helper or a variable whose own lines may hold the mistake."""
+        code, statement = self.code, self.code.around(edit.node)
+        dropped = [
+            node
+            for start, end, text in edit.splices
+            for node in nodes_in(statement)
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
+            if start <= code.span(node)[0] < end and node.id not in WORD.findall(text)
+        ]
+        methods = {n.name for n in code.parent if isinstance(n, ast.FunctionDef)}
+        called = {callee(n) for n in nodes_in(edit.node)} & methods
+        if edit.slip == "formula" and called - set(WORD.findall(edit.splices[0][2])):
+            return True
+        if not dropped or edit.slip.startswith(("extra", "special")):
+            return False
+        words = WORD.findall(code.layout.spliced(edit.splices))
+        for name in dropped:
+            makers = code.makers(name)
+            is_idle = words.count(name.id) <= len(makers)
+            if makers and (is_idle or edit.slip in BORROWED) and not self._is_right(name):
+                return True
+        return False
+
+    def _is_right(self, node: ast.AST) -> bool:
+        """Whether what it holds is a value that the solution has too."""
+        event = next((e for e in self.code.trace.events if e.site is self.code.site(node)), None)
+        if not (self.aligned and event and event.value is not None):
+            return False
+        return event in self.aligned.theirs.sound or bool(
+            is_telling(event.value) and self.aligned.solution.trace.find(event.value)
+        )
+
+    def _goes_round(self, edit: Edit, after: Alignment, whole: bool) -> bool:
+        """Whether it only stops using a stray value, whose own line then holds the mistake."""
+        assert self.aligned
+        if whole and edit.slip.startswith(("extra", "special")):
+            return False
+        statement = self.code.layout.written[self.code.around(edit.node)]
+        lines = range(statement.lineno, statement.end_lineno + 1)
+        firsts = {e.site: e for e in reversed(self.code.trace.events) if e.site.line in lines}
+        strays = ancestors(firsts.values()).intersection(self.aligned.theirs.stray_results)
+        sound = {event.site.text for event in after.theirs.sound}
+        places = {self.code.line(node) for node in edit.others}
+        return any(
+            each.site.text not in sound and each.site.line not in (*lines, *places)
+            for each in strays
+        )
+
+    def _is_interim(self, edit: Edit) -> bool:
+        """Whether its line only starts a value, which later lines fill in or add to."""
+        code, statement = self.code, self.code.around(edit.node)
+        loop = code.around(statement, ast.For)
+        return isinstance(statement, ast.Assign) and any(
+            isinstance(node, ast.Subscript) or code.around(node, ast.For) is not loop
+            for node in code.parent
+            if isinstance(getattr(node, "ctx", 0), ast.Store) and node.lineno > statement.lineno
+            if code.text(node).partition("[")[0] == code.target(statement)
+        )
+
+    def _is_a_stage(self, edit: Edit, fix: str, gained: list[Event]) -> bool:
+        """With a second mistake after it, a line is mended if its value is right, and is used.
+
+        The value must be the one that the line was meant for, on a fresh input too.
+        """
+        target = self.code.target(self.code.around(edit.node)).lower()
+        named = any(each.site.target.lower() == target for each in gained)
+        if self._is_interim(edit) or not (named or len({each.site for each in gained}) > 1):
+            return False
+        traces = [self.evidence.trace(each.case) for each in self.evidence.fresh[:1]]
+        return all(
+            gained_by(self.evidence.alignment(each), self._after(fix, each)) for each in traces
+        )

@@ -1,0 +1,183 @@
+"""Tries the proposed changes, the commonest first, and chooses among those that are proved."""
+
+import ast
+import math
+from collections.abc import Iterable
+from functools import cache
+
+from forward_lab.tutor.diagnosis.changes import edits_of
+from forward_lab.tutor.diagnosis.changes.borrowed import BORROWED, borrowed_edits
+from forward_lab.tutor.diagnosis.changes.code import Code, Edit
+from forward_lab.tutor.diagnosis.changes.trials import Budget
+from forward_lab.tutor.diagnosis.commonness import COUNTS
+from forward_lab.tutor.diagnosis.evidence import Evidence
+from forward_lab.tutor.diagnosis.proof import Proof, Prover
+from forward_lab.tutor.running.chance import chance
+from forward_lab.tutor.running.learner import error_line
+
+WORK = 1500  # units, each about one call of a short function
+FOR_A_WHOLE_MEND, FOR_A_SMALLER_CHANGE, FOR_RIVALS = 350, 300, 60  # more, after the first proof
+BY_CHANCE = 7  # a rarer change that mends only a part does so by chance one time in three
+PARTICULAR = 3.5  # the rarity of a slip that is seldom proposed, as it then tends to fit
+MAX_UPSTREAM = 20
+LAST_RESORTS = (*BORROWED, "missing-size")  # they also mend what a plainer change would
+PER_WORD = 0.8  # what each word of a change adds to its rarity
+CLEARLY = math.log(8)  # how much commoner a slip must be than one on another line
+
+
+@cache
+def _rarity(feature: str, prior: float) -> float:
+    """Minus the logarithm of its share of hits. A feature with few counts stays near `prior`."""
+    hits, proposed = COUNTS.get(feature, (0, 0))
+    return -math.log((hits + 1) / (proposed + math.exp(prior)))
+
+
+def slip_rarity(edit: Edit) -> float:
+    return _rarity(f"{edit.slip}: {edit.sign}", _rarity(edit.slip, PARTICULAR))
+
+
+class Search:
+    def __init__(self, evidence: Evidence, work: float = WORK) -> None:
+        self.evidence, trace = evidence, evidence.suspect
+        self.code = Code(trace, evidence.task.solution_source)
+        self.budget = Budget(work)
+        self.prover = Prover(evidence, self.code, self.budget)
+        self.proofs: list[Proof] = []
+        self._tried: set[object] = set()
+        self._lines: dict[object, int] = {}
+        aligned = evidence.alignment(trace)
+        self._places = dict(aligned.theirs.suspicion) if aligned else {}
+        self._elsewhere = "sound" if aligned else "unknown"
+        if line := trace.attempt.error and error_line(trace.attempt.error):
+            later = set(range(line + 1, evidence.source.count("\n") + 2)) - self.code.reached
+            self._places |= dict.fromkeys(later, "unreached")
+            self._places[line] = "raises"
+        self.edits = [edit for edit in edits_of(self.code) if edit.mends]
+        if solution := evidence.solution(trace.case):
+            lines = set(self._places) if aligned else None
+            self.edits += borrowed_edits(self.code, Code(solution), lines)
+
+    def line(self, edit: Edit) -> int:
+        if edit.node not in self._lines:  # a formula may take several lines
+            node = self.code.around(edit.node, self.code.PLACED)
+            self._lines[edit.node] = self.code.line(getattr(node, "right", node))
+        return self._lines[edit.node]
+
+    def features(self, edit: Edit) -> list[str]:
+        """All that bears on how likely it is: its slip, in what circumstance, and on what line."""
+        line = self.line(edit)
+        place = self._places.get(line, self._elsewhere) + " copied" * (line in self.code.copied)
+        return [
+            edit.slip,
+            f"{edit.slip}: {edit.sign}",
+            f"at {place}",
+            *["again"] * bool(edit.others),
+        ]
+
+    def rarity(self, edit: Edit) -> float:
+        usual = _rarity("all", 6)
+        return slip_rarity(edit) + sum(_rarity(f, usual) - usual for f in self.features(edit)[2:])
+
+    def _size(self, edit: Edit) -> int:
+        """The words that it adds. Taking any number away counts as one."""
+        gone, added = self.code.difference(edit)
+        return max(bool(gone) + len(added), 1)
+
+    def _awkwardness(self, proof: Proof) -> tuple[float, ...]:
+        """Of the changes that mend one line, a small and common one is the likeliest meant."""
+        reach = 0 if proof.whole else len(proof.gained)
+        cost = slip_rarity(proof.edit) + PER_WORD * self._size(proof.edit)
+        return not proof.whole, proof.edit.slip in LAST_RESORTS, proof.foreign, -reach, cost
+
+    def _prove(self, edit: Edit) -> None:
+        if (key := (edit.splices, edit.slip in BORROWED)) not in self._tried:
+            self._tried.add(key)
+            proof = self.prover.prove(edit)
+            if proof and (proof.whole or self.rarity(edit) < BY_CHANCE):
+                self.proofs.append(proof)
+
+    def _upstream(self, edit: Edit) -> list[Edit]:
+        """The same change on earlier lines, where the mistake may really be."""
+        line, change = self.line(edit), self.code.difference(edit)
+        earlier = (each for each in self.edits if each.slip == edit.slip and self.line(each) < line)
+        alike = [each for each in earlier if self.code.difference(each) == change]
+        return sorted(alike, key=self.line, reverse=True)[:MAX_UPSTREAM]
+
+    def _try(self, edits: Iterable[Edit], work: float) -> None:
+        """Until that much is done, or a proof is found that is better than any so far."""
+        self.budget.left, so_far = work, {each.whole for each in self.proofs}
+        for edit in edits:
+            if not self.budget:
+                return
+            self._prove(edit)
+            if edit in self.prover.helpful:
+                for each in self._upstream(edit):
+                    self._prove(each)
+                if True not in so_far and {each.whole for each in self.proofs} != so_far:
+                    return
+
+    def _gather(self) -> None:
+        edits = sorted(self.edits, key=self.rarity)
+        self._try(edits, self.budget.left)
+        if not self.proofs:
+            return
+        if not any(each.whole for each in self.proofs):
+            self._try(edits, min(self.budget.left, FOR_A_WHOLE_MEND))
+        best = min(self.proofs, key=self._rank).edit
+        others = (each for each in edits if self.line(each) != self.line(best))
+        self._try(others, FOR_A_SMALLER_CHANGE if self._patches(best) else FOR_RIVALS)
+        leader = min(self.proofs, key=self._rank)
+        line, size = self.line(leader.edit), self._size(leader.edit)
+        own = (each for each in edits if each.slip not in LAST_RESORTS and self.line(each) == line)
+        if leader.whole and leader.edit.slip not in LAST_RESORTS:
+            self._try((e for e in own if self._size(e) <= size), FOR_RIVALS)
+        else:
+            self._try(own, FOR_A_SMALLER_CHANGE)
+
+    def _patches(self, edit: Edit) -> bool:
+        """Whether it puts a finished value right, and leaves the line that made it as it is."""
+        node = edit.node
+        is_result = isinstance(node, ast.Name) and self.code.is_handed_back(node)
+        return is_result or (edit.slip == "missing-line" and isinstance(node, ast.Return))
+
+    def _rank(self, proof: Proof) -> tuple[float, ...]:
+        """A mend at the source makes earlier values of the solution's than one that cancels it."""
+        first = min((each.index for each in proof.gained), default=math.inf)
+        grows = len(proof.fix) > len(self.evidence.source)
+        borrowed = proof.edit.slip in BORROWED
+        rarity = self.rarity(proof.edit) + grows
+        return not proof.whole, first, proof.foreign, self._patches(proof.edit), borrowed, rarity
+
+    def _is_rival(self, best: Proof, other: Proof) -> bool:
+        """Another line, with another slip, that nothing speaks against."""
+        a, b = self._rank(best), self._rank(other)
+        apart = self.line(best.edit) != self.line(other.edit) and best.edit.slip != other.edit.slip
+        apart &= self._places.get(self.line(best.edit)) != "raises"
+        return apart and a[:-1] == b[:-1] and b[-1] - a[-1] < CLEARLY and best.whole
+
+    def _choose(self) -> Proof | None:
+        self._gather()
+        while self.proofs:
+            best = min(self.proofs, key=self._rank)
+            if any(self._is_rival(best, other) for other in self.proofs):
+                return None
+            equals = (e for e in self.proofs if self._rank(e)[:-1] == self._rank(best)[:-1])
+            line = min(self.line(each.edit) for each in equals if each.edit.slip == best.edit.slip)
+            on_its_line = (each for each in self.proofs if self.line(each.edit) == line)
+            plainest = min(on_its_line, key=self._awkwardness)
+            if proof := self.prover.confirmed(plainest):
+                return proof
+            self.proofs.remove(plainest)
+        return None
+
+    def other_lines(self, proof: Proof) -> list[int]:
+        """Where another change does as well. Only the learner knows which was meant."""
+        equals = (e for e in self.proofs if e.whole and self._rank(e)[:3] == self._rank(proof)[:3])
+        own = {self.line(proof.edit), *(self.code.line(node) for node in proof.edit.others)}
+        return sorted({self.line(e.edit) for e in equals if e.edit.slip not in BORROWED} - own)
+
+    def run(self) -> Proof | None:
+        """The one proved mend, if there is one and no other line has as good a claim."""
+        # What earlier runs left in the caches must not change the numbers that trials draw.
+        with chance(any(case.check for case in self.evidence.task.cases)):
+            return self.prover.trials.isolated(self._choose)

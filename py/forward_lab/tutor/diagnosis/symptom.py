@@ -1,0 +1,71 @@
+"""What was seen of a wrong answer, which is true whatever its cause."""
+
+from collections import Counter
+
+from forward_lab.tutor.diagnosis.evidence import Evidence
+from forward_lab.tutor.diagnosis.finding import Finding
+from forward_lab.tutor.diagnosis.result.parts import Outputs
+from forward_lab.tutor.diagnosis.unfinished import idle_value
+from forward_lab.tutor.grading.redrawing import arrays_in
+from forward_lab.tutor.tracing.alignment import has_fractions
+from forward_lab.tutor.tracing.trace import same_values
+from forward_lab.tutor.values import numeric
+from forward_lab.tutor.words import listed, say, shorten
+
+COMPARE = "Hold your numbers beside the expected ones, and work that example through by hand."
+
+
+def effect(outputs: Outputs, is_named: bool) -> str:
+    """Which outputs are right, and how the first of the others is wrong."""
+    right = say("Right in every test: {names}.", names=listed(outputs.right))
+    sentences = [right] if outputs.right else []
+    if how := outputs.relation:
+        sentences.append(how.sentence)
+    elif outputs.name and not is_named:
+        sentences.append(say("The first wrong result is `{name}`.", name=outputs.name))
+    return " ".join(sentences)
+
+
+def right_so_far(evidence: Evidence, before: int | None) -> str:
+    """The last line whose value is known to be right, ahead of the first that may not be."""
+    aligned = evidence.alignment(evidence.suspect)
+    if not aligned:
+        return ""
+    strays = aligned.theirs.stray_results
+    end = strays[0].index if strays else len(evidence.suspect.events)
+    names = Counter(site.target for site in aligned.solution.trace.sites if site.whole_line)
+    right = [  # under another name, the solution's value may not be what the line was meant for
+        match.event
+        for event, match in aligned.formed.items()
+        if has_fractions(event) and event.site.target.lower() == match.event.site.target.lower()
+        if names[event.site.target] == 1
+    ]
+    known = [e for e in right if e.site.target and e.index < end and e.site.line != before]
+    if not known:
+        return ""
+    site = max(known, key=lambda event: event.index).site
+    return say("`{name}` on line {line} is right.", name=shorten(site.target), line=site.line)
+
+
+def unused_work(evidence: Evidence) -> str:
+    site = idle_value(evidence.suspect)
+    sentence = "Line {line} works out `{name}`, and no other line uses it."
+    return say(sentence, line=site.line, name=site.target) if site else ""
+
+
+def symptom(evidence: Evidence, outputs: Outputs) -> Finding:
+    blanks = {"name": outputs.name, "case": evidence.shown.case.name}
+    # A helper or a constructor serves many values, so its line says nothing about this one.
+    maker = None if callable(evidence.shown.case.function) else outputs.maker
+    is_final = maker and same_values(maker.value, numeric(maker.raw))
+    given = arrays_in(evidence.shown.case.args)
+    is_copy = maker and any(same_values(maker.value, each) for each in given)
+    where = maker.site if maker and is_final and not is_copy and not maker.path else None
+    what = "Your code gives a wrong result in the test “{case}”"
+    if outputs.name:
+        what = "Your code gives a wrong `{name}` in the test “{case}”"
+    if where:
+        what = "The result is wrong by the time that line {line} has worked it out"
+    if where and outputs.name:
+        what = "`{name}` is wrong by the time that line {line} has worked it out"
+    return Finding("unknown", what, COMPARE, where, blanks)

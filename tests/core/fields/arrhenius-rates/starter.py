@@ -1,0 +1,5 @@
+import numpy as np
+
+
+def rates(A, Ea, celsius):
+    pass

@@ -1,0 +1,6 @@
+import numpy as np
+
+
+def conv2d(x, w, b, stride):
+    # Your code here
+    pass

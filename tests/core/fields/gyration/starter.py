@@ -1,0 +1,6 @@
+import numpy as np
+
+
+def gyration(pos, mass):
+    # Your code here
+    pass

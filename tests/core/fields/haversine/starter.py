@@ -1,0 +1,6 @@
+import numpy as np
+
+
+def leg_lengths(track):
+    # Your code here
+    pass

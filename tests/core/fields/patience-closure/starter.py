@@ -1,0 +1,5 @@
+import numpy as np
+
+
+def make_stopper(patience):
+    pass

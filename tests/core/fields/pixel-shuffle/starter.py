@@ -1,0 +1,5 @@
+import numpy as np
+
+
+def shuffle(x, r):
+    pass

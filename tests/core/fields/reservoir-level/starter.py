@@ -1,0 +1,5 @@
+import numpy as np
+
+
+def storage(start, inflow, demand, capacity):
+    pass
