@@ -81,8 +81,9 @@ def guesses(at: Spot, was_made: Callable[[Array], bool]) -> Iterator[Guess]:
     for part in made:
         yield Guess(part.id, part.what, part.why, partial(_softmax, part.compute, _total))
     # Where both are wrong, the value appears on the line that divides, so that is what is named.
+    harmless: list[Curve] = [_largest, np.zeros_like, np.max]
     for part in DENOMINATORS:
-        for compute in (_largest, np.zeros_like, np.max, *(shift.compute for shift in made)):
+        for compute in (*harmless, *(shift.compute for shift in made)):
             yield Guess(part.id, part.what, part.why, partial(_softmax, compute, part.compute))
     for top in (lambda z: z, lambda z: z - _largest(z)):
         yield Guess(
