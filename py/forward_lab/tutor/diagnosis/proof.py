@@ -114,6 +114,8 @@ class Prover:
             return Proof(edit, fix, whole, [], 0) if is_sure else None
         self.helpful.add(edit)
         after = self._after(fix, self.code.trace)
+        if whole and after.theirs.trace.attempt.problem:
+            return None  # a trial only stands in for the changed text
         gained = gained_by(self.aligned, after)
         if loses(self.aligned, after) or self._goes_round(edit, after, whole):
             return None

@@ -101,7 +101,10 @@ class Trials:
 
     def _evaluate(self, slot: int) -> Any:
         frame = sys._getframe(1)
-        return eval(self._active[slot], {**frame.f_globals, **frame.f_locals})
+        names = {**frame.f_globals}
+        for name in frame.f_code.co_varnames:  # a local name hides a global one, even while unset
+            names.pop(name, None)
+        return eval(self._active[slot], {**names, **frame.f_locals})
 
     def _count(self, open_ended: bool) -> None:
         self._turns += 1
