@@ -203,3 +203,27 @@ def test_a_script_trains_the_element_and_can_stop_it(page, shared_host):
     first, second = json.loads(lab(host).evaluate(twice, options["rows"]))
     assert first == second
     host.close()
+
+
+def test_what_a_reader_trains_in_an_element_is_kept_beside_the_original(page, shared_host):
+    network = html.escape(network_json([2, 3, 1], ["tanh", "sigmoid"]).decode())
+    element = f"""<forward-lab network="{network}" training='{{"data": {{"source": "xor"}}}}'>"""
+    script = f'<script type="module" src="{shared_host.site}embed.js"></script>'
+    host = page.context.new_page()
+    host.goto(shared_host.page(f"{script}{element}</forward-lab>"))
+    expect(epoch(host)).to_have_text("0")
+    expect(button(host, "History")).to_have_count(0)
+    step(host, 1)
+    step(host, 2)
+    until_saved(host)
+    host.reload()
+    expect(epoch(host)).to_have_text("2")
+    button(host, "Show the original").click()
+    expect(epoch(host)).to_have_text("0")
+    button(host, "History").click()
+    host.get_by_label("Epoch 2").check()
+    button(host, "Restore").click()
+    expect(epoch(host)).to_have_text("2")
+    host.goto(shared_host.page(f"{script}{element}</forward-lab>", "other.html"))
+    expect(epoch(host)).to_have_text("0")
+    host.close()

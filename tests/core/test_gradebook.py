@@ -381,3 +381,15 @@ def test_another_table_is_refused():
 )
 def test_one_word_in_common_does_not_make_two_names_one_persons(typed, listed, fits):
     assert resembles(typed, listed) == fits
+
+
+def test_a_sheet_whose_names_fit_two_code_pages_waits_for_their_spelling():
+    sheet = CANVAS.replace("Núñez, José", "Núñez, Iñaki")
+    waiting = book([JOSE], sheet, "cp1252", column=LAB)
+    assert "csv" not in waiting["sheet"]
+    assert waiting["students"][0]["name"] == "Jose Nunez"
+    [question] = waiting["sheet"]["questions"]
+    right = next(at for at, words in enumerate(question["options"]) if words.startswith("Núñez"))
+    inaki = student("Canvas", "102", 1, 0, name="nunezinaki")
+    filled = book([inaki], sheet, "cp1252", [right], column=LAB)["sheet"]["csv"]
+    assert rows(filled)[1][0] == "Núñez, Iñaki"

@@ -4,7 +4,9 @@ import io
 import json
 import zipfile
 
+import pypdf
 import pytest
+from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
 from authored import edit, new_course, refusal, write_files
 from forward_lab.cli import main
@@ -19,6 +21,19 @@ def zipped(text):
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("key.py", text * 9)
+    return file.getvalue()
+
+
+def pdf(text):
+    writer, file = pypdf.PdfWriter(), io.BytesIO()
+    page, drawing = writer.add_blank_page(600, 800), ContentStream(None, writer)
+    font = DictionaryObject({NameObject("/Subtype"): NameObject("/Type1")})
+    fonts = DictionaryObject({NameObject("/F"): font})
+    page[NameObject("/Resources")] = DictionaryObject({NameObject("/Font"): fonts})
+    lines = " ".join(f"<{line.encode().hex()}> Tj T*" for line in text.splitlines())
+    drawing.set_data(f"BT /F 9 Tf 12 TL 50 700 Td {lines} ET".encode())
+    page.replace_contents(drawing)
+    writer.write(file)
     return file.getvalue()
 
 
@@ -47,6 +62,8 @@ def add(path, content):
         ("dense/data/old.txt", PASTED.encode("utf-16")),
         ("dense/data/old.ipynb", json.dumps({"source": LAID_OUT.splitlines(True)})),
         ("dense/data/old.zip", zipped(PASTED)),
+        ("dense/data/slides.pdf", pdf(PASTED)),
+        ("dense/lesson.md", f"```python\n{PASTED.replace('X', 'rows')}```"),
         ("dense/NOTICE.txt", PASTED),
         ("review/exercise.toml", f"feedback = '''{PASTED}'''"),
         ("scaling/starter.py", COMMENTED),
@@ -70,6 +87,11 @@ def test_build_refuses_what_the_introduction_links_to(root, tmp_path, capsys, pa
     assert main(["build", str(root / part), "--out", str(tmp_path / "site")]) == 1
     assert "withheld solution of scaling" in capsys.readouterr().err
     assert not (tmp_path / "site").exists()
+
+
+def test_the_same_shape_with_two_variables_for_one_is_other_code(root):
+    add(root / "dense" / "lesson.md", "```python\nreturn centre(test) / train.std(axis=0)\n```")
+    assert main(["check", str(root / "dense")]) == 0
 
 
 def test_markdown_does_not_disguise_a_copy(root, capsys):

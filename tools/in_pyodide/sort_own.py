@@ -63,7 +63,7 @@ for pack, names in later.items():
     packs[pack] = for_pack(library + [str(modules[name]) for name in names])
 
 # Reading a CSV file brings in chardet and the codecs that it tries.
-sys.modules["forward_lab.spreadsheet"].rows_of("名前,点数".encode("cp932"))
+sys.modules["forward_lab.spreadsheet"].rows_of("名前,点数".encode("cp932"), min)
 models = map(str, sorted(Path(LIBRARY, "site-packages/chardet/models").glob("*.bin")))
 packs["chardet"] = for_pack(newly_imported()) | {
     file: file.replace(LIBRARY, "/scratch/lib") for file in models

@@ -42,6 +42,7 @@ const name = link === HANDED_OVER ? link : link && linkKey(link);
 const progress = browserProgress();
 const store = progress.playground;
 const saved = new SavedState(store, name, model);
+saved.follow();
 const edits = new Edits(model, store, name, sources, linked?.code);
 const root = pageRoot();
 let showsCode = edits.edited;
@@ -109,7 +110,7 @@ function heading() {
         <h1>Playground</h1>
         ${presetList()}
         <span class=${saved.shelf.current ? "" : "unseen"}
-          >${saveState(saved.shelf.failed ? null : "browser", progress)}</span
+          >${saveState(saved.where, progress)}</span
         >
       </div>
       <div class="offers">

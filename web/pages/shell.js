@@ -4,7 +4,7 @@ import "../components/python-status.js";
 import { isStored } from "../runtime/boot.js";
 import { python } from "../runtime/python.js";
 import { siteRoot } from "../site.js";
-import { Progress } from "../state/progress.js";
+import { Progress, playgroundStore } from "../state/progress.js";
 import { Store } from "../state/store.js";
 import { sheet } from "../styles/sheet.js";
 import { offline } from "./offline.js";
@@ -52,5 +52,5 @@ function stayOnPage(event) {
 /** This browser's work on the course, and in its playground. */
 export function browserProgress() {
   const progress = new Progress(new Store(`course ${siteRoot.pathname}`), course.exercises);
-  return Object.assign(progress, { playground: new Store(`playground ${siteRoot.pathname}`) });
+  return Object.assign(progress, { playground: playgroundStore(siteRoot) });
 }

@@ -1,12 +1,20 @@
 // <forward-lab network="…">: an author's own network as a figure, or as a playground that trains.
 import { html } from "lit";
 import "../components/python-status.js";
+import { saveState } from "../components/saving.js";
 import { whenNear } from "../components/when-near.js";
-import { fetchFile } from "../site.js";
+import { fetchFile, siteRoot } from "../site.js";
+import { claimKey } from "../state/draft-key.js";
+import { crc32 } from "../state/history.js";
+import { Progress, playgroundStore } from "../state/progress.js";
+import { Store } from "../state/store.js";
+import { vault } from "../state/vault.js";
 import { offSwitch } from "./controls.js";
+import { showPlaygroundHistory } from "./history.js";
 import { PlaygroundModel } from "./model.js";
 import { notices } from "./notices.js";
 import { MAX_FILE_BYTES, TOO_LARGE } from "./opening.js";
+import { SavedState } from "./saved.js";
 import "./trainer.js";
 
 const MAX_ROWS = 250_000; // as in table.py
@@ -52,6 +60,12 @@ function checked({ rows, targets, epochs = 1, learningRate = 0.03, batchSize = 1
 export class EmbeddedNetwork {
   #model = new PlaygroundModel();
   #host;
+  #signal;
+  /** What the reader makes with the controls that `training` adds. @type {SavedState | null} */
+  #saved = null;
+  #progress = Object.assign(new Progress(new Store(""), []), {
+    playground: playgroundStore(siteRoot),
+  });
   /** @type {Promise<unknown> | null} */
   #opening = null;
   /** @type {Promise<unknown>} the calls of `train()`, which take turns */
@@ -61,7 +75,9 @@ export class EmbeddedNetwork {
   /** @param {import("lit").LitElement} host @param {AbortSignal} signal */
   constructor(host, signal) {
     this.#host = host;
-    this.#model.addEventListener("change", () => host.requestUpdate(), { signal });
+    this.#signal = signal;
+    for (const source of [this.#model, vault])
+      source.addEventListener("change", () => host.requestUpdate(), { signal });
     signal.addEventListener("abort", () => {
       this.#stops += 1;
       this.#model.playing?.end("");
@@ -75,7 +91,7 @@ export class EmbeddedNetwork {
     return this.#host.getAttribute(name)?.trim() ?? "";
   }
 
-  async #load() {
+  async #openOriginal() {
     const list = (/** @type {string} */ name) =>
       this.#attribute(name)
         .toLowerCase()
@@ -90,6 +106,31 @@ export class EmbeddedNetwork {
     );
     if (seeded && this.#model.kept)
       await this.#model.change({ patch: { seeded }, redraw: "inputs", passing: true });
+  }
+
+  /** What a page's script has trained is left to History, so that the script starts as it did. */
+  async #openReaders() {
+    const [model, saved] = [this.#model, /** @type {SavedState} */ (this.#saved)];
+    const whole = await saved.read();
+    if (whole && saved.shelf.current?.savedAt && whole.data.source !== "given") {
+      const patch = { code: { forward: "", backward: "" } };
+      if (await model.change({ whole, patch, edit: { kind: "restore" }, passing: true }))
+        return true;
+      if (model.waiting) return true; // for Python
+    }
+    [model.history, saved.shelf.current] = [[], null];
+    return false;
+  }
+
+  async #load() {
+    if (!this.#attribute("training")) return this.#openOriginal();
+    if (!this.#saved) {
+      const network = crc32(this.#attribute("network") + this.#attribute("training"));
+      const name = claimKey(this.#host, `network ${network}`, this.#signal);
+      this.#saved = new SavedState(this.#progress.playground, name, this.#model);
+    }
+    if (!(await this.#openReaders())) await this.#openOriginal();
+    this.#saved.follow(this.#signal);
   }
 
   #open() {
@@ -135,6 +176,19 @@ export class EmbeddedNetwork {
     this.#model.pause();
   }
 
+  #keeping() {
+    const [model, saved, progress] = [this.#model, this.#saved, this.#progress];
+    if (!saved?.shelf.current?.savedAt) return null;
+    const history = (/** @type {Event} */ { currentTarget }) =>
+      showPlaygroundHistory(/** @type {Element} */ (currentTarget), model, saved, progress);
+    const original = () => this.#openOriginal().catch((error) => model.refuse(error.message));
+    return html`<div class="offers keeping">
+      ${saveState(saved.where, progress)}
+      <button @click=${history}>History</button>
+      <button @click=${original}>Show the original</button>
+    </div>`;
+  }
+
   render() {
     const model = this.#model;
     const retry = () => {
@@ -148,8 +202,8 @@ export class EmbeddedNetwork {
       return html`${notices(model) ?? html`<p class="soft placeholder">${model.failure || "Loading the network…"}</p>`}
       ${stuck ? html`<button @click=${retry}>Try again</button>` : html`<forward-lab-python detailed></forward-lab-python>`}`;
     }
-    if (this.#attribute("training"))
-      return html`<forward-lab-trainer .model=${model}></forward-lab-trainer>`;
+    if (this.#saved)
+      return html`<forward-lab-trainer .model=${model}></forward-lab-trainer>${this.#keeping()}`;
     const withFunction =
       (model.view.picture || model.view.data) && this.#attribute("show") !== "diagram";
     return html`<div class="opening">

@@ -30,7 +30,7 @@ export function showPlaygroundHistory(near, model, saved, progress) {
     progress,
     describe({ shelf, text }) {
       try {
-        const origin = shelf !== saved.shelf.name && "From a link or a lesson";
+        const origin = shelf !== saved.shelf.name && "From a link, a lesson or another page";
         return [origin, ...facts(stateIn(JSON.parse(text)))].filter(Boolean).join(" · ");
       } catch {
         return null; // a file may hold anything

@@ -26,6 +26,7 @@ export class SavedState {
   #ids = new WeakMap();
   #lastWrite = 0;
   #hadTable = false;
+  #follows = false;
   /** @type {PlaygroundState | null} what has yet to be written */
   #behind = null;
 
@@ -37,13 +38,26 @@ export class SavedState {
   constructor(store, name, model) {
     this.shelf = new Shelf(store, name);
     this.#model = model;
+  }
+
+  /** Where the network will be after a reload. */
+  get where() {
+    return this.shelf.failed ? null : "browser";
+  }
+
+  /** Keeps each change from now on. @param {AbortSignal} [signal] */
+  follow(signal) {
+    const model = this.#model;
+    if (this.#follows) return;
+    this.#follows = true;
     model.addEventListener("kept", (event) =>
       this.#kept(/** @type {CustomEvent} */ (event).detail),
     );
     model.addEventListener("rest", () => this.#catchUp());
     // A phone may close a hidden page with no further sign.
     for (const sign of ["pagehide", "visibilitychange"])
-      addEventListener(sign, () => this.#catchUp());
+      addEventListener(sign, () => this.#catchUp(), { signal });
+    signal?.addEventListener("abort", () => this.#catchUp());
   }
 
   /** @param {{before: PlaygroundState | null, passing?: boolean, replaces?: boolean}} change */

@@ -40,6 +40,9 @@ export function readBackup(data, exercises, reason) {
  */
 const linkStore = (store) => (store.owner?.startsWith("course ") ? new Store("") : store);
 
+/** @param {URL} site */
+export const playgroundStore = (site) => new Store(`playground ${site.pathname}`);
+
 export class Progress {
   /** @type {Store | null} where the same person's playground is */
   playground = null;

@@ -9,8 +9,11 @@ import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import pypdf
 
 from forward_lab.authoring.exercise import Exercise, load_entry
 from forward_lab.authoring.files import ExerciseError
@@ -19,12 +22,16 @@ from forward_lab.tutor.grading.task import task_of
 
 STEPS = ast.Return | ast.Assign | ast.AnnAssign | ast.AugAssign | ast.Expr
 OPERATIONS = ast.BinOp | ast.Call | ast.Subscript | ast.Compare | ast.BoolOp | ast.AugAssign
+TELLING = 3  # operations
 GAP = r"[\s#>,]*"  # code may be laid out anew, commented out or quoted
 NOT_LONGER = r"(?![\w(\[]|\.\w|[ \t]*[-+*/@]+[ \t]*[\w(])"  # `x * x + 1` is another formula
 COMMENT = re.compile(r"#.*")
 SVG = re.compile(r"data:image/svg\+xml;base64,([A-Za-z\d+/=]+)")
 # What Markdown makes of code that is not marked as code, and what colours the rest.
 TAGS = {r"</?em>": "*", r"</?strong>": "**", r"</?span\b[^<>]*>": "", r"</?\w[^<>]*>": "\n"}
+TYPESET = str.maketrans(
+    {"‘": "'", "’": "'", "“": '"', "”": '"', "−": "-", "∗": "*", "ﬁ": "fi", "ﬂ": "fl"}
+)
 
 
 class Secret(NamedTuple):
@@ -39,9 +46,28 @@ def _levelled(text: str) -> str:
     return text.replace("__", "**").replace("'", '"')
 
 
-def _pattern(source: str, node: ast.AST) -> re.Pattern[str]:
+def _pattern(source: str, node: ast.AST, variables: set[str]) -> re.Pattern[str]:
+    """Each of the variables may go by any other name."""
     code = _levelled(COMMENT.sub("", ast.get_source_segment(source, node) or ""))
-    return re.compile(GAP.join(map(re.escape, re.findall(r"\w+|[^\s,]", code))) + NOT_LONGER)
+    tokens, met, parts = re.findall(r"\w+|[^\s,]", code), list[str](), []
+    for before, token in pairwise(["", *tokens]):
+        if token not in variables or before == ".":
+            parts.append(re.escape(token))
+        elif token in met:
+            parts.append(rf"(?P=v{met.index(token)})\b")
+        else:
+            parts.append(rf"(?P<v{len(met)}>\b[^\W\d]\w*+)")
+            met.append(token)
+    return re.compile(GAP.join(parts) + NOT_LONGER)
+
+
+def _variables(function: ast.AST, steps: list[ast.AST]) -> set[str]:
+    """None, if its steps are so few that other code has them by chance, as it has `a @ b + c`."""
+    if sum(isinstance(n, OPERATIONS) for step in steps for n in ast.walk(step)) < TELLING:
+        return set()
+    nodes = list(ast.walk(function))
+    stored = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    return stored | {n.arg for n in nodes if isinstance(n, ast.arg)}
 
 
 def _is_step(node: ast.AST) -> bool:
@@ -59,7 +85,8 @@ def _secrets(exercise: Exercise) -> Iterator[Secret]:
                 each for each in ast.walk(node) if _is_step(each) and ast.dump(each) not in given
             ]
             # The mend of a bug may only move a line, and then it takes the whole to show it.
-            steps = [_pattern(exercise.solution, each) for each in new or [node]]
+            variables = _variables(node, new)
+            steps = [_pattern(exercise.solution, each, variables) for each in new or [node]]
             yield Secret(exercise.id, node.name, steps)
 
 
@@ -91,6 +118,10 @@ def _texts(value: Any) -> Iterator[str]:
         yield value.replace(b"\0", b"").decode(errors="replace")  # code in UTF-16 reads too
         with suppress(ValueError):
             yield from _texts(json.loads(value))
+        if value.startswith(b"%PDF"):
+            with suppress(Exception):  # a damaged or locked one fails in many ways
+                pages = pypdf.PdfReader(io.BytesIO(value)).pages
+                yield from (page.extract_text().translate(TYPESET) for page in pages)
         with (
             suppress(zipfile.BadZipFile, RuntimeError),  # no zip, or a locked one
             zipfile.ZipFile(io.BytesIO(value)) as archive,

@@ -86,8 +86,11 @@ def _marks(sheet: Sheet, column: int, placed: dict[int, Json], request: Json) ->
 
 def _fill(request: Json) -> Json:
     """Also gives the students the sheet's names, and Moodle's word on who was late."""
-    sheet = read_sheet(a2b_base64(request["sheet"]))
     questions = Questions(request.get("answers", {}))
+    sheet = read_sheet(a2b_base64(request["sheet"]), questions)
+    if questions.are_open:
+        waiting = {"questions": questions.asked, "needs": "Say how the sheet's names are spelt."}
+        return {"platform": sheet.platform, "columns": [], "missing": [], "notices": [], **waiting}
     placed, unmatched = place_students(sheet, request["students"], questions)
     for row, student in placed.items():
         student["late"] = student["late"] or sheet.is_late(row)

@@ -8,6 +8,10 @@ class Questions:
         self._answers = answers
         self.asked: list[dict[str, Any]] = []
 
+    @property
+    def are_open(self) -> bool:
+        return any(each["key"] not in self._answers for each in self.asked)
+
     def ask(self, about: object, text: str, files: list[str], options: list[str]) -> int | None:
         """The place of the chosen option, if any. An answer lapses when its question changes."""
         key = repr((about, text, options))

@@ -8,7 +8,8 @@ from itertools import islice, product
 from typing import Any, NamedTuple
 
 from forward_lab.classroom.names import as_text, resembles, squeezed, with_id
-from forward_lab.spreadsheet import rows_of
+from forward_lab.classroom.questions import Questions
+from forward_lab.spreadsheet import WHICH_SPELLING, rows_of
 
 MAX_ROWS = 20_000
 LOOK_AHEAD = 20  # rows, for the header
@@ -234,8 +235,13 @@ class Moodle(Sheet):
         return rows
 
 
-def read_sheet(data: bytes) -> Sheet:
-    separator, numbered = rows_of(data)
+def read_sheet(data: bytes, questions: Questions) -> Sheet:
+    """Until the teacher has said how its names are spelt, it has the likeliest spelling."""
+
+    def spelling(readings: dict[str, str]) -> str:
+        return [*readings][questions.ask("encoding", WHICH_SPELLING, [], [*readings.values()]) or 0]
+
+    separator, numbered = rows_of(data, spelling)
     rows = [row for _, row in islice(numbered, MAX_ROWS + 1)]
     if len(rows) > MAX_ROWS:
         raise ValueError(f"The sheet has more than the limit of {MAX_ROWS:,} rows.")

@@ -7,6 +7,7 @@ from typing import Any
 from forward_lab.classroom import judge
 from forward_lab.classroom.gradebook import gradebook
 from forward_lab.classroom.notebook import notebook
+from forward_lab.classroom.questions import Questions
 from forward_lab.classroom.roster import roster
 from forward_lab.classroom.sheets import read_sheet
 from forward_lab.tutor.grading.quiz import run_quiz
@@ -14,7 +15,7 @@ from forward_lab.tutor.grading.task import task_of
 
 STEPS: dict[str, Callable[[dict[str, Any]], Any]] = {
     "roster": lambda request: roster(request["files"], request["answers"]),
-    "sheet": lambda request: read_sheet(a2b_base64(request["sheet"])).platform,
+    "sheet": lambda request: read_sheet(a2b_base64(request["sheet"]), Questions({})).platform,
     "prepare": lambda request: judge.prepare(request["program"]),
     "mark": lambda request: judge.mark(task_of(request["program"]), request["report"]),
     "quiz": lambda request: run_quiz(task_of(request["program"]), request["code"]),

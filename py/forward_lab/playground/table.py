@@ -23,7 +23,7 @@ from forward_lab.playground.table_rows import (
     without_summaries,
 )
 from forward_lab.playground.weights.results import quoted
-from forward_lab.spreadsheet import rows_of
+from forward_lab.spreadsheet import WHICH_SPELLING, rows_of
 from forward_lab.tutor.grading.case import Array
 
 MAX_BYTES, MAX_ROWS, MAX_CELLS = 128 * 2**20, 250_000, 8_000_000
@@ -31,7 +31,8 @@ MAX_CLASSES, LIKELY_CLASSES = 100, 20
 IDENTIFIER = re.compile(r"[a-z]I[dD]$|(?i:(^|[ _.-])(id|no|nr|key|#)\.?$|^id[ _.-])")
 COUNTER = re.compile(r"^column 1$|unnamed|index|idx|row|num|sample|obs|case|record", re.I)
 # How a table was read before these were asked, so that a stored run goes on with the same rows.
-UNASKED = {"header": "data", "notes": "out", "summaries": "data", "decimal .": "", "decimal ,": ""}
+UNASKED = {"header": "data", "notes": "out", "summaries": "data"}
+UNASKED |= dict.fromkeys(("decimal .", "decimal ,", "encoding"), "")
 
 
 @dataclass
@@ -76,7 +77,12 @@ def _columns(header: list[str], body: list[Record], separator: str, answers: Jso
 def read_table(data: bytes, answers: Json) -> Table:
     if len(data) > MAX_BYTES:
         raise _too_large()
-    separator, rows = rows_of(data)
+
+    def spelling(readings: dict[str, str]) -> str:
+        answer = answer_to(answers, "encoding", WHICH_SPELLING, readings)
+        return answer if answer in readings else next(iter(readings))
+
+    separator, rows = rows_of(data, spelling)
     header, body = header_and_body(_records(rows), answers)
     if len(body) > MAX_ROWS:
         raise _too_large()
