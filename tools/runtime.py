@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from tools.core import with_dealloc_frame
 from tools.downloads import NODE_MODULES, ROOT, node
 from tools.glue import trimmed
 from tools.library import IN_PYODIDE, PYODIDE, SITE_PACKAGES, STDLIB, library, write_files
@@ -42,10 +43,11 @@ def _scripts() -> Files:
     loader, glue = (
         (PYODIDE / name).read_text("utf-8") for name in ("pyodide.mjs", "pyodide.asm.mjs")
     )
+    ours = "".join(path.read_text("utf-8") for path in (ROOT / "web" / "runtime").glob("*.js"))
     scripts = {
         "pyodide-lock.json": json.dumps(lock),
         "pyodide.mjs": loader,
-        "pyodide.asm.mjs": trimmed(glue, f"{loader} _sbrk"),  # which snapshot.js calls
+        "pyodide.asm.mjs": trimmed(glue, loader + ours),
     }
     return {name: text.encode() for name, text in scripts.items()}
 
@@ -91,7 +93,7 @@ def build_runtime(out: Path) -> dict[str, Any]:
     packs["own"][f"{SITE_PACKAGES}/later.json"] = json.dumps(_where_to_find(packs)).encode()
     contents = {name: pack(files) for name, files in (packs | {"scripts": _scripts()}).items()}
     contents |= {
-        "core": (PYODIDE / "pyodide.asm.wasm").read_bytes(),
+        "core": with_dealloc_frame((PYODIDE / "pyodide.asm.wasm").read_bytes()),
         "decoder": DECODER.read_bytes(),
     }
     names = [*START, *(name for name in packs if name not in START)]

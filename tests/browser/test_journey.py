@@ -113,6 +113,37 @@ def test_a_runaway_ends_clearly_and_the_next_run_passes(page, code, id, line):
     assert run(page, SOLUTION)["passed"]
 
 
+ENDLESS = [
+    "def f(x): return f(x)",
+    "def f(x): return sum(f(y) for y in [x])",
+    "def f(x): return sorted([x], key=f)",
+    "def f(x): return np.vectorize(f)(x)",
+    "class A:\n    def __add__(self, x): return self + x\nf = A().__add__",
+    "class A:\n    def __add__(self, x): return np.sum([self, self])\nf = A().__add__",
+    "class A:\n    def __getattr__(self, name): return self.other\nf = lambda x: A().x",
+]
+DEEP = """class Node:
+    def __init__(self, before):
+        self.before = {before}
+def deep(x, n, chain=None):
+    return deep(x, n - 1, Node(chain)) if n else x
+chain = None
+for _ in range(50_000):
+    chain = Node(chain)
+del chain
+"""
+
+
+def test_deep_recursion_works_and_every_endless_kind_is_stopped(page):
+    for code in ENDLESS:
+        result = run(page, f"import numpy as np\n{code}\nf(1)")
+        assert result["error"]["type"] == "RecursionError", code
+        assert result["diagnosis"]["id"] == "runaway-recursion"
+    code = two_layer("return deep(np.maximum(X @ W1 + b1, 0), 5000) @ W2 + b2", before=DEEP)
+    assert run(page, code)["passed"]
+    expect(page.get_by_text("Your code agrees")).to_be_visible()  # so it was traced too
+
+
 def test_stop_ends_a_run_and_the_next_one_passes(page):
     set_code(page, SWALLOWS)
     page.locator(".primary", has_text="Run").click()

@@ -31,8 +31,8 @@ def stopped(source, seconds=0.05):
         ("for i in range(10**12): pass", "time", "finite"),
         ("for i in range(99):\n for j in range(99):\n  for k in range(99): print(i, j, k)", "output", "finite"),
         ("def f(x): return f(x)\nf(1.5)", "depth", "endless"),
-        ("def f(x, i): return x[i] + f(x, i + 1) if i < 784 else 0\nf([1] * 784, 0)", "depth", "unknown"),
-        ("def f(x): return x.pop() + f(x) if x else 0\nf([1] * 784)", "depth", "unknown"),
+        ("def f(x, i): return x[i] + f(x, i + 1) if i < 9000 else 0\nf([1] * 9000, 0)", "depth", "unknown"),
+        ("def f(x): return x.pop() + f(x) if x else 0\nf([1] * 9000)", "depth", "unknown"),
     ],
 )  # fmt: skip
 def test_code_is_called_endless_only_when_that_is_proved(source, limit, ending):

@@ -4,6 +4,7 @@ import { Arrivals } from "./arrivals.js";
 import { addFlag, beginCall, endCall, signals } from "./interrupts.js";
 import { BROTLI, unpack } from "./pack.js";
 import { snapshotOptions, takeSnapshot } from "./snapshot.js";
+import { limitStack } from "./stack.js";
 
 const MAX_MEMORY = 2 ** 30;
 const WASM_PAGE = 2 ** 16;
@@ -153,6 +154,7 @@ async function boot({ mode, snapshot, api = "forward_lab.bridge.warm_up" }) {
   entry = pyodide.pyimport("forward_lab.bridge.browser");
   entry.start((/** @type {number} */ seconds) => port.postMessage({ extend: seconds }), unpackNow);
   pyodide.setInterruptBuffer(signals);
+  limitStack(pyodide._module);
   return { snapshot: taken, decoded };
 }
 

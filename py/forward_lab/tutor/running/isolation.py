@@ -48,7 +48,7 @@ class Isolation:
     def entered(self) -> Iterator[None]:
         stand_ins = self._stand_ins()
         originals = [(names, {name: names[name] for name in new}) for names, new in stand_ins]
-        recursion_limit, tracer = sys.getrecursionlimit(), sys.gettrace()
+        tracer = sys.gettrace()
         private = ("__main__", *HIDDEN, *self.imports.names())
         ours = {name: sys.modules.pop(name) for name in private if name in sys.modules}
         self._needed = None
@@ -57,8 +57,7 @@ class Isolation:
                 names.update(new)
             sys.modules.update(self.modules)
             sys.meta_path.insert(0, self)
-            sys.setrecursionlimit(_stack_depth() + limits.MAX_DEPTH)
-            with warnings.catch_warnings(action="ignore"):
+            with limits.depth_limit(), warnings.catch_warnings(action="ignore"):
                 self._save_watched()
                 try:
                     for module, patches in self._patches.items():
@@ -73,7 +72,6 @@ class Isolation:
             for name in private:
                 sys.modules.pop(name, None)
             sys.modules.update(ours)
-            sys.setrecursionlimit(recursion_limit)
             if sys.gettrace() is not tracer:
                 sys.settrace(tracer)
         if self._needed:  # a bare `except:` of theirs may have caught it
@@ -147,10 +145,3 @@ class Isolation:
                 del vars(module)[name]
             vars(module).update(saved)
         self._saved.clear()
-
-
-def _stack_depth() -> int:
-    frame, depth = sys._getframe(), 0
-    while frame.f_back:
-        frame, depth = frame.f_back, depth + 1
-    return depth

@@ -18,7 +18,8 @@ IMPORTED = "<import "  # how the file name of an imported exercise starts
 LEARNERS_FILES = (FILENAME, PROMPT_FILENAME, IMPORTED)
 MAX_OUTPUT = 200_000
 KEPT_OUTPUT = 20_000
-MAX_DEPTH = 250  # deeper recursion through C code overflows the browser's own stack
+# Plain calls take no C stack. Python watches the others from 3.14 on, as in the browser.
+MAX_DEPTH = 6000 if sys.version_info >= (3, 14) else 3100
 TICK = 0.02
 QUICK = 0.25  # seconds; only a longer run has the device's speed measured
 MAX_ASIDE = 60  # seconds off the clock
@@ -122,6 +123,19 @@ def time_limit(seconds: float, files: tuple[str, ...] = LEARNERS_FILES) -> Itera
         if timer:
             signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, previous)
+
+
+@contextmanager
+def depth_limit(calls: int = MAX_DEPTH) -> Iterator[None]:
+    """Allows that many calls from here. Whatever limit the code inside sets ends with it."""
+    previous, frame, depth = sys.getrecursionlimit(), sys._getframe(), 0
+    while frame.f_back:
+        frame, depth = frame.f_back, depth + 1
+    sys.setrecursionlimit(depth + calls)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(previous)
 
 
 class Output(io.TextIOBase):

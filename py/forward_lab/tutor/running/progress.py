@@ -17,7 +17,7 @@ COUNTED = ("range", "enumerate", "zip", "reversed", "sorted", "len")
 
 class Progress(NamedTuple):
     limit: Literal["time", "output", "depth"]
-    amount: float  # the limit, in seconds, characters or calls
+    amount: float  # the limit in seconds or characters, or the calls that were made
     ending: Ending
     loops: tuple[int, ...] = ()  # the lines of the loops that were running, outermost first
     waiting: bool = False  # in `time.sleep`
@@ -88,12 +88,12 @@ def _recursion(frames: list[FrameType]) -> Progress:
     calls = Counter(frame.f_code for frame in frames)
     code = max(calls, key=calls.__getitem__, default=None)
     if not code or calls[code] < 3:
-        return Progress("depth", limits.MAX_DEPTH, "unknown")
+        return Progress("depth", len(frames), "unknown")
     outer, inner = [frame.f_locals for frame in frames if frame.f_code is code][-3:-1]
     names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
     changing = next((n for n in names if not _same(outer.get(n), inner.get(n))), None)
     ending: Ending = "unknown" if changing or not _only_numbers(inner, names) else "endless"
-    return Progress("depth", limits.MAX_DEPTH, ending, function=code.co_name, changing=changing)
+    return Progress("depth", len(frames), ending, function=code.co_name, changing=changing)
 
 
 def _only_numbers(values: Any, names: tuple[str, ...]) -> bool:

@@ -17,6 +17,7 @@ from forward_lab.tutor.values import numeric
 
 MAX_PER_SITE = 160
 MAX_ARRAY = 20_000  # entries in one kept value
+MAX_PATH = 30  # of the innermost calls
 MAX_TOTAL = 2_000_000  # entries in all of them
 
 T = TypeVar("T")
@@ -145,7 +146,7 @@ def _call_path() -> Path:
     path = []
     frame = sys._getframe(2)
     inside = frame.f_code.co_name
-    while frame.f_back and frame.f_code is not Learner.attempt.__code__:
+    while frame.f_back and frame.f_code is not Learner.attempt.__code__ and len(path) < MAX_PATH:
         frame = frame.f_back
         if frame.f_code.co_filename == FILENAME:
             if not inside.endswith(("comp>", "expr>")):  # a comprehension is no call

@@ -40,7 +40,7 @@ def _depth(progress: Progress) -> tuple[str, str]:
     if progress.ending == "endless":
         why = "`{function}` calls itself with the same arguments, so nothing can stop it."
         return "Your code makes calls that never come to an end", why
-    what = "Your code goes deeper than the limit of {amount} calls inside one another"
+    what = "Your code makes more calls inside one another than there is room for"
     if progress.changing:
         return what, (
             "`{function}` calls itself once for each value of `{changing}`. Check that something "
