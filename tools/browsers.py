@@ -22,10 +22,11 @@ def find(name: str) -> str | None:
     return setting or next(filter(None, map(shutil.which, PROGRAMS[name])), None)
 
 
-def launch(playwright: Playwright, name: str) -> Browser:
+def launch(playwright: Playwright, name: str, *flags: str) -> Browser:
+    """The flags are Chromium's."""
     path = find(name)
     if name == "chromium":
-        return playwright.chromium.launch(executable_path=path, args=QUIET)
+        return playwright.chromium.launch(executable_path=path, args=[*QUIET, *flags])
     return playwright.firefox.launch(executable_path=path, channel="moz-firefox" if path else None)
 
 

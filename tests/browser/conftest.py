@@ -7,6 +7,8 @@ from forward_lab.authoring.site import site_files
 from tools.browsers import launch
 
 PATIENCE_MS = 45_000
+# A page here lives for seconds, which does not repay optimising most of Python.
+THRIFTY = ("--disable-gpu", "--js-flags=--wasm-tiering-budget=130000000")
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -19,7 +21,11 @@ def files():
 def browsers():
     with sync_playwright() as playwright:
         started = {}
-        yield lambda name: started.get(name) or started.setdefault(name, launch(playwright, name))
+        yield (
+            lambda name: (
+                started.get(name) or started.setdefault(name, launch(playwright, name, *THRIFTY))
+            )
+        )
 
 
 @pytest.fixture(scope="module")

@@ -22,7 +22,11 @@ def page(request, visit_once, shared_host):
     return visit_once(shared_host.site, f"if (top === self) {{ {AXE} }}", **options)
 
 
-@pytest.mark.parametrize("id", COURSE)
+# Lessons differ by their figures, and by whether they are a quiz.
+KINDS = {(each.is_quiz, *each.config.get("figures", ())): id for id, each in COURSE.items()}
+
+
+@pytest.mark.parametrize("id", KINDS.values())
 def test_a_lesson_with_a_result_and_every_section_open(page, id):
     go_to(page, id)
     run(page, COURSE[id].solution.replace("np.maximum", "np.minimum").replace("(5, 4)", "(4, 5)"))

@@ -94,6 +94,7 @@ def test_a_file_is_asked_about_or_refused_and_a_large_one_is_kept(page):
     button(page, "Off").click()
     W1 = np.arange(8100.0).reshape(90, 90)
     open_file(page, "m.npz", npz(W1=W1, W2=W1))
+    expect(page.get_by_role("alert")).not_to_contain_text("conv.weight")
     page.get_by_role("alert").get_by_role("button").first.click()
     for choice in ("relu", "softmax"):
         page.get_by_role("alert").locator("select:invalid").first.select_option(choice)

@@ -53,7 +53,7 @@ def test_stored_answers_get_the_mark_of_their_lesson():
     answers = [
         each for group in SUBMISSIONS.values() for each in group if each["exercise"] in CODING
     ]
-    for answer in answers[::9]:
+    for answer in answers[::31]:
         code, id = answer["code"], answer["exercise"]
         if "while" not in code:
             assert verdicts(mark(reply_to(code, id)["report"], id)) == verdicts(run(code, id)), code

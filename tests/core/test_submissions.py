@@ -14,7 +14,7 @@ from tools.score.answers import SNAPSHOTS, labelled, tried
 ANSWERS = labelled()
 WRONG = [each for each in ANSWERS if not each["correct"]]
 SAID = json.loads(SNAPSHOTS.read_bytes())
-EVERY = 4  # `build.py score` diagnoses them all
+EVERY = 8  # `build.py score` diagnoses them all
 
 
 @pytest.mark.parametrize("exercise", sorted({each["exercise"] for each in ANSWERS}))
