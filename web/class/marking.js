@@ -143,9 +143,12 @@ class Sitting {
 /** @param {StudentResult} result @returns {Promise<Record<string, Evidence>>} */
 export const evidenceOf = (result) => new Response(result.evidence).json();
 
-/** In a quiz, each question's mistakes are its own. @param {NamedMistake} mistake @returns {NamedMistake} */
-const named = ({ id, title }) => ({
-  id: `${/^Question (\d+)/.exec(title)?.[1] ?? ""}${id}`.slice(0, 80),
+/**
+ * In a quiz, each question's mistakes are its own.
+ * @param {NamedMistake} mistake @returns {NamedMistake}
+ */
+const named = ({ id, title, question }) => ({
+  id: `${question === undefined ? "" : question + 1}${id}`.slice(0, 80),
   title: title.slice(0, 200),
 });
 
@@ -160,7 +163,7 @@ function wrongAnswers(tests) {
     const [kind, what] = /^answer-(wrong|incomplete)$/.test(id)
       ? [`${id} ${answer?.replace(/\s/g, "")}`, `Answers “${answer}”`]
       : [id, title];
-    return [named({ id: kind, title: `Question ${question + 1}: ${what}` })];
+    return [named({ id: kind, question, title: `Question ${question + 1}: ${what}` })];
   });
   return [...new Map(each.map((mistake) => [mistake.id, mistake])).values()];
 }

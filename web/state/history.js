@@ -12,7 +12,7 @@ const MAX_READ_VERSIONS = 5000;
 /** @typedef {Record<string, number>} Scores by the version of the exercise that gave them */
 /** @typedef {{code: string, savedAt: number, questions?: string[]}} Text */
 /** @typedef {Text & {reason: string, scores?: Scores}} Version */
-/** @typedef {{id: string, title: string, at: number}} Mistake */
+/** @typedef {{id: string, title: string, at: number, question?: number}} Mistake */
 /**
  * @typedef {object} History
  * @property {Text | null} draft null while the editor holds the starter
@@ -251,9 +251,11 @@ export function readHistory(data) {
       scores: each.scores ? readScores(each.scores) : undefined,
     })),
     carried: readScores(carried),
-    mistakes: mistakes.map((/** @type {any} */ { id, title, at }) => {
+    mistakes: mistakes.map((/** @type {any} */ { id, title, at, question }) => {
       check(typeof id === "string" && typeof title === "string" && Number.isFinite(at));
-      return { id, title, at };
+      // Version 0.2.0 kept a quiz's question only in the title, which was always English.
+      const index = question ?? Number(/^Question (\d+): /.exec(title)?.[1]) - 1;
+      return Number.isInteger(index) ? { id, title, at, question: index } : { id, title, at };
     }),
     undoable: data.undoable === true && versions.length > 0,
     diverged: data.diverged === true,

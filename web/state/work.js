@@ -23,7 +23,7 @@ const LARGE_DELETION = 40; // characters
 /** @typedef {import("./history.js").History} History */
 /** @typedef {import("./history.js").Text} Text */
 /** @typedef {import("./store.js").Store} Store */
-/** @typedef {{score: number, diagnosis?: {id: string, title: string} | null}} Graded */
+/** @typedef {{score: number, diagnosis?: {id: string, title: string, question?: number} | null}} Graded */
 
 /** @type {WeakMap<object, History | null>} each stored record as read, or null if it is damaged */
 const histories = new WeakMap();
@@ -297,7 +297,8 @@ export class Work extends EventTarget {
   #record(code, { score, diagnosis }) {
     const text = this.#text(code);
     const scores = { [this.#version]: score >= 0 && score <= 1 ? Number(score) : 0 };
-    const met = diagnosis ? [{ id: `${diagnosis.id}`, title: `${diagnosis.title}` }] : [];
+    const where = Number.isInteger(diagnosis?.question) ? { question: diagnosis?.question } : {};
+    const met = diagnosis ? [{ id: `${diagnosis.id}`, title: `${diagnosis.title}`, ...where }] : [];
     const history = withMistakes(
       withVersion(this.history, { ...text, reason: "run", scores }),
       met.map((mistake) => ({ ...mistake, at: text.savedAt })),

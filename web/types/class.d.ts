@@ -21,6 +21,8 @@ interface ClassExercise extends Exercise {
   program: any;
 }
 interface NamedMistake {
+  /** Of a quiz, from 0. */
+  question?: number;
   id: string;
   title: string;
 }

@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from forward_lab.tutor.words import say
+
 Array = np.ndarray[Any, np.dtype[Any]]
 
 MAX_TEXT = 600
@@ -133,11 +135,11 @@ def _show(value: Any, digits: int, depth: int) -> str:
 
 
 def describe(value: Any) -> str:
-    """What kind of thing a value is, for a sentence."""
+    """What kind of thing a value is. It fills one blank of a sentence."""
     if isinstance(value, np.ndarray) and value.ndim:
-        return f"an array of shape {value.shape}"
+        return say("an array of shape {shape}", shape=value.shape)
     if isinstance(value, tuple | list | dict):
-        return f"a {type(value).__name__} of {len(value)} item{'s' * (len(value) != 1)}"
+        return say("a `{kind}` of length {length}", kind=type(value).__name__, length=len(value))
     if isinstance(value, int | float | np.generic | np.ndarray):
-        return "a single number"
-    return "`None`" if value is None else f"a `{type(value).__name__}`"
+        return say("a single number")
+    return "`None`" if value is None else say("a `{kind}`", kind=type(value).__name__)

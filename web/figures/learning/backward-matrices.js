@@ -57,7 +57,7 @@ function gradient(scene, layer, part, picked) {
 
 /** @param {Scene} scene @param {number} layer @param {Pick | null} picked */
 function layerRow(scene, layer, picked) {
-  const { slopes, dA } = scene.backward.layers[layer];
+  const [{ dA }, slopes] = [scene.backward.layers[layer], scene.slopes(layer)];
   const { targets, dX } = scene.backward;
   const part = (/** @type {Part} */ name) => gradient(scene, layer, name, picked);
   const plain = (/** @type {string} */ name, /** @type {Grid} */ { cells }) =>

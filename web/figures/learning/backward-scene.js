@@ -72,6 +72,12 @@ export class BackwardScene extends Scene {
     };
   }
 
+  /** Their code is known to have used these only where its dZ is right. @param {number} layer */
+  slopes(layer) {
+    const agrees = !this.theirs || this.theirs[layer].dZ?.right.flat().every(Boolean);
+    return agrees ? this.backward.layers[layer].slopes : null;
+  }
+
   /** The gradient of a sum or of a value: "dZ2". @param {number} layer @param {Part} part */
   nameOf(layer, part) {
     const { weightsName, biasName } = this.pass.layers[layer];

@@ -38,7 +38,7 @@ function underUnit(scene, { form, height }, { layer, unit }) {
   const place = (/** @type {Part} */ part, /** @type {number} */ x, /** @type {number} */ y) =>
     scene.has(layer, part) ? chip(scene.gradient(layer, part, unit), x, y, own === part) : nothing;
   const [edge, pill] = [height / 2 + 1, form === "pill"];
-  const slope = scene.backward.layers[layer].slopes?.cells[scene.example][unit];
+  const slope = scene.slopes(layer)?.cells[scene.example][unit];
   const bias = `bias ${format(scene.pass.layers[layer].bias?.cells[0][unit], 2)}`;
   const target =
     scene.turned && layer === scene.last

@@ -48,8 +48,6 @@ def _worded(evidence: Evidence, search: Search, proof: Proof) -> Finding:
     finding = known or Finding(*words, line, {"part": shorten(part)})
     if others := sorted({search.code.line(node) for node in edit.others} - {line}):
         finding.seen = say("The same goes for these lines: {lines}.", lines=listed(others, "{}"))
-    elif rivals := search.other_lines(proof):
-        finding.seen = say("A change of line {other} would mend it too.", other=rivals[0])
     return replace(finding, where=search.code.site(edit.node) or line)
 
 
@@ -101,7 +99,7 @@ def diagnose(evidence: Evidence) -> Iterator[Finding]:
     elif proof and not mistake:
         finding = _chosen(evidence, fact, search, proof)
     else:
-        finding = fact or symptom(evidence, outputs)
+        finding = fact or symptom(evidence, outputs, search.rival_lines)
     if finding.id == "unknown" or (finding.proved and not error and not mistake):
         right = "" if outputs.right else right_so_far(evidence, finding.line)
         idle = "" if finding.proved else unused_work(evidence)

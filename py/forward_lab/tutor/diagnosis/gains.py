@@ -22,6 +22,25 @@ def loses(before: Alignment, after: Alignment) -> bool:
     )
 
 
+def idles(before: Alignment, after: Alignment) -> bool:
+    """Whether a line that worked something out now gives a constant. The solution has none."""
+
+    def values(aligned: Alignment) -> dict[int, bool]:
+        events = (e for e in reversed(aligned.theirs.trace.events) if e.site.whole_line)
+        return {e.site.line: is_telling(e.value) for e in events if e.value is not None}
+
+    old, new = before.theirs.trace, after.theirs.trace
+    if old.source.count("\n") != new.source.count("\n") or new.attempt.error:
+        return False
+    moved = sorted(old.source.splitlines()) == sorted(new.source.splitlines())
+    worked, works = values(before), values(after)
+    wanted = (e.value for e in after.solution.trace.events if e.site.whole_line)
+    has_constants = not all(is_telling(value) for value in wanted if value is not None)
+    return not (moved or has_constants) and any(
+        worked[n] and not works.get(n, True) for n in worked
+    )
+
+
 def _rightly_held(aligned: Alignment) -> dict[str, set[str]]:
     """Each variable that is the first to hold a value of the solution's, with its names there."""
     held: dict[str, set[str]] = {}

@@ -3,6 +3,7 @@
 import ast
 import math
 import re
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
@@ -17,6 +18,7 @@ from forward_lab.tutor.diagnosis.evidence import Evidence
 from forward_lab.tutor.diagnosis.gains import (
     foreign_lines,
     gained_by,
+    idles,
     is_a_step_of_the_solution,
     loses,
     misnames,
@@ -100,6 +102,8 @@ class Prover:
         mended = self.faults - left - {RAISES, *[ARGUMENTS] * (RAISES in self.faults)}
         if not left <= self.faults or not (mended or self._makes_something_new()):
             return None
+        if self._spoils_a_sound_line(edit):
+            return None
         if self._abandons(edit) or (edit.slip == "formula" and self._is_interim(edit)):
             return None
         whole = not left
@@ -108,6 +112,8 @@ class Prover:
             if not left <= before or (is_like and mended & left):
                 return None
             whole &= not left
+        if edit.others and self._has_an_idle_place(edit):
+            return None
         fix = rewritten(self.evidence.source, self.code.layout, edit.splices)
         if not self.aligned:
             is_sure = whole or (mended - {WHOLE} and self.evidence.task.solution_source == "")
@@ -119,11 +125,17 @@ class Prover:
         gained = gained_by(self.aligned, after)
         if loses(self.aligned, after) or self._goes_round(edit, after, whole):
             return None
+        if not edit.slip.startswith(("extra", "special", "needless")) and idles(
+            self.aligned, after
+        ):
+            return None
         if (
             edit.slip in BENDS
             and self.code.rank(edit.node)
             and not is_a_step_of_the_solution(self.aligned, after)
         ):
+            return None
+        if self._undoes_its_line(edit) and not self._takes_the_place(edit, gained):
             return None
         if not whole and not self._is_part_of_the_mend(edit, fix, mended, gained):
             return None
@@ -131,6 +143,27 @@ class Prover:
         if is_late and misnames(after, gained, self.code.line(self.code.around(edit.node))):
             return None
         return Proof(edit, fix, whole, gained, foreign_lines(after))
+
+    def _has_an_idle_place(self, edit: Edit) -> bool:
+        """Whether the code passes with one of its places left as it is."""
+        cases = [self.case, *(case for case, _, _ in self._inputs)]
+        fewer = (edit.splices[:at] + edit.splices[at + 1 :] for at in range(len(edit.splices)))
+        trials = (replace(edit, splices=splices) for splices in fewer)
+        return any(not any(self._faults(each, case) for case in cases) for each in trials)
+
+    def _spoils_a_sound_line(self, edit: Edit) -> bool:
+        """It rewrites a line that is word for word the solution's, or its caller's axis."""
+        code, statement = self.code, self.code.around(edit.node)
+        if edit.node is not statement and code.line(statement) in code.copied & self._sound_lines:
+            return True
+        function = code.around(edit.node, ast.FunctionDef)
+        given = {each.arg for each in function.args.args} if function else set()
+        return edit.slip == "axis" and not given.isdisjoint(code.difference(edit)[0])
+
+    @cached_property
+    def _sound_lines(self) -> set[int]:
+        events = self.aligned.theirs.sound if self.aligned else ()
+        return {event.site.line for event in events if event.site.whole_line}
 
     def _is_part_of_the_mend(
         self, edit: Edit, fix: str, mended: set[str], gained: list[Event]
@@ -140,8 +173,8 @@ class Prover:
         calls = (node for node in self.code.parent if helper and callee(node) == helper.name)
         if len(list(calls)) > 1 and WHOLE not in mended:
             return False  # it may be right for one caller, and be called by mistake by another
-        if edit.others:
-            return False  # some of those places may be right as they are
+        if edit.others or self.code.line(self.code.around(edit.node)) in self.code.copied:
+            return False  # such a place may well be right as it is
         if edit.slip == "formula" and self._is_right(edit.node):
             return False
         if edit.slip in BORROWED and not (mended or self._takes_the_place(edit, gained)):
@@ -153,8 +186,12 @@ class Prover:
     def _takes_the_place(self, edit: Edit, gained: list[Event]) -> bool:
         """The solution's formula gives its value on any line, so that alone proves nothing."""
         target = self.code.target(self.code.around(edit.node)).lower()
-        fits = (edit.slip, edit.sign) == ("formula", "fits") and not self.code.trace.attempt.error
-        return fits or any(each.site.target.lower() == target for each in gained)
+        return any(each.site.target.lower() == target for each in gained)
+
+    def _undoes_its_line(self, edit: Edit) -> bool:
+        """Nobody squares by a slip of the pen. A line that does just that is there for it."""
+        is_whole_line = isinstance(self.code.parent[edit.node], ast.Assign)
+        return is_whole_line and edit.slip in ("extra-power", "extra-root")
 
     def confirmed(self, proof: Proof) -> Proof | None:
         """The same, after the long cases, which would use up a search."""

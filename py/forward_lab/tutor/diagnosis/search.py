@@ -15,12 +15,16 @@ from forward_lab.tutor.diagnosis.proof import Proof, Prover
 from forward_lab.tutor.running.chance import chance
 from forward_lab.tutor.running.learner import error_line
 
-WORK = 1500  # units, each about one call of a short function
+WORK = 1200  # units, each about one call of a short function
 FOR_A_WHOLE_MEND, FOR_A_SMALLER_CHANGE, FOR_RIVALS = 350, 300, 60  # more, after the first proof
-BY_CHANCE = 7  # a rarer change that mends only a part does so by chance one time in three
+RARE = 5  # one in ten of the rarer changes that pass is not the mend that was meant
 PARTICULAR = 3.5  # the rarity of a slip that is seldom proposed, as it then tends to fit
 MAX_UPSTREAM = 20
-LAST_RESORTS = (*BORROWED, "missing-size")  # they also mend what a plainer change would
+LAST_RESORTS = (
+    *BORROWED,
+    "missing-size",
+    "unshifted",
+)  # they also mend what a plainer change would
 PER_WORD = 0.8  # what each word of a change adds to its rarity
 CLEARLY = math.log(8)  # how much commoner a slip must be than one on another line
 
@@ -43,6 +47,9 @@ class Search:
         self.budget = Budget(work)
         self.prover = Prover(evidence, self.code, self.budget)
         self.proofs: list[Proof] = []
+        self.rival_lines: list[
+            int
+        ] = []  # each has a mend, and only the learner knows which is meant
         self._tried: set[object] = set()
         self._lines: dict[object, int] = {}
         aligned = evidence.alignment(trace)
@@ -93,7 +100,7 @@ class Search:
         if (key := (edit.splices, edit.slip in BORROWED)) not in self._tried:
             self._tried.add(key)
             proof = self.prover.prove(edit)
-            if proof and (proof.whole or self.rarity(edit) < BY_CHANCE):
+            if proof and (proof.whole or self.rarity(edit) < RARE):
                 self.proofs.append(proof)
 
     def _upstream(self, edit: Edit) -> list[Edit]:
@@ -125,7 +132,8 @@ class Search:
             self._try(edits, min(self.budget.left, FOR_A_WHOLE_MEND))
         best = min(self.proofs, key=self._rank).edit
         others = (each for each in edits if self.line(each) != self.line(best))
-        self._try(others, FOR_A_SMALLER_CHANGE if self._patches(best) else FOR_RIVALS)
+        is_doubtful = self._patches(best) or self.rarity(best) > RARE
+        self._try(others, FOR_A_SMALLER_CHANGE if is_doubtful else FOR_RIVALS)
         leader = min(self.proofs, key=self._rank)
         line, size = self.line(leader.edit), self._size(leader.edit)
         own = (each for each in edits if each.slip not in LAST_RESORTS and self.line(each) == line)
@@ -146,35 +154,34 @@ class Search:
         grows = len(proof.fix) > len(self.evidence.source)
         borrowed = proof.edit.slip in BORROWED
         rarity = self.rarity(proof.edit) + grows
-        return not proof.whole, first, proof.foreign, self._patches(proof.edit), borrowed, rarity
+        makeshift = self._patches(proof.edit), borrowed
+        return not proof.whole, bool(proof.edit.others), first, proof.foreign, *makeshift, rarity
 
     def _is_rival(self, best: Proof, other: Proof) -> bool:
-        """Another line, with another slip, that nothing speaks against."""
-        a, b = self._rank(best), self._rank(other)
-        apart = self.line(best.edit) != self.line(other.edit) and best.edit.slip != other.edit.slip
-        apart &= self._places.get(self.line(best.edit)) != "raises"
-        return apart and a[:-1] == b[:-1] and b[-1] - a[-1] < CLEARLY and best.whole
+        """A whole mend of another line, unless it is a makeshift or far rarer than a common one."""
+        line = self.line(best.edit)
+        if not other.whole or self.line(other.edit) == line:
+            return False
+        own, its = self.rarity(best.edit), self.rarity(other.edit)
+        edit = other.edit
+        is_makeshift = edit.slip in LAST_RESORTS or edit.others or self._patches(edit)
+        is_likely = own > RARE or not (is_makeshift or its - own > CLEARLY)
+        return is_likely and self._places.get(line) != "raises"
 
     def _choose(self) -> Proof | None:
         self._gather()
         while self.proofs:
             best = min(self.proofs, key=self._rank)
-            if any(self._is_rival(best, other) for other in self.proofs):
-                return None
-            equals = (e for e in self.proofs if self._rank(e)[:-1] == self._rank(best)[:-1])
-            line = min(self.line(each.edit) for each in equals if each.edit.slip == best.edit.slip)
+            line = self.line(best.edit)
             on_its_line = (each for each in self.proofs if self.line(each.edit) == line)
             plainest = min(on_its_line, key=self._awkwardness)
             if proof := self.prover.confirmed(plainest):
-                return proof
+                rivals = (self.prover.confirmed(e) for e in self.proofs if self._is_rival(best, e))
+                if lines := {self.line(each.edit) for each in rivals if each and each.whole}:
+                    self.rival_lines = [line, *sorted(lines)]
+                return None if self.rival_lines else proof
             self.proofs.remove(plainest)
         return None
-
-    def other_lines(self, proof: Proof) -> list[int]:
-        """Where another change does as well. Only the learner knows which was meant."""
-        equals = (e for e in self.proofs if e.whole and self._rank(e)[:3] == self._rank(proof)[:3])
-        own = {self.line(proof.edit), *(self.code.line(node) for node in proof.edit.others)}
-        return sorted({self.line(e.edit) for e in equals if e.edit.slip not in BORROWED} - own)
 
     def run(self) -> Proof | None:
         """The one proved mend, if there is one and no other line has as good a claim."""

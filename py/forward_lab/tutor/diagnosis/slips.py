@@ -1,6 +1,6 @@
 """What each slip is called, and the idea behind it. The change itself is shown only as a diff.
 
-`{part}` is always a piece of the learner's own code.
+`{part}` is always a piece of the learner's own code, or the number of one of its lines.
 """
 # ruff: noqa: E501
 
@@ -157,8 +157,8 @@ SLIPS: dict[str, tuple[str, str, str]] = {
     "after-loop": ("wrong-block", "Line {line} comes after the loop, and is needed on every turn", DEPTH),
     "not-reset": ("total-not-reset", "Line {line} sets `{part}` only once, before the loop", "Each turn needs its own, and not what an earlier turn left."),
     "reset-in-loop": ("reset-in-loop", "Line {line} starts `{part}` afresh on every turn", "So what the earlier turns put there is lost."),
-    "too-early": ("steps-out-of-order", "Line {line} comes too early", ORDER),
-    "too-late": ("steps-out-of-order", "Line {line} comes too late", ORDER),
+    "too-early": ("steps-out-of-order", "Line {line} and line {part} come in the wrong order", ORDER),
+    "too-late": ("steps-out-of-order", "Line {part} and line {line} come in the wrong order", ORDER),
     "new-for-old": ("steps-out-of-order", "Line {line} uses the new `{part}`, where it needs the old one", "All the new values have to come from the old ones."),
     "not-updated": ("not-updated", "`{part}` is not brought up to date at line {line}", "So later steps go on with its old value."),
     # How values are held
@@ -185,6 +185,7 @@ SLIPS: dict[str, tuple[str, str, str]] = {
     "not-nonlocal": ("missing-nonlocal", "Line {line} makes a `{part}` of its own, and leaves the outer one as it was", "Assigning to a name makes it local to the function, unless the function declares otherwise."),
     "bypassed": ("attribute-bypassed", "Line {line} reads `{part}`, and not the attribute that was set from it", "They start out the same, but when the attribute is given a new value, this one stays as it was."),
     "called": ("called-too-soon", "Line {line} calls `{part}` where the function itself is needed", "With brackets it runs at once, and only what it returns is kept."),
+    "never-stored": ("function-not-called", "Line {line} defines `{part}`, and nothing stores it or calls it", "Defining a function does not run it."),
     "not-called": ("function-not-called", "Line {line} names `{part}` and never calls it", "A function runs only when brackets follow its name."),
     "not-marked": ("not-visited", "Line {line} looks in `{part}`, and nothing is ever recorded there", "So whatever is reached along two paths is handled twice."),
     "revisited": ("not-visited", "Line {line} lists an item each time that `{part}` reaches it", "Whatever is reached along two paths is then handled twice."),

@@ -1,6 +1,7 @@
 """What was seen of a wrong answer, which is true whatever its cause."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from forward_lab.tutor.diagnosis.evidence import Evidence
 from forward_lab.tutor.diagnosis.finding import Finding
@@ -34,11 +35,12 @@ def right_so_far(evidence: Evidence, before: int | None) -> str:
     strays = aligned.theirs.stray_results
     end = strays[0].index if strays else len(evidence.suspect.events)
     names = Counter(site.target for site in aligned.solution.trace.sites if site.whole_line)
+    twice = Counter(site.target for site in evidence.suspect.sites if site.whole_line)
     right = [  # under another name, the solution's value may not be what the line was meant for
         match.event
         for event, match in aligned.formed.items()
         if has_fractions(event) and event.site.target.lower() == match.event.site.target.lower()
-        if names[event.site.target] == 1
+        if names[event.site.target] == 1 == twice[match.event.site.target]
     ]
     known = [e for e in right if e.site.target and e.index < end and e.site.line != before]
     if not known:
@@ -53,7 +55,12 @@ def unused_work(evidence: Evidence) -> str:
     return say(sentence, line=site.line, name=site.target) if site else ""
 
 
-def symptom(evidence: Evidence, outputs: Outputs) -> Finding:
+def symptom(evidence: Evidence, outputs: Outputs, rival_lines: Sequence[int] = ()) -> Finding:
+    if rival_lines:
+        first, second = sorted(rival_lines[:2])
+        what = "A change of line {first} would mend your code, and so would one of line {second}"
+        why = "Only you know what each was meant to do. Hold both beside the task's steps."
+        return Finding("unknown", what, why, rival_lines[0], {"first": first, "second": second})
     blanks = {"name": outputs.name, "case": evidence.shown.case.name}
     # A helper or a constructor serves many values, so its line says nothing about this one.
     maker = None if callable(evidence.shown.case.function) else outputs.maker

@@ -65,6 +65,8 @@ def _numeric_mismatch(actual: Any, expected: Array, rules: Rules) -> Mismatch | 
     actual = np.asarray(actual)
     if actual.shape != expected.shape:
         return "shape"
+    if actual.dtype == expected.dtype and actual.tobytes() == expected.tobytes():
+        return None
     if not close(actual.astype(float), expected.astype(float), rules).all():
         return "value"
     return "dtype" if expected.dtype.kind == "f" and actual.dtype.kind != "f" else None

@@ -6,6 +6,8 @@ import unicodedata
 import zlib
 from typing import Any
 
+from forward_lab.tutor.words import say
+
 Question = dict[str, Any]
 Fault = tuple[str, str, str]  # the id, what is wrong with `{answer}`, and why
 
@@ -63,8 +65,10 @@ def read_number(text: str) -> float | None:
 def reading_fault(kind: str, text: str) -> Fault | None:
     """Why a typed answer cannot be marked, which does not depend on the right one."""
     if AMBIGUOUS.fullmatch(typed := _plain(text)):
-        why = f"Type `{typed.replace(',', '')}` or `{typed.replace(',', '.')}`."
-        why += " For two numbers, put a space after the comma." * (kind == "code")
+        why = "Type `{whole}` or `{decimal}`."
+        if kind == "code":
+            why = "Type `{whole}` or `{decimal}`. For two numbers, put a space after the comma."
+        why = say(why, whole=typed.replace(",", ""), decimal=typed.replace(",", "."))
         return "answer-unreadable", "{answer} can be read in more than one way", why
     if kind == "number" and typed and read_number(text) is None:
         why = "Type one such as `1250`, `0.25` or `1/4`."

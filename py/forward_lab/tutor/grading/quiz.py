@@ -35,6 +35,12 @@ MEANINGS = {
     "Z": ("examples", "units"),
     "A": ("examples", "units"),
 }
+LOOK_AGAIN = {
+    "inputs": "Look again at the inputs.",
+    "units": "Look again at the units.",
+    "examples": "Look again at the examples.",
+    "1": "Look again at the 1.",
+}
 
 
 def right_shapes(question: Question) -> dict[str, Shape]:
@@ -65,7 +71,8 @@ def read_shape(text: str) -> Shape | None:
 def _judge(question: Question, name: str, right: Shape, text: str) -> Fault | None:
     shape, rows = read_shape(text), question["convention"] == "rows"
     meaning = MEANINGS[name.rstrip("0123456789")][:: 1 if rows else -1]
-    rule = f"In {question['convention']}, `{name}` is ({', '.join(meaning)})."
+    rule = "In rows, `{name}` is ({axes})." if rows else "In columns, `{name}` is ({axes})."
+    rule = say(rule, name=name, axes=", ".join(map(say, meaning)))
     is_bias = name.startswith("b")
     if shape == right or (is_bias and rows and shape == right[1:]):
         return None
@@ -74,22 +81,15 @@ def _judge(question: Question, name: str, right: Shape, text: str) -> Fault | No
     if shape is None:
         return NO_SHAPE
     if shape == right[::-1]:
-        return (
-            "shape-transposed",
-            "{answer} is transposed",
-            f"The numbers are right, in the other convention's order. {rule}",
-        )
+        why = say("The numbers are right, in the other convention's order.")
+        return "shape-transposed", "{answer} is transposed", f"{why} {rule}"
     if len(shape) != 2:
         return "shape-dimensions", "{answer} needs two dimensions", rule
     if name[0] in "Wb" and question.get("examples") in set(shape) - set(right):
-        why = f"The same weights and biases serve every example. {rule}"
+        why = f"{say('The same weights and biases serve every example.')} {rule}"
         return "shape-has-examples", "{answer} should not depend on the number of examples", why
-    wrong = " and ".join(
-        f"the {m}" if m != "1" else "the 1"
-        for m, a, b in zip(meaning, shape, right, strict=True)
-        if a != b
-    )
-    return "shape-size", "{answer} has a wrong size", f"{rule} Look again at {wrong}."
+    wrong = (LOOK_AGAIN[m] for m, a, b in zip(meaning, shape, right, strict=True) if a != b)
+    return "shape-size", "{answer} has a wrong size", " ".join([rule, *map(say, wrong)])
 
 
 def _marked(question: Question, field: str, text: str, fault: Fault | None) -> dict[str, Any]:
@@ -181,7 +181,11 @@ def run_quiz(task: Task, code: str) -> dict[str, Any]:
     answers = [*_read_answers(code), *({} for _ in questions)]
     tests = [
         {
-            "name": f"Question {index + 1}" + f": {marked['field']}" * ("ask" in question),
+            "name": say(
+                "Question {number}: {text}" if "ask" in question else "Question {number}",
+                number=index + 1,
+                text=marked["field"],
+            ),
             "question": index,
             **marked,
         }
@@ -193,8 +197,10 @@ def run_quiz(task: Task, code: str) -> dict[str, Any]:
     )
     diagnosis = None
     if failed:
-        first, where = failed[0]["diagnosis"], f"Question {failed[0]['question'] + 1}: "
-        diagnosis = first | {"title": where + first["title"], "message": where + first["message"]}
+        first, index = failed[0]["diagnosis"], failed[0]["question"]
+        diagnosis = first | {"question": index}
+        for key in ("title", "message"):
+            diagnosis[key] = say("Question {number}: {text}", number=index + 1, text=first[key])
     return {
         "exercise": task.id,
         "passed": not failed,

@@ -38,7 +38,7 @@ def _was_reached(code: Code, node: Any) -> bool:
 
 
 def _repeated(code: Code, edits: list[Edit]) -> Iterator[Edit]:
-    """One slip in several places: in all of them, in one block, or on one line."""
+    """One slip in several places: in all of them, in one block, one line or one index."""
     groups: dict[Any, dict[Any, Edit]] = {}
     for edit in edits:
         if len(edit.splices) == 1 and edit.mends:
@@ -48,7 +48,9 @@ def _repeated(code: Code, edits: list[Edit]) -> Iterator[Edit]:
     for group in dict.fromkeys(tuple(each.values()) for each in groups.values() if len(each) > 1):
         near: dict[Any, list[Edit]] = {}
         for edit in group:
-            for holder in (code.around(edit.node), code.parent[code.around(edit.node)]):
+            statement = code.around(edit.node)
+            picked = code.around(edit.node, ast.Subscript | ast.stmt)
+            for holder in dict.fromkeys([picked, statement, code.parent[statement]]):
                 near.setdefault(holder, []).append(edit)
         for chosen in dict.fromkeys([group, *(tuple(e) for e in near.values() if len(e) > 1)]):
             splices = sorted(edit.splices[0] for edit in chosen)

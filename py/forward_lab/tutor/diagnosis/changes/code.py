@@ -250,7 +250,9 @@ class Scope:
         for node in nodes_in(owner):
             named = isinstance(node, ast.Name) or is_own_attribute(node)
             if named and isinstance(node.ctx, ast.Load):
-                self.read.add(name := code.text(node))
+                name, statement = code.text(node), code.around(node)
+                if not (isinstance(statement, ast.Assign) and _sets(statement, name)):
+                    self.read.add(name)  # else it only feeds itself, as in `b = np.array(b)`
                 if self.holds.get(name) is UNSEEN:
                     self.holds[name] = code.value(node)
 
@@ -303,6 +305,10 @@ class Scope:
 
 def is_stored(node: Any, name: str) -> bool:
     return isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Store)
+
+
+def _sets(statement: ast.Assign, name: str) -> bool:
+    return any(is_stored(node, name) for node in nodes_in(statement.targets[0]))
 
 
 def is_own_attribute(node: Any) -> bool:

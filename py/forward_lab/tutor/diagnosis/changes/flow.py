@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
@@ -27,7 +28,7 @@ def edits(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
         yield from _branches(code, node)
     elif isinstance(node, ast.BoolOp):
         yield from _conditions(code, node)
-    elif callee(node) == "range" and node.args:
+    elif callee(node) in ("range", "arange") and node.args and not node.keywords:
         yield from _ranges(code, scope, node)
     if isinstance(node, ast.For | ast.comprehension):
         over = code.text(node.iter)
@@ -90,11 +91,11 @@ def _ranges(code: Code, scope: Scope, node: ast.Call) -> Iterator[Edit]:
 
     def ranged(sign: str, *new: str, slip: str = "range") -> Edit:
         shown = new[: 3 - (new[2] == "1")]
-        text = f"range({', '.join(shown[shown[0] == '0' and len(shown) == 2 :])})"
+        text = f"{code.text(node.func)}({', '.join(shown[shown[0] == '0' and len(shown) == 2 :])})"
         return code.edit(node, text, slip, code.text(node), sign)
 
     for first, last in ((0, 1), (0, -1), (-1, 0), (1, 0), (1, 1), (-1, -1)):
-        slip = "one-short" if (first, last) in ((0, 1), (-1, 0)) and step == "1" else "range"
+        slip = "one-short" if (first, last) in ((0, 1), (-1, 0)) and step[0] != "-" else "range"
         yield ranged("by one", _moved_by(start, first), _moved_by(stop, last), step, slip=slip)
     yield ranged("start", "0", stop, step)
     for size in scope.sizes(node):
@@ -106,7 +107,7 @@ def _ranges(code: Code, scope: Scope, node: ast.Call) -> Iterator[Edit]:
             yield code.mend(node, f"__np__.ndindex({name}.shape)", "first-axis-only", name)
     if step not in ("1", "-1"):
         yield ranged("step", start, stop, "1")
-        yield code.spoil(node, f"range({start}, ({stop}) - ({step}) + 1, {step})")
+        yield code.spoil(node, f"{code.text(node.func)}({start}, ({stop}) - ({step}) + 1, {step})")
 
 
 def _moved_by(bound: str, step: int) -> str:
@@ -267,6 +268,10 @@ def _other_orders(code: Code, node: Any) -> Iterator[Edit]:
             getattr(each, "targets", [getattr(each, "target", each)]) if is_store else [each]
         )
 
+    def past(other: Any, slip: str, nodes: list[Any], after: int) -> Edit:
+        edit = _moved(code, slip, nodes, after, node.col_offset)
+        return replace(edit, part=str(code.line(other)))
+
     block = code.siblings(node)
     at = block.index(node)
     # Past its last reader, a plain assignment has not been moved but done away with.
@@ -279,15 +284,15 @@ def _other_orders(code: Code, node: Any) -> Iterator[Edit]:
             )
             is_used = not is_plain or changed(node) & names(block[block.index(other) + 1 :])
             if matters and is_used and not isinstance(other, ast.Return):
-                yield _moved(code, "too-early", group, other.end_lineno, node.col_offset)
+                yield past(other, "too-early", group, other.end_lineno)
     for other in block[max(at - MAX_MOVE, 0) : at]:
         if (other is not block[at - 1] or isinstance(other, ast.If)) and changed(node) & names(
             [other]
         ):
-            yield _moved(code, "too-late", [node], other.lineno - 1, node.col_offset)
+            yield past(other, "too-late", [node], other.lineno - 1)
     pair = block[at : at + 2]  # a value, and the line that records it
     if len(pair) == 2 and changed(node) & names(pair[1:]):
         for other in block[max(at - MAX_MOVE, 0) : at]:
             if changed(other) & names([node]):
-                yield _moved(code, "too-late", pair, other.lineno - 1, node.col_offset)
+                yield past(other, "too-late", pair, other.lineno - 1)
                 break

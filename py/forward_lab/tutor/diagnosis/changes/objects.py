@@ -29,7 +29,10 @@ def edits(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
         yield code.mend(node, f"{code.text(node)}()", "not-called", code.text(node))
     elif isinstance(node, ast.If):
         yield from _visits(code, scope, node)
+    elif isinstance(node, ast.AugAssign) and "." in scope.name:
+        yield from _factors(code, scope, node)
     elif node is scope.owner and isinstance(node, ast.FunctionDef):
+        yield from _never_stored(code, node)
         yield from _walk(code, scope, node)
         yield from _bypassed(code, scope)
 
@@ -81,6 +84,26 @@ def _names(code: Code, scope: Scope, node: ast.Name) -> Iterator[Edit]:
         for kept in dict.fromkeys([f"self.{name}", *read]):
             splices = tuple((*code.span(n), kept) for n in later)
             yield Edit("not-kept", node, splices, name, spoils=False)
+
+
+def _factors(code: Code, scope: Scope, node: ast.AugAssign) -> Iterator[Edit]:
+    """A closure that adds to an attribute may lack another object's, as a gradient's does."""
+    if isinstance(node.target, ast.Attribute):
+        text, factors = code.text(node.value), (f"{n}.{node.target.attr}" for n in scope.holds)
+        for factor in (each for each in factors if each not in code.text(node)):
+            yield code.mend(node.value, f"({text}) * {factor}", "missing-factor", text, "attribute")
+
+
+def _never_stored(code: Code, function: ast.FunctionDef) -> Iterator[Edit]:
+    """A closure that nothing refers to, stored as its namesakes in other methods are."""
+    outer = code.around(code.parent[function], ast.FunctionDef)
+    if outer and all(getattr(node, "id", "") != function.name for node in nodes_in(outer)):
+        assignments = (node for node in code.parent if isinstance(node, ast.Assign))
+        stores = (code.text(n) for n in assignments if code.text(n.value) == function.name)
+        for text in dict.fromkeys(stores):
+            yield Edit(
+                "never-stored", function, code.after(function, text), function.name, spoils=False
+            )
 
 
 def _visits(code: Code, scope: Scope, node: ast.If) -> Iterator[Edit]:

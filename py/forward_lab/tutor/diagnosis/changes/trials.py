@@ -9,23 +9,24 @@ import re
 import sys
 from bisect import bisect_right
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import lru_cache
 from types import CodeType, ModuleType
 from typing import Any, TypeVar
 
 import numpy as np
 
-from forward_lab.tutor.diagnosis.changes.code import Layout, Splice
+from forward_lab.tutor.diagnosis.changes.code import Layout, Splice, callee, nodes_in
 from forward_lab.tutor.grading.case import Case
 from forward_lab.tutor.grading.task import Task
 from forward_lab.tutor.running.learner import Learner, Outcome
-from forward_lab.tutor.running.limits import FILENAME, RunEnded
+from forward_lab.tutor.running.limits import FILENAME, RunEnded, depth_limit
 from forward_lab.tutor.values import copy_of
 
 T = TypeVar("T")
 MAX_TURNS = 50_000  # of all loops in one call
 SPARE_ROUNDS = 120  # turns of `while` loops beyond the unchanged code's: a changed one may not end
+SHALLOW = 200  # calls, where the unchanged code needs no more
 TURNS_PER_UNIT = 12
 COMPILING = 3  # units, for a change that needs its function compiled again
 _LOOP = re.compile(r"^( *)(for|while) .*:$", re.MULTILINE)
@@ -70,6 +71,11 @@ class Trials:
         self._active: dict[int, CodeType] = {}
         self._turns = self._rounds = self._most_rounds = 0
         self._usual_rounds: dict[Case, int] = {}
+        self._deep: set[Case] = set()
+        functions = (n for n in layout.parent if isinstance(n, ast.FunctionDef))
+        self._may_not_end = b"while " in layout.bytes or any(
+            callee(node) == function.name for function in functions for node in nodes_in(function)
+        )
         self._names: dict[str, Any] = {"__name__": "__main__", "__np__": np, "__on__": self._active}
         self.stored: list[Any] = []  # what each assignment of the last call left in its names
         self._names |= {"__changed__": self._evaluate, "__turn__": self._count}
@@ -148,15 +154,21 @@ class Trials:
 
     def call(self, splices: tuple[Splice, ...], case: Case) -> tuple[Outcome, dict[str, Any]]:
         """Only inside `isolated`. Gives the arguments too, as the call left them."""
-        if b"while " in self.layout.bytes and case not in self._usual_rounds:
+        if self._may_not_end and case not in self._usual_rounds:
             self._usual_rounds[case] = MAX_TURNS
-            self.call((), case)
+            if isinstance(self.call((), case)[0].error, RecursionError):
+                self._deep.add(case)
             self._usual_rounds[case] = self._rounds
         args, self._turns, self._rounds = copy_of(case.args), 0, 0
         self.stored.clear()
         self._most_rounds = 2 * self._usual_rounds.get(case, 0) + SPARE_ROUNDS
         try:
-            outcome = Outcome(self.task.call(self._load(splices), case, args))
+            with (
+                depth_limit(SHALLOW)
+                if self._may_not_end and case not in self._deep
+                else nullcontext()
+            ):
+                outcome = Outcome(self.task.call(self._load(splices), case, args))
         except RunEnded:
             raise
         except BaseException as error:

@@ -31,7 +31,7 @@ def faults_in(
         return {RAISES, WHOLE, ARGUMENTS, *wanted}
     theirs = parts_of(task, case, value)
     faults = {n for n in wanted if n not in theirs or mismatch(theirs[n], wanted[n], case.rules)}
-    if faults or mismatch(value, expected, case.rules):
+    if faults or (theirs.get("result") is not value and mismatch(value, expected, case.rules)):
         faults.add(WHOLE)
     return faults | {ARGUMENTS} if args and changed_arguments(case, args) else faults
 
