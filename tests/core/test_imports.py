@@ -21,7 +21,7 @@ TUTOR = ("running", "grading", "tracing", "diagnosis", "run")  # each may use th
             (f"py/forward_lab/tutor/{folder}/**/*.py", rf"\.tutor\.({'|'.join(TUTOR[at + 1 :])})\b")
             for at, folder in enumerate(TUTOR[:-1])
         ),
-        ("py/forward_lab/tutor/[vw]*.py", r"forward_lab"),
+        ("py/forward_lab/tutor/[vw]*.py", r"forward_lab(?!\.tutor\.words)"),
         ("py/forward_lab/figures/**/*.py", r"^from forward_lab(?!\.(tutor|figures))"),
         *(
             (f"py/forward_lab/{folder}/**/*.py", rf"^from forward_lab(?!\.({IN_THE_BROWSER}))")

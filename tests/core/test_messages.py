@@ -214,7 +214,7 @@ def test_the_table_shows_the_entries_that_differ(tmp_path):
     [
         (["for i in range(10**6): print(i)"], "prints more than the limit of 200,000 characters"),
         (["while True: print(1)"], "prints without end"),
-        (["def f(n): return n and f(n - 1)", "f(784)"], "deeper than the limit of 250 calls"),
+        (["def f(n): return n and f(n - 1)", "f(78400)"], "than there is room for"),
     ],
 )
 def test_code_is_called_endless_only_when_it_is(lines, title):

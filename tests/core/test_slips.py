@@ -2,7 +2,7 @@
 
 import pytest
 
-from course import COURSE, figure, run
+from course import COURSE, figure, run, two_layer
 
 SIGMOID = "return np.where(z >= 0, 1, small) / (1 + small)"
 
@@ -90,3 +90,29 @@ def test_a_helper_that_returns_nothing_is_named_and_its_value_is_not_drawn_as_th
 def test_the_call_that_a_failure_shows_can_be_run(exercise):
     call = run(COURSE[exercise].starter, exercise)["tests"][0]["call"]
     assert run(f"{COURSE[exercise].solution}\n{call}", exercise)["passed"]
+
+
+@pytest.mark.parametrize(
+    ("exercise", "code", "untrue"),
+    [
+        ("neuron", "def neuron(w, x, b):\n z = np.dot(w, x) - b\n return z, max(z, 0.0)", "order"),
+        ("neuron", "def neuron(x, w, b):\n a = z = np.dot(w, x) + b\n if z > 0: pass\n else: a = 0.0\n return z, 3 * a + 7", "finished"),
+        ("two-layer", two_layer("floor = 0.0  # fill value", "return np.tanh(np.maximum(X @ W1 + b1, floor) @ W2 - b2)"), "to do"),
+        ("two-layer", two_layer("Z = X @ W1 + b1", "return (Z * Z) @ W2 + b2"), "slope"),
+        ("two-layer", two_layer("Z = X @ W1 + b1", "relu_on = Z > 0", "return (Z * relu_on.copy()) @ W2 - b2"), "wrong result"),
+        ("binary-classifier", COURSE["binary-classifier"].solution.replace("X @", "X[:256] @").replace("(1 + ", "(1 - "), "every test"),
+        ("init", COURSE["init"].solution.replace("def ", "GAINS = {'he': 2, 'xavier': 1}\nGAINS.pop('xavier')\ndef ", 1).replace("    parameters = {}", "    GAINS[initialization_method]\n    parameters = {}"), "loop"),
+    ],
+)  # fmt: skip
+def test_what_is_not_proved_is_not_said(exercise, code, untrue):
+    found = run(f"import numpy as np\n{code}", exercise, time_limit=30)["diagnosis"]
+    assert untrue not in found["message"]
+
+
+def test_two_lines_that_can_each_be_mended_are_named_and_neither_is_blamed():
+    code = "def mse(P, Y):\n    mean = np.mean((P - Y) ** 2)\n    return mean / P.size\n"
+    solution = COURSE["loss"].solution
+    name = next(each for each in ("mean_squared_error", "mse") if f"def {each}(" in solution)
+    found = run(solution + code.replace("mse", name), "loss")["diagnosis"]
+    assert (found["proved"], found["fix"]) == (False, None)
+    assert "would mend your code, and so would one of line" in found["title"]

@@ -5,7 +5,7 @@ import pytest
 from authored import write_exercise
 from course import COURSE
 from forward_lab.authoring.check import gaps_in_cases
-from forward_lab.tutor.diagnosis.survivors import survivors
+from forward_lab.authoring.survivors import survivors
 from forward_lab.tutor.grading.task import task_of
 
 CENTRE = {
@@ -37,5 +37,5 @@ def test_the_search_reports_progress_and_says_when_its_time_ran_out(monkeypatch)
     steps = []
     assert not gaps_in_cases(COURSE["neuron"], lambda *step: steps.append(step))
     assert steps == [(tried, len(steps)) for tried in range(len(steps))] != []
-    monkeypatch.setattr("forward_lab.tutor.diagnosis.survivors.SECONDS", -1)
+    monkeypatch.setattr("forward_lab.authoring.survivors.SECONDS", -1)
     assert "It tried the commonest 0 of" in gaps_in_cases(COURSE["neuron"])[0]

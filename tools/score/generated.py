@@ -8,11 +8,11 @@ from unittest.mock import patch
 
 import numpy as np
 
+from forward_lab.authoring.survivors import variants_of
 from forward_lab.tutor.diagnosis import search
 from forward_lab.tutor.diagnosis.changes import edits_of
 from forward_lab.tutor.diagnosis.changes.code import Code, Edit, layout_of
 from forward_lab.tutor.diagnosis.changes.rewriting import rewritten
-from forward_lab.tutor.diagnosis.survivors import variants_of
 from tools.score.answers import Json, task_for, tried
 
 TWO_SLIPS = 0.25

@@ -17,7 +17,7 @@ const ALLOWED = new RegExp(
     "forward_lab/(bridge/|classroom/|tutor/grading/)?__init__\\.pyc?",
     "forward_lab/bridge/(browser|later)\\.pyc?",
     "forward_lab/classroom/(student|plain)\\.pyc?",
-    "forward_lab/tutor/(running/.*|drawing/.*|values\\.pyc?|grading/case\\.pyc?)",
+    "forward_lab/tutor/(running/.*|views/.*|(values|words)\\.pyc?|grading/case\\.pyc?)",
   ].join("|")})$`,
 );
 

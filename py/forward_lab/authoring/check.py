@@ -25,7 +25,7 @@ from forward_lab.authoring.files import (
 )
 from forward_lab.authoring.packages import provide_packages
 from forward_lab.authoring.shipped import files_read
-from forward_lab.tutor.diagnosis.survivors import SECONDS, survivors
+from forward_lab.authoring.survivors import SECONDS, survivors
 from forward_lab.tutor.grading.case import HOOKS, Case, Mistake, Numbers
 from forward_lab.tutor.grading.compare import same_again
 from forward_lab.tutor.grading.marks import part_of

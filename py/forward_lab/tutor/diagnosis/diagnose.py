@@ -48,6 +48,8 @@ def _worded(evidence: Evidence, search: Search, proof: Proof) -> Finding:
     finding = known or Finding(*words, line, {"part": shorten(part)})
     if others := sorted({search.code.line(node) for node in edit.others} - {line}):
         finding.seen = say("The same goes for these lines: {lines}.", lines=listed(others, "{}"))
+    elif places := search.other_places(proof):
+        finding.seen = say("The same change would do on line {other}.", other=places[0])
     return replace(finding, where=search.code.site(edit.node) or line)
 
 
@@ -56,7 +58,11 @@ def _with_proof(finding: Finding, proof: Proof) -> Finding:
 
 
 def _chosen(evidence: Evidence, fact: Finding | None, search: Search, proof: Proof) -> Finding:
-    """A fact about the proved line has the better words, unless it is only that shapes clash."""
+    """Whether a fact or the proved change is said.
+
+    Unfinished work stays that, unless a small change mends it. Else a fact about the proved line
+    has the better words, unless it is only an effect, such as shapes that clash.
+    """
     error, slip = evidence.suspect.attempt.error, proof.edit.slip
     is_vague = (
         fact and proof.whole and (fact.id in ("stops-early", "exception") or slip == "unshifted")
@@ -67,7 +73,8 @@ def _chosen(evidence: Evidence, fact: Finding | None, search: Search, proof: Pro
     is_unfinished = fact and fact.id == "not-implemented" and (slip in BORROWED or not proof.whole)
     hides = fact and fact.id == "mutates-input" and slip == "not-converted"
     if fact and not error and (is_unfinished or hides):
-        return replace(fact, fix=proof.fix if proof.whole else None)
+        is_there = fact.line == search.line(proof.edit) or slip in ("missing-line", "not-converted")
+        return replace(fact, fix=proof.fix if proof.whole and is_there else None)
     if fact and fact.line == search.line(proof.edit) and not is_effect:
         return _with_proof(fact, proof)
     finding = _with_proof(_worded(evidence, search, proof), proof)

@@ -71,8 +71,6 @@ class Explanation:
         self._diagnose(Evidence(self.grade, self.source))
 
     def _diagnose(self, evidence: Evidence) -> None:
-        for finding in diagnose(evidence):
-            self.finding = finding
         shown = evidence.shown
         self.error = self.error or shown.error
         if shown.problem:
@@ -81,5 +79,8 @@ class Explanation:
             self.case["drawable"] = bool(network and network.layers[0].W is not None) or (
                 hasattr(self.task.hooks, "DIAGRAM") and isinstance(shown.case.function, str)
             )
+        for finding in diagnose(evidence):
+            self.finding = finding
+        if self.case:
             line = self.finding.line if self.finding else None
             self.case["table"] = differences(self.task, evidence.trace(shown.case), line)

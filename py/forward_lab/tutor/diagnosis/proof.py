@@ -117,11 +117,13 @@ class Prover:
         fix = rewritten(self.evidence.source, self.code.layout, edit.splices)
         if not self.aligned:
             is_sure = whole or (mended - {WHOLE} and self.evidence.task.solution_source == "")
-            return Proof(edit, fix, whole, [], 0) if is_sure else None
+            if not is_sure or (whole and Trace(self.task, fix, self.case).attempt.problem):
+                return None  # a trial only stands in for the changed text
+            return Proof(edit, fix, whole, [], 0)
         self.helpful.add(edit)
         after = self._after(fix, self.code.trace)
         if whole and after.theirs.trace.attempt.problem:
-            return None  # a trial only stands in for the changed text
+            return None
         gained = gained_by(self.aligned, after)
         if loses(self.aligned, after) or self._goes_round(edit, after, whole):
             return None
@@ -175,6 +177,8 @@ class Prover:
             return False  # it may be right for one caller, and be called by mistake by another
         if edit.others or self.code.line(self.code.around(edit.node)) in self.code.copied:
             return False  # such a place may well be right as it is
+        if edit.slip.startswith("extra") and self.code.trace.attempt.error:
+            return False  # taking away what raises always gets further
         if edit.slip == "formula" and self._is_right(edit.node):
             return False
         if edit.slip in BORROWED and not (mended or self._takes_the_place(edit, gained)):
@@ -200,7 +204,7 @@ class Prover:
             if not (left <= self._before(each) or self._cut_short):
                 return None
             proof = proof._replace(whole=proof.whole and (not left or self._cut_short))
-        return proof
+        return proof if proof.whole or not proof.edit.others else None
 
     def _before(self, attempt: Attempt) -> set[str]:
         faults = faults_in(self.task, attempt.case, attempt.value, attempt.error, None)
@@ -297,8 +301,7 @@ class Prover:
 
         The value must be the one that the line was meant for, on a fresh input too.
         """
-        target = self.code.target(self.code.around(edit.node)).lower()
-        named = any(each.site.target.lower() == target for each in gained)
+        named = self._takes_the_place(edit, gained)
         if self._is_interim(edit) or not (named or len({each.site for each in gained}) > 1):
             return False
         traces = [self.evidence.trace(each.case) for each in self.evidence.fresh[:1]]

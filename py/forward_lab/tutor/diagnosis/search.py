@@ -15,7 +15,7 @@ from forward_lab.tutor.diagnosis.proof import Proof, Prover
 from forward_lab.tutor.running.chance import chance
 from forward_lab.tutor.running.learner import error_line
 
-WORK = 1200  # units, each about one call of a short function
+WORK = 1500  # units, each about one call of a short function
 FOR_A_WHOLE_MEND, FOR_A_SMALLER_CHANGE, FOR_RIVALS = 350, 300, 60  # more, after the first proof
 RARE = 5  # one in ten of the rarer changes that pass is not the mend that was meant
 PARTICULAR = 3.5  # the rarity of a slip that is seldom proposed, as it then tends to fit
@@ -25,6 +25,7 @@ LAST_RESORTS = (
     "missing-size",
     "unshifted",
 )  # they also mend what a plainer change would
+ABSENT = ("missing-", "no-slope")  # a step that is left out has no one line
 PER_WORD = 0.8  # what each word of a change adds to its rarity
 CLEARLY = math.log(8)  # how much commoner a slip must be than one on another line
 
@@ -49,7 +50,7 @@ class Search:
         self.proofs: list[Proof] = []
         self.rival_lines: list[
             int
-        ] = []  # each has a mend, and only the learner knows which is meant
+        ] = []  # each has a common mend, and only the learner knows which is meant
         self._tried: set[object] = set()
         self._lines: dict[object, int] = {}
         aligned = evidence.alignment(trace)
@@ -110,9 +111,14 @@ class Search:
         alike = [each for each in earlier if self.code.difference(each) == change]
         return sorted(alike, key=self.line, reverse=True)[:MAX_UPSTREAM]
 
+    @property
+    def _standing(self) -> int:
+        """0 with no proof, 1 with a partial one, and 2 with a whole one."""
+        return max((1 + each.whole for each in self.proofs), default=0)
+
     def _try(self, edits: Iterable[Edit], work: float) -> None:
         """Until that much is done, or a proof is found that is better than any so far."""
-        self.budget.left, so_far = work, {each.whole for each in self.proofs}
+        self.budget.left, before = work, self._standing
         for edit in edits:
             if not self.budget:
                 return
@@ -120,7 +126,7 @@ class Search:
             if edit in self.prover.helpful:
                 for each in self._upstream(edit):
                     self._prove(each)
-                if True not in so_far and {each.whole for each in self.proofs} != so_far:
+                if self._standing > before:
                     return
 
     def _gather(self) -> None:
@@ -128,7 +134,7 @@ class Search:
         self._try(edits, self.budget.left)
         if not self.proofs:
             return
-        if not any(each.whole for each in self.proofs):
+        if self._standing == 1:
             self._try(edits, min(self.budget.left, FOR_A_WHOLE_MEND))
         best = min(self.proofs, key=self._rank).edit
         others = (each for each in edits if self.line(each) != self.line(best))
@@ -158,30 +164,43 @@ class Search:
         return not proof.whole, bool(proof.edit.others), first, proof.foreign, *makeshift, rarity
 
     def _is_rival(self, best: Proof, other: Proof) -> bool:
-        """A whole mend of another line, unless it is a makeshift or far rarer than a common one."""
+        """A whole mend of another line, unless it is far rarer, or a makeshift beside a common one."""
         line = self.line(best.edit)
         if not other.whole or self.line(other.edit) == line:
+            return False
+        if best.edit.slip.startswith(ABSENT) and other.edit.slip.startswith(ABSENT):
             return False
         own, its = self.rarity(best.edit), self.rarity(other.edit)
         edit = other.edit
         is_makeshift = edit.slip in LAST_RESORTS or edit.others or self._patches(edit)
-        is_likely = own > RARE or not (is_makeshift or its - own > CLEARLY)
+        is_likely = its - own < CLEARLY and (own > RARE or not is_makeshift)
         return is_likely and self._places.get(line) != "raises"
 
     def _choose(self) -> Proof | None:
         self._gather()
         while self.proofs:
             best = min(self.proofs, key=self._rank)
-            line = self.line(best.edit)
+            equals = (e for e in self.proofs if self._rank(e)[:-1] == self._rank(best)[:-1])
+            line = min(self.line(each.edit) for each in equals if each.edit.slip == best.edit.slip)
+            best = min((e for e in self.proofs if self.line(e.edit) == line), key=self._rank)
             on_its_line = (each for each in self.proofs if self.line(each.edit) == line)
             plainest = min(on_its_line, key=self._awkwardness)
             if proof := self.prover.confirmed(plainest):
                 rivals = (self.prover.confirmed(e) for e in self.proofs if self._is_rival(best, e))
-                if lines := {self.line(each.edit) for each in rivals if each and each.whole}:
-                    self.rival_lines = [line, *sorted(lines)]
-                return None if self.rival_lines else proof
+                edits = [proof.edit, *(each.edit for each in rivals if each and each.whole)]
+                if len(edits) == 1:
+                    return proof
+                likely = (self.line(each) for each in edits if self.rarity(each) <= RARE)
+                self.rival_lines = list(dict.fromkeys(likely))
+                return None
             self.proofs.remove(plainest)
         return None
+
+    def other_places(self, proof: Proof) -> list[int]:
+        """Where a step that is left out could go as well."""
+        alike = (each for each in self.proofs if each.whole and each.edit.slip == proof.edit.slip)
+        lines = {self.line(each.edit) for each in alike if not each.edit.others}
+        return sorted(lines - {self.line(proof.edit)})
 
     def run(self) -> Proof | None:
         """The one proved mend, if there is one and no other line has as good a claim."""

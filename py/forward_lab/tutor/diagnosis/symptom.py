@@ -1,5 +1,6 @@
 """What was seen of a wrong answer, which is true whatever its cause."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -8,7 +9,7 @@ from forward_lab.tutor.diagnosis.finding import Finding
 from forward_lab.tutor.diagnosis.result.parts import Outputs
 from forward_lab.tutor.diagnosis.unfinished import idle_value
 from forward_lab.tutor.grading.redrawing import arrays_in
-from forward_lab.tutor.tracing.alignment import has_fractions
+from forward_lab.tutor.tracing.alignment import has_fractions, is_telling
 from forward_lab.tutor.tracing.trace import same_values
 from forward_lab.tutor.values import numeric
 from forward_lab.tutor.words import listed, say, shorten
@@ -42,7 +43,8 @@ def right_so_far(evidence: Evidence, before: int | None) -> str:
         if has_fractions(event) and event.site.target.lower() == match.event.site.target.lower()
         if names[event.site.target] == 1 == twice[match.event.site.target]
     ]
-    known = [e for e in right if e.site.target and e.index < end and e.site.line != before]
+    earlier = (e for e in right if e.site.line < (before or math.inf))
+    known = [e for e in earlier if e.site.target and e.index < end]
     if not known:
         return ""
     site = max(known, key=lambda event: event.index).site
@@ -56,7 +58,7 @@ def unused_work(evidence: Evidence) -> str:
 
 
 def symptom(evidence: Evidence, outputs: Outputs, rival_lines: Sequence[int] = ()) -> Finding:
-    if rival_lines:
+    if len(rival_lines) > 1:
         first, second = sorted(rival_lines[:2])
         what = "A change of line {first} would mend your code, and so would one of line {second}"
         why = "Only you know what each was meant to do. Hold both beside the task's steps."
@@ -65,6 +67,7 @@ def symptom(evidence: Evidence, outputs: Outputs, rival_lines: Sequence[int] = (
     # A helper or a constructor serves many values, so its line says nothing about this one.
     maker = None if callable(evidence.shown.case.function) else outputs.maker
     is_final = maker and same_values(maker.value, numeric(maker.raw))
+    is_final = is_final and maker and maker.value is not None and is_telling(maker.value)
     given = arrays_in(evidence.shown.case.args)
     is_copy = maker and any(same_values(maker.value, each) for each in given)
     where = maker.site if maker and is_final and not is_copy and not maker.path else None
@@ -72,7 +75,7 @@ def symptom(evidence: Evidence, outputs: Outputs, rival_lines: Sequence[int] = (
     if outputs.name:
         what = "Your code gives a wrong `{name}` in the test “{case}”"
     if where:
-        what = "The result is wrong by the time that line {line} has worked it out"
+        what = "Your code returns a wrong result, which it last works on at line {line}"
     if where and outputs.name:
-        what = "`{name}` is wrong by the time that line {line} has worked it out"
+        what = "What you return as `{name}` is wrong, and is last worked on at line {line}"
     return Finding("unknown", what, COMPARE, where, blanks)

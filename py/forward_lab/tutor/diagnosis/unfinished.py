@@ -19,13 +19,17 @@ from forward_lab.tutor.words import listed, shorten
 
 ID = "not-implemented"
 FILLERS = ("zeros", "zeros_like", "ones", "ones_like", "empty", "empty_like")
-TO_DO = re.compile(r"#\W*(to.?do|fix.?me|fill)", re.IGNORECASE)
+TO_DO = re.compile(r"#\W*(to.?do|fix.?me|fill (this )?in)", re.IGNORECASE)
 REPLACE = "Put this step's own code in its place."
 
 
 def _is_blank(statement: ast.stmt) -> bool:
     is_constant = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
     return isinstance(statement, ast.Pass) or is_constant
+
+
+def _is_lone_if(node: ast.AST) -> bool:
+    return isinstance(node, ast.If) and not node.orelse
 
 
 def _empty_block(evidence: Evidence, trace: Trace) -> Finding | None:
@@ -47,7 +51,9 @@ def _empty_block(evidence: Evidence, trace: Trace) -> Finding | None:
             if by_driver or node.name in named or node.name == trace.case.function:
                 what = "Line {line} leaves `{name}` empty, so it is not finished"
                 return Finding(ID, what, REPLACE, body[-1].lineno, {"name": node.name})
-        elif getattr(node, "lineno", 0) in (taken if isinstance(node, ast.If) else reached):
+        elif not all(map(_is_blank, getattr(node, "orelse", ()))):
+            continue  # all the work is in its `else`
+        elif getattr(node, "lineno", 0) in (taken if _is_lone_if(node) else reached):
             what = "Line {line} leaves a block empty, so it is not finished"
             return Finding(ID, what, REPLACE, body[-1].lineno)
     return None
@@ -122,7 +128,7 @@ def _placeholder(trace: Trace, wrong: list[Any]) -> Finding | None:
             is_left &= not _is_stored_elsewhere(trace, site)
         else:  # every 0 is the same object, so go by its name
             is_left = not _is_stored_elsewhere(trace, site)
-            is_left &= not site.target.startswith("self.") and "[" not in site.target
+            is_left &= site.returned or site.target.isidentifier() or event.raw is ...
         is_used = any(each is event.raw for each in wrong) or _is_in_a_formula(trace, event)
         if is_left and is_used:
             if site.target and (idle := idle_value(trace)) and idle.line > site.line:
@@ -134,7 +140,9 @@ def _placeholder(trace: Trace, wrong: list[Any]) -> Finding | None:
             what = "Line {line} still has the placeholder `{part}`"
             if site.target:
                 what = "Line {line} sets `{name}` to `{part}`, and nothing is ever stored in it"
-            return Finding(ID, what, "That part of the work is still to do.", site, blanks)
+            return Finding(
+                ID, what, "If that stands for a step, the step is still to do.", site, blanks
+            )
     return None
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 import forward
 from forward_lab.tutor.grading.case import Array
+from forward_lab.tutor.words import say
 
 ACTIVATION_NAMES = {"relu": "ReLU", "sigmoid": "the sigmoid", "tanh": "tanh", "softmax": "softmax"}
 
@@ -84,21 +85,21 @@ class Network:
 
     def layer_title(self, number: int) -> str:
         if len(self.layers) == 1:
-            return "the layer"
+            return say("the layer")
         if number == len(self.layers):
-            return "the output layer"
-        return "the hidden layer" if len(self.layers) == 2 else f"layer {number}"
+            return say("the output layer")
+        return say("the hidden layer" if len(self.layers) == 2 else "layer {n}", n=number)
 
     def describe(self, stage: Stage) -> str:
+        """It fills one blank of a sentence."""
         if stage.kind == "input":
-            return f"the input `{self.input_name}`"
+            return say("the input `{name}`", name=self.input_name)
         layer, title = self.layers[stage.number - 1], self.layer_title(stage.number)
         if stage.kind == "product":
-            return f"the product with `{layer.weights_name}`"
+            return say("the product with `{name}`", name=layer.weights_name)
         single = len(self.layers) == 1 and stage.value.size == 1
         if stage.kind == "sum":
-            return "the sum" if single else f"{title}'s sums"
-        if single:
-            return f"the value after {ACTIVATION_NAMES[layer.activation]}"
-        owner = "the" if layer.W is None else f"{title}'s"
-        return f"{owner} values after {ACTIVATION_NAMES[layer.activation]}"
+            return say("the sum" if single else "{layer}'s sums", layer=title)
+        values = "the values after {name}" if layer.W is None else "{layer}'s values after {name}"
+        name = ACTIVATION_NAMES[layer.activation]
+        return say("the value after {name}" if single else values, layer=title, name=name)

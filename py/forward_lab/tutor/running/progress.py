@@ -42,14 +42,14 @@ def progress_of(error: BaseException, source: str) -> Progress | None:
     places = tuple(loop.lineno for loop in loops)
     if isinstance(error, limits.OutputLimit):
         return Progress("output", limits.MAX_OUTPUT, ending, places)
-    inner = list(_codes_run(error))
+    inner = list(codes_run(error))
     if any(code.co_filename.startswith(limits.IMPORTED) for code in inner) and ending == "finite":
         ending = "unknown"  # the imported exercise has loops of its own
     waiting = limits.interruptible_sleep.__code__ in inner
     return Progress("time", error.seconds, ending, places, waiting)
 
 
-def _codes_run(error: BaseException) -> Iterator[Any]:
+def codes_run(error: BaseException) -> Iterator[Any]:
     entry = error.__traceback__
     while entry:
         yield entry.tb_frame.f_code

@@ -101,7 +101,9 @@ def _functions(code: Code, node: ast.Call) -> Iterator[Edit]:
             yield code.edit(node, other + arguments, "function", name, "own")
     for inner in filter(None, [owner, *node.args[:3]]):
         if not (
-            isinstance(inner, ast.Starred | ast.Constant) or _empties_helper(code, node, inner)
+            isinstance(inner, ast.Starred | ast.Constant)
+            or _empties_helper(code, node, inner)
+            or code.text(code.around(node)) == f"{code.text(inner)} = {code.text(node)}"
         ):
             added_axis = name in ("reshape", "expand_dims") and code.rank(node) > code.rank(inner)
             slip = "extra-column" if added_axis else "extra-call"

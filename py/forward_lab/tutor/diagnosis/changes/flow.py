@@ -222,7 +222,9 @@ def _overwrites(code: Code, node: Any) -> Iterator[Edit]:
             values = ", ".join(f"({code.text(each.value)})" for each in run)
             together = code.put(later, f"{', '.join(map(code.target, run))} = {values}")
             gone = tuple(code.put(each, "pass")[0] for each in run[:-1])
-            yield Edit("new-for-old", later, gone + together, target, spoils=False)
+            users = (n for n in run[1:] if target in map(code.text, _named_in(n.value)))
+            if user := next(users, None):
+                yield Edit("new-for-old", user, gone + together, target, spoils=False)
 
 
 def _moved(code: Code, slip: str, nodes: list[Any], after: int, column: int) -> Edit:

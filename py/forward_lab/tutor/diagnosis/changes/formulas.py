@@ -64,9 +64,6 @@ def edits(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
         yield code.edit(signed, "0", "constant", code.text(signed))
     elif isinstance(node, ast.Constant) and type(node.value) in (int, float, bool):
         yield from _numbers(code, scope, node)
-    elif isinstance(getattr(node, "value", None), str):  # a setting, where an argument holds one
-        for name in (name for name in scope.unused if name in scope.parameters):
-            yield code.mend(node, name, "argument-unused", name, "text")
     elif isinstance(node, ast.Tuple) and len(node.elts) == 1:
         yield code.mend(node, code.text(node.elts[0]), "stray-comma")
     if isinstance(node, ast.expr) and isinstance(getattr(node, "ctx", ast.Load()), ast.Load):

@@ -10,6 +10,7 @@ import numpy as np
 from forward_lab.tutor.diagnosis.changes.code import Code, Edit, Scope, callee, nodes_in
 
 CURVES = ("1 / (1 + __np__.exp(-{}))", "__np__.tanh({})")
+VALUES = re.compile(r"[A-Za-z_][\w.]*$|(np\.)?(max|relu)")
 RATES = ("learning_rate", "lr", "rate", "alpha", "eta", "step_size")
 
 
@@ -53,8 +54,10 @@ def _factor(code: Code, node: Any, one: Any, other: Any) -> Iterator[Edit]:
     if _is_labels(code.value(other)):
         one_hot = f"__np__.eye(({code.text(one)}).shape[-1])[__np__.ravel({text})]"
         yield code.mend(other, one_hot, "not-one-hot", text)
-    elif isinstance(node.op, ast.Mult) and re.match(r"[A-Za-z_][\w.]*$|(np\.)?(max|relu)", text):
-        inner = other.args[0] if callee(other) and code.rank(other.args[0]) > 0 else other
+    elif isinstance(node.op, ast.Mult) and text != code.text(one) and VALUES.match(text):
+        inner = next(
+            (each for each in getattr(other, "args", [])[:1] if code.rank(each) > 0), other
+        )
         yield code.mend(other, f"({code.text(inner)}) > 0", "value-for-slope", text)
 
 

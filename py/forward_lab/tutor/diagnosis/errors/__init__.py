@@ -22,7 +22,14 @@ BY_TYPE: list[tuple[type[BaseException], str, str, str]] = [
     (MemoryError, "out-of-memory", "Your code asks for more memory than there is",
      "Look for a list that grows without end, or an array with a huge shape."),
 ]  # fmt: skip
-RULES = (general.unfinished, *names.RULES, shapes.clash, *arrays.RULES, general.plain_facts)
+RULES = (
+    general.unfinished,
+    general.inside_an_import,
+    *names.RULES,
+    shapes.clash,
+    *arrays.RULES,
+    general.plain_facts,
+)
 
 
 def by_type(error: BaseException, source: str) -> Finding | None:

@@ -5,6 +5,8 @@ import ast
 from forward_lab.tutor.diagnosis.errors.failure import Failure, Rule
 from forward_lab.tutor.diagnosis.errors.names import NEEDS_INIT, NEEDS_SELF
 from forward_lab.tutor.diagnosis.finding import Finding
+from forward_lab.tutor.running.limits import IMPORTED, LEARNERS_FILES
+from forward_lab.tutor.running.progress import codes_run
 from forward_lab.tutor.values import describe
 from forward_lab.tutor.words import listed, shorten
 
@@ -41,6 +43,16 @@ def unfinished(f: Failure) -> Finding | None:
         what = "Line {line} works with a value that is still the placeholder `...`"
         return f.finding("not-implemented", what, "The step that makes it is unfinished.")
     return None
+
+
+def inside_an_import(f: Failure) -> Finding | None:
+    """Python's words are then about that code, and not about the learner's line."""
+    own = [c.co_filename for c in codes_run(f.error) if c.co_filename.startswith(LEARNERS_FILES)]
+    if not (f.callee and own and own[-1].startswith(IMPORTED)):
+        return None
+    what = "Line {line} calls `{callee}`, which then raises `{kind}`"
+    why = "Check what the line passes to it, and in which order. Python says: {message}."
+    return f.finding("exception", what, why, kind=type(f.error).__name__)
 
 
 def plain_facts(f: Failure) -> Finding:

@@ -105,7 +105,12 @@ def _arguments(f: Failure) -> Finding | None:
         name = keyword[1] or keyword[2]
         similar = "axis" if name == "dim" else _similar(name, ["axis", "keepdims", "dtype"])
         what = "Line {line} passes `{name}=`, which `{callee}` does not take"
-        why = "NumPy's keyword is `{similar}`." if similar else "Python says: {message}."
+        is_numpys = f.callee not in vars(f.trace.learner.module)
+        why = (
+            "NumPy's keyword is `{similar}`."
+            if similar and is_numpys
+            else "Python says: {message}."
+        )
         if f.site and f.site.text.startswith(("max(", "min(", "sum(")):
             why = "This is Python's own `{callee}`, which is not NumPy's."
         return f.finding("wrong-keyword", what, why, name=name, similar=similar)

@@ -1,14 +1,12 @@
 """Explains a clash of shapes: the operator, both operands as written, and what must agree."""
 
 import ast
-from typing import Any, NamedTuple
 
 import numpy as np
 
 from forward_lab.tutor.diagnosis.errors.failure import Failure
 from forward_lab.tutor.diagnosis.finding import Finding
 from forward_lab.tutor.tracing.instrument import SYMBOLS
-from forward_lab.tutor.tracing.trace import Trace
 from forward_lab.tutor.words import say, shorten
 
 PRODUCTS = ("@", "dot", "matmul")
@@ -23,14 +21,9 @@ FROM_THE_RIGHT = (
 )
 
 
-class Clash(NamedTuple):
-    sentence: str
-    picture: dict[str, Any]
-
-
-def find_clash(trace: Trace) -> Clash | None:
-    error = trace.attempt.error
-    site = trace.failing_site(error) if isinstance(error, ValueError) else None
+def clash(f: Failure) -> Finding | None:
+    trace = f.trace
+    site = f.site if isinstance(f.error, ValueError) and f.error is trace.attempt.error else None
     operands = trace.operands_of(site)[:2]
     if not site or len(operands) < 2:
         return None
@@ -62,15 +55,7 @@ def find_clash(trace: Trace) -> Clash | None:
         {"text": text, "shape": shape, "axis": axis}
         for text, shape, axis in zip(texts, shapes, axes, strict=True)
     ]
-    return Clash(sentence, {"operator": operator, "operands": sides})
-
-
-def clash(f: Failure) -> Finding | None:
-    found = find_clash(f.trace) if f.error is f.trace.attempt.error else None
-    if not found:
-        return None
-    operator, (left, right) = found.picture["operator"], found.picture["operands"]
     what = "Line {line} gives `{operator}` the shapes {left} and {right}, which do not fit"
-    blanks = {"operator": operator, "left": left["shape"], "right": right["shape"]}
-    blanks["rule"] = found.sentence
-    return Finding("shapes-clash", what, "{rule}", f.where, blanks, shapes=found.picture)
+    blanks = {"operator": operator, "left": left, "right": right, "rule": sentence}
+    picture = {"operator": operator, "operands": sides}
+    return Finding("shapes-clash", what, "{rule}", f.where, blanks, shapes=picture)

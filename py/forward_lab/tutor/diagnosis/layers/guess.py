@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from forward_lab.tutor.grading.case import Array
 from forward_lab.tutor.grading.network import ACTIVATION_NAMES, Network
+from forward_lab.tutor.words import say
 
 
 class Spot:
@@ -28,8 +29,8 @@ class Spot:
             "before": network.describe(network.stages[max(index - 1, 0)]),
             "layer": network.layer_title(self.stage.number),
             # What holds one example, and what holds one unit, in the exercise's own convention.
-            "example": "row" if rows else "column",
-            "unit": "column" if rows else "row",
+            "example": say("row" if rows else "column"),
+            "unit": say("column" if rows else "row"),
         }
 
     @property

@@ -7,7 +7,7 @@ from forward_lab.tutor.diagnosis.evidence import Evidence
 from forward_lab.tutor.diagnosis.result.relations import Relation, Sample, relation
 from forward_lab.tutor.grading.case import Case
 from forward_lab.tutor.grading.compare import mismatch
-from forward_lab.tutor.grading.grade import changed_arguments, judge
+from forward_lab.tutor.grading.grade import Attempt, changed_arguments, judge
 from forward_lab.tutor.grading.task import Task
 from forward_lab.tutor.running.learner import Outcome
 from forward_lab.tutor.tracing.stages import expected_for, parts_of
@@ -50,7 +50,8 @@ class Outputs:
             *re.findall(r"\w+", evidence.source),
             *(task.returned_names(shown.case) or ()),
         }
-        right = (n for n in theirs if all(n not in faults for _, faults in self._faults))
+        tests = [e for e in evidence.grade.attempts if e.case.function == shown.case.function]
+        right = (name for name in theirs if all(self._has_right(each, name) for each in tests))
         self.right = [name for name in right if name in self._words and name != "result"]
         wrong = [name for name in theirs if name in self._faults[0][1]]
         makers = {name: trace.maker_of(theirs[name]) for name in wrong}
@@ -58,6 +59,13 @@ class Outputs:
         wrong.sort(key=lambda name: getattr(makers[name], "index", len(trace.events)))
         self.first_wrong = next(iter(wrong), None)
         self.maker = makers[wrong[0]] if wrong else None
+
+    def _has_right(self, attempt: Attempt, name: str) -> bool:
+        task, case = self._task, attempt.case
+        if attempt.error or case.check:
+            return not attempt.problem
+        wanted, theirs = (parts_of(task, case, v) for v in (task.expected(case), attempt.value))
+        return name in wanted and not mismatch(theirs.get(name), wanted[name], case.rules)
 
     @property
     def name(self) -> str | None:

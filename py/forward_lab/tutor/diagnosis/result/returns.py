@@ -25,10 +25,10 @@ def _ends_with(last: Event) -> Finding:
         what = "Line {line} is the last case that `{name}` tries, and it then returns nothing"
         return Finding("missing-case", what, GIVES_NONE, site, blanks)
     if site.printed or site.callee == "print":
-        what = "Line {line} prints a result that `{name}` does not return"
+        what = "Line {line} prints, and `{name}` then ends without returning a result"
         why = "Printing only shows a value. `return` hands it back."
         return Finding("no-return", what, why, site, blanks)
-    what = "Line {line} ends `{name}` without returning a result"
+    what = "After line {line}, `{name}` ends without returning a result"
     return Finding("no-return", what, GIVES_NONE, site, blanks)
 
 

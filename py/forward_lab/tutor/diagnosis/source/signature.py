@@ -1,11 +1,13 @@
 """Mistakes in what the learner defines: a missing name, or other parameters."""
 
 import ast
+import copy
 import difflib
 from collections.abc import Iterator
 
 from forward_lab.tutor.diagnosis.evidence import Evidence
 from forward_lab.tutor.diagnosis.finding import Finding
+from forward_lab.tutor.grading.compare import same_again
 from forward_lab.tutor.grading.grade import Attempt
 from forward_lab.tutor.grading.task import Task
 from forward_lab.tutor.running.learner import learner_frames
@@ -35,6 +37,17 @@ def _missing(task: Task, tree: ast.Module, name: str) -> Finding:
     return Finding("function-missing", "Your code does not define `{name}`", why, None, blanks)
 
 
+def _order_matters(task: Task, tree: ast.Module, failed: Attempt) -> bool:
+    """`x` and `w` may swap places in a dot product, and nothing comes of it."""
+    tree, name = copy.deepcopy(tree), str(failed.case.function)
+    order = [parameter.lower() for parameter in task.signature(name).parameters]
+    for node in (n for n in tree.body if isinstance(n, ast.FunctionDef) and n.name == name):
+        node.args.args.sort(key=lambda each: order.index(each.arg.lower()))
+    other = Trace(task, ast.unparse(tree), failed.case).attempt
+    alike = same_again(other.value, failed.value, failed.case.rules)
+    return type(other.error) is not type(failed.error) or not alike
+
+
 def _wrong_parameters(task: Task, tree: ast.Module, failed: Attempt) -> Finding | None:
     name, error = failed.case.function, failed.error
     definitions = [n for n in tree.body if isinstance(n, ast.FunctionDef) and n.name == name]
@@ -47,14 +60,15 @@ def _wrong_parameters(task: Task, tree: ast.Module, failed: Attempt) -> Finding 
         return Finding("wrong-signature", what, why, line, blanks)
     theirs = [argument.arg.lower() for argument in definitions[-1].args.args]
     ours = [parameter.lower() for parameter in task.signature(name).parameters]
-    if theirs != ours and sorted(theirs) == sorted(ours):
+    if theirs != ours and sorted(theirs) == sorted(ours) and _order_matters(task, tree, failed):
         what = "Line {line} lists the parameters in another order than the tests pass them"
         return Finding("parameter-order", what, why, line, blanks)
     return None
 
 
-def _misspelt_init(tree: ast.Module) -> Finding | None:
-    for owner in (node for node in tree.body if isinstance(node, ast.ClassDef)):
+def _misspelt_init(task: Task, tree: ast.Module) -> Finding | None:
+    used = {*task.required_names(), *(getattr(node, "id", "") for node in ast.walk(tree))}
+    for owner in (n for n in tree.body if isinstance(n, ast.ClassDef) and n.name in used):
         methods = {node.name: node for node in owner.body if isinstance(node, ast.FunctionDef)}
         near = [name for name in methods if name.strip("_") in ("init", "int") and name[0] == "_"]
         if near and "__init__" not in methods and near[0] != "__int__":
@@ -71,7 +85,7 @@ def wrong_definitions(evidence: Evidence, trace: Trace) -> Iterator[Finding]:
     names = [called] if isinstance(called, str) else task.required_names()
     if absent := [name for name in names if name not in vars(trace.learner.module)]:
         yield _missing(task, evidence.tree, absent[0])
-    elif finding := _misspelt_init(evidence.tree) or _wrong_parameters(
+    elif finding := _misspelt_init(task, evidence.tree) or _wrong_parameters(
         task, evidence.tree, evidence.failures[0]
     ):
         yield finding
