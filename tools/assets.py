@@ -10,7 +10,7 @@ from typing import Any
 
 from tools.downloads import CACHE, ROOT, fingerprint, install_node_modules, node
 from tools.licences import notices
-from tools.runtime import DECODER, browser_sources, build_runtime
+from tools.runtime import DECODER, browser_sources, build_runtime, worker_sources
 
 ASSETS = ROOT / "py" / "forward_lab" / "_assets"
 WEB = ROOT / "web"
@@ -24,7 +24,7 @@ def _fingerprint(paths: Iterable[Path]) -> str:
 
 def _runtime() -> Path:
     """Packing takes a while, so it is kept until one of its inputs changes."""
-    folder = CACHE / "runtime" / _fingerprint(browser_sources())
+    folder = CACHE / "runtime" / _fingerprint([*browser_sources(), *worker_sources()])
     if not (folder / "manifest.json").exists():
         shutil.rmtree(folder.parent, ignore_errors=True)
         (folder / "manifest.json").write_text(json.dumps(build_runtime(folder)))
@@ -85,7 +85,10 @@ def build_assets() -> None:
     shutil.copy(WEB / "runtime" / "sandbox.html", ASSETS)
     shutil.copy(WEB / "pages" / "page.html", ASSETS / "templates")
     (ASSETS / "LICENSES.txt").write_text(
-        notices([*bundled["inputs"], DECODER.relative_to(ROOT).as_posix()]), "utf-8"
+        notices(
+            [*bundled["inputs"], DECODER.relative_to(ROOT).as_posix(), "node_modules/numpy-ts"]
+        ),
+        "utf-8",
     )
     manifest.write_text(json.dumps({"build": build, "entries": entries}))
 

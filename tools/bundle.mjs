@@ -1,6 +1,6 @@
-// Bundles the page's code. Usage: node bundle.mjs worker OUT, or node bundle.mjs pages OUT DEFINES.json
+// Bundles the page's code. Usage: node bundle.mjs worker|products OUT, or node bundle.mjs pages OUT DEFINES.json
 import { readFileSync, writeFileSync } from "node:fs";
-import { dirname, posix, relative, sep } from "node:path";
+import { dirname, posix, relative, resolve, sep } from "node:path";
 import { build } from "esbuild";
 
 const [what, out, defines] = process.argv.slice(2);
@@ -59,12 +59,29 @@ const together = (entry) => ({
   },
 });
 
+const onPythonsMemory = {
+  name: "memory",
+  setup(bundler) {
+    const path = resolve("web/runtime/products/memory.js");
+    bundler.onResolve({ filter: /^\.\.\/runtime\.js$/ }, () => ({ path }));
+  },
+};
+
 if (what === "worker") {
   await build({
     ...common,
     entryPoints: ["web/runtime/worker.js"],
     outfile: `${out}/worker.js`,
     define: { "import.meta.url": "undefined" },
+  });
+} else if (what === "products") {
+  await build({
+    ...common,
+    entryPoints: ["web/runtime/products/index.js"],
+    outfile: `${out}/products.mjs`,
+    format: "esm",
+    alias: { "numpy-ts-kernels": "./node_modules/numpy-ts/dist/esm/common/wasm/bins" },
+    plugins: [onPythonsMemory],
   });
 } else {
   // Built one by one, a page is a few files instead of many small shared ones.

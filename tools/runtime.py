@@ -34,7 +34,14 @@ def browser_sources() -> list[Path]:
     return sorted([*(ROOT / "py").glob("*.py"), *inside])
 
 
-def _scripts() -> Files:
+def worker_sources() -> list[Path]:
+    """The scripts that are packed, or that name a symbol of Pyodide's which must not be trimmed."""
+    runtime = ROOT / "web" / "runtime"
+    return [runtime / "snapshot.js", runtime / "stack.js", *sorted(runtime.glob("products/*.js"))]
+
+
+def _scripts(scratch: Path) -> Files:
+    node("tools/bundle.mjs", "products", scratch)
     # Pyodide's own lock file lists packages on a CDN, and this site calls no other host.
     lock = {
         "info": json.loads((PYODIDE / "pyodide-lock.json").read_bytes())["info"],
@@ -43,11 +50,12 @@ def _scripts() -> Files:
     loader, glue = (
         (PYODIDE / name).read_text("utf-8") for name in ("pyodide.mjs", "pyodide.asm.mjs")
     )
-    ours = "".join(path.read_text("utf-8") for path in (ROOT / "web" / "runtime").glob("*.js"))
+    ours = "".join(path.read_text("utf-8") for path in worker_sources())
     scripts = {
         "pyodide-lock.json": json.dumps(lock),
         "pyodide.mjs": loader,
         "pyodide.asm.mjs": trimmed(glue, loader + ours),
+        "products.mjs": (scratch / "products.mjs").read_text("utf-8"),
     }
     return {name: text.encode() for name, text in scripts.items()}
 
@@ -91,7 +99,8 @@ def build_runtime(out: Path) -> dict[str, Any]:
     assert not own.keys() & packs.keys(), "a package of ours has the name of a library pack"
     packs = own | packs
     packs["own"][f"{SITE_PACKAGES}/later.json"] = json.dumps(_where_to_find(packs)).encode()
-    contents = {name: pack(files) for name, files in (packs | {"scripts": _scripts()}).items()}
+    scripts = {"scripts": _scripts(lib.parent)}
+    contents = {name: pack(files) for name, files in (packs | scripts).items()}
     contents |= {
         "core": with_dealloc_frame((PYODIDE / "pyodide.asm.wasm").read_bytes()),
         "decoder": DECODER.read_bytes(),

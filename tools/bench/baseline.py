@@ -22,6 +22,7 @@ WORKER = """import { loadPyodide } from "./pyodide.mjs";
 const pyodide = await loadPyodide();
 await pyodide.loadPackage(new URL("%s", location.href).href);
 postMessage(pyodide.runPython("import numpy as np; float((np.eye(2) @ np.ones(2)).sum())"));
+onmessage = ({ data }) => postMessage(pyodide.runPython(data));
 """
 
 

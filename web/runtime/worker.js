@@ -131,7 +131,8 @@ async function boot({ mode, snapshot, api = "forward_lab.bridge.warm_up" }) {
     new Blob([(await scripts).get(name) ?? ""], { type: "text/javascript" });
   const load = async (/** @type {string} */ name) =>
     import(URL.createObjectURL(await script(name)));
-  const [loader, glue] = await Promise.all([load("pyodide.mjs"), load("pyodide.asm.mjs")]);
+  const modules = ["pyodide.mjs", "pyodide.asm.mjs", "products.mjs"];
+  const [loader, glue, products] = await Promise.all(modules.map(load));
   pyodide = await loader.loadPyodide({
     indexURL: BASE,
     env: {
@@ -155,6 +156,7 @@ async function boot({ mode, snapshot, api = "forward_lab.bridge.warm_up" }) {
   entry.start((/** @type {number} */ seconds) => port.postMessage({ extend: seconds }), unpackNow);
   pyodide.setInterruptBuffer(signals);
   limitStack(pyodide._module);
+  products.speedUpProducts(pyodide._module, entry.numpy_addresses());
   return { snapshot: taken, decoded };
 }
 

@@ -56,6 +56,12 @@ def start(extend: Callable[[float], None], unpack: Callable[[str], bool]) -> Non
     sys.meta_path.insert(0, later.Finder(provide))
 
 
+def numpy_addresses() -> tuple[int, ...]:
+    """Of the objects that web/runtime/products/ points at faster code."""
+    core = importlib.import_module("numpy._core._multiarray_umath")
+    return tuple(map(id, (core.matmul, core._UFUNC_API, core.ndarray, core.dot, core.ndarray.dot)))
+
+
 def handle(request: str) -> str:
     """A JSON reply, or why there is none: "interrupted", or the name of a pack that it needs."""
     _reasons.clear()
