@@ -1,11 +1,13 @@
 """Exercises and a package, as an author would write them."""
 
 import json
+import re
 import zipfile
 
 from forward_lab.authoring.exercise import load_course, load_exercise
 from forward_lab.authoring.publish import exercise_files
 from forward_lab.cli import main
+from tools.downloads import ROOT
 
 CROSS_ENTROPY = {
     "exercise.toml": 'title = "Cross-entropy"\n',
@@ -34,6 +36,45 @@ def write_files(folder, files):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, "utf-8")
     return folder
+
+
+def _exercise(signature, body, *cases):
+    return {
+        "exercise.toml": 'title = "With a figure"\n',
+        "lesson.md": "Write it.\n",
+        "starter.py": f"def {signature}:\n    pass\n",
+        "solution.py": f"import numpy as np\ndef {signature}:\n    {body}\n",
+        "cases.py": "from forward_lab.tutor import Case\n"
+        f"TESTS = [Case(f'Case {{n}}', args) for n, args in enumerate({cases})]\n",
+    }
+
+
+def figure_course(root):
+    """The examples of docs/figures.md, in whole exercises."""
+    chances = "weights = counts ** (1 / temperature)\n    return weights / weights.sum()"
+    line = "off = w[0] * x + w[1] - y\n    return 2 * np.array([np.mean(off * x), np.mean(off)])"
+    counts = {"counts": [1.0, 2.0, 5.0], "temperature": 0.5}
+    points = {"x": [0.5, 2.0, -3.0], "y": [1.0, 0.25, 4.0], "w": [0.3, -2.0]}
+    write_files(root / "chances", _exercise("chances(counts, temperature)", chances, counts))
+    write_files(root / "line", _exercise("gradient(x, y, w)", line, points))
+    text = (ROOT / "docs/figures.md").read_text("utf-8")
+    return write_files(root, dict(re.findall(r"```python\n# (\S+)\n(.*?)```", text, re.S)))
+
+
+EVERY_VIEW = """import numpy as np
+from forward_lab.tutor.views import *
+CONTROLS = {"file": File("Open a text…", ".txt", 1), "kind": Choice("Kind", ["one", "two"])}
+def draw(file, kind):
+    text = file.read_text("utf-8") if file else "to <b>e"
+    grid = np.arange(18).reshape(2, 3, 3) - 4
+    return [
+        tokens(text, np.linspace(0, 1, len(text)), title="Pieces", wrong=[1]),
+        [heat_map(grid, "abc", "x z", title="Maps", wrong=grid == 0), bars("ab", [1, -2])],
+        table(["name", "value"], [["a", 0.5], ["b", 2.0]], wrong=[(1, 1)]),
+        graph([Node("a", ["1"]), Node("b"), Node("a * b", wrong=True)], [(0, 2), (1, 2)]),
+        f"Kind `{kind}`.",
+    ]
+"""
 
 
 def write_exercise(folder, files):

@@ -52,6 +52,17 @@ const together = (entry) => ({
           }
         : null,
     );
+    // An import with a pattern is resolved by esbuild alone.
+    bundler.onLoad({ filter: /figures.named.[\w-]+\.js$/ }, ({ path }) => {
+      const fromThere = posix.join(
+        relative(dirname(path), dirname(entry)).replaceAll(sep, "/"),
+        "/",
+      );
+      return {
+        contents:
+          shared.replaceAll('import ".', `import "${fromThere}.`) + readFileSync(path, "utf8"),
+      };
+    });
     bundler.onLoad({ filter: /./, namespace: "later" }, ({ path }) => ({
       contents: `${shared} export * from "./${path}";`,
       resolveDir: dirname(entry),

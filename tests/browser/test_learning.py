@@ -129,6 +129,10 @@ def test_a_trained_network_outlasts_a_reload_offline_and_opens_in_the_playground
     expect(opened.value.locator("svg.network")).to_have_attribute(
         "aria-label", re.compile("784 inputs, then layers of 64 with ReLU, 10 with softmax")
     )
+    example = opened.value.locator(".example")
+    first = example.text_content()
+    button(opened.value, "Next digit").click()
+    expect(example).not_to_have_text(first)
     opened.value.close()
     until_stored(page, "training.npz", "digits.npz", "learning", "random")
     chances = page.locator(".bars").text_content()

@@ -38,9 +38,10 @@ def forget_work(page, host):
 
 @pytest.fixture
 def page(tab, shared_host):
-    """It is loaded again only if the last test left it elsewhere, or opened the code."""
+    """It is loaded again only if the last test left it elsewhere, or with something open."""
     page, address = tab, shared_host.site + "playground.html"
-    if page.url != address or button(page, "Hide the code").count():
+    is_open = button(page, "Hide the code").or_(page.get_by_label("Its value", exact=True))
+    if page.url != address or is_open.count():
         forget_work(page, shared_host)
         page.goto(address)
     open_preset(page, TWO_LAYER)
@@ -81,6 +82,7 @@ def test_edits_are_drawn_undone_kept_and_exported(page):
     assert {"rgb(31, 102, 199)", "rgb(176, 80, 10)"} <= {
         node.get("stroke") for node in picture.iter()
     }
+    until_saved(page)
     page.reload()
     expect(page.locator(".weight[data-pick='1 0 1']")).to_have_text("4")
     button(page, "Undo").click()

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from copy import deepcopy
 
 import numpy as np
 import pytest
@@ -9,13 +10,15 @@ import pytest
 from course import COURSE, SOLUTION, ask, run, two_layer
 from forward_lab.classroom import judge, student
 from forward_lab.tutor.grading.task import task_of
+from forward_lab.tutor.running import output
 from forward_lab.tutor.running.learner import Learner, compile_source
-from forward_lab.tutor.running.limits import LEARNERS_FILES, Clock, Output, time_limit
+from forward_lab.tutor.running.limits import LEARNERS_FILES, Clock, time_limit
+from forward_lab.tutor.running.output import Output
 
 
 def enter(typed, session="pasting"):
     ask(op="close", session=session)
-    return ask(op="console", session=session, code="", typed=typed, seconds=9)
+    return ask(op="console", session=session, code="", typed=typed)
 
 
 def text_of(typed):
@@ -82,8 +85,8 @@ def test_each_picture_holds_the_numbers():
     found = [(each["name"], each["xs"], each["ys"]) for each in points["series"]]
     assert found == [("0", [2], [5]), ("1", [1], [4])]
     assert points["notes"] == ["Left out as NaN or infinite: 1."]
-    assert (image["cells"], image["ends"]) == ([[1, -2]], [-2, 1])
-    assert (bars["counts"], bars["edges"]) == ([3, 1], [0, 2, 4])
+    assert (image["maps"][0]["cells"], image["ends"]) == ([[1, -2]], [-2, 1])
+    assert (bars["series"][0]["ys"], bars["series"][0]["xs"]) == ([3, 1], [0, 2, 4])
 
 
 def test_large_arrays_make_small_pictures_that_keep_their_features():
@@ -93,10 +96,11 @@ def test_large_arrays_make_small_pictures_that_keep_their_features():
     assert len(json.dumps(drawn)) < 100_000
     (series,) = line["series"]
     assert series["xs"][np.argmax(series["ys"])] == 123457
-    assert np.array_equal(image["cells"], np.ones((100, 100)))
+    assert np.array_equal(image["maps"][0]["cells"], np.ones((100, 100)))
+    assert image["notes"] == ["Each cell is the mean of a block."]
     assert len(cloud["series"][0]["xs"]) == 1000
     flood = pictures("for _ in range(500): hist([0.3, 0.1 + 0.2])")
-    assert (len(flood), flood[-1]["notes"]) == (12, ["Only the first 12 pictures are shown."])
+    assert (len(flood), flood[0]["notes"]) == (12, ["Only the last 12 pictures are shown."])
 
 
 @pytest.mark.parametrize(
@@ -109,18 +113,106 @@ def test_large_arrays_make_small_pictures_that_keep_their_features():
         ("plot([[1], [1, 2]])", "equal length"),
         ("hist([1], bins=10**9)", "200 bins at most"),
         ("scatter([1], [1, 2])", "1 x, 2 y"),
-        ("import matplotlib.pyplot as plt", "imshow(image)"),
-        ("from matplotlib import pyplot", "imshow(image)"),
+        ("imshow(np.eye(2), rows='abc')", "3 labels for 2 rows"),
     ],
 )
 def test_what_cannot_be_drawn_says_why(typed, says):
-    assert says in text_of(typed)
+    assert says in pictures(typed)[0]["notes"][0]
 
 
-def test_importing_matplotlib_in_a_run_points_to_the_pictures():
-    diagnosis = run(f"import matplotlib.pyplot as plt\n{SOLUTION}")["diagnosis"]
-    assert diagnosis["line"] == 1
-    assert "imshow" in diagnosis["message"]
+def test_a_stack_is_a_grid_with_its_labels_and_says_what_is_left_out():
+    stack, many = pictures(
+        "imshow(np.arange(24).reshape(1, 4, 2, 3), rows='ab', columns='xyz')\n"
+        "imshow(np.zeros((100, 28, 28)))"
+    )
+    assert [each["title"] for each in stack["maps"]] == ["[0, 0]", "[0, 1]", "[0, 2]", "[0, 3]"]
+    assert stack["maps"][3]["cells"] == [[18, 19, 20], [21, 22, 23]]
+    assert (stack["rows"], stack["columns"], stack["notes"]) == (["a", "b"], ["x", "y", "z"], [])
+    assert (len(many["maps"]), many["notes"]) == (64, ["The first 64 of 100 images."])
+
+
+@pytest.mark.parametrize(
+    "imported",
+    ["import matplotlib.pyplot as plt", "from matplotlib import pyplot as plt"],
+)
+def test_what_beginners_paste_from_matplotlib_is_drawn(imported):
+    first, second = pictures(
+        f"{imported}\n"
+        "plt.figure(figsize=(8, 4)); plt.plot([1, 2], [3, 4], 'r-', label='loss')\n"
+        "plt.xlabel('step'); plt.yscale('log'); plt.title('Training'); plt.legend(); plt.show()\n"
+        "fig, (left, right) = plt.subplots(1, 2)\n"
+        "left.imshow(np.eye(2), cmap='gray'); left.axis('off'); right.bar(['a', 'b'], [1, 2])\n"
+        "plt.tight_layout(); plt.show()"
+    )
+    [plot] = first["views"]
+    assert (plot["title"], plot["x"]["label"], plot["y"]["log"]) == ("Training", "step", True)
+    assert [(e["name"], e["xs"], e["ys"]) for e in plot["series"]] == [("loss", [1, 2], [3, 4])]
+    assert [(each["kind"], each["notes"]) for each in second["views"]] == [
+        ("maps", []),
+        ("bars", []),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("call", "name"),
+    [
+        ("plt.contourf([1])", "plt.contourf"),
+        ("plt.gca().pie([1])", "ax.pie"),
+        ("plt.figure().savefig('a')", "fig.savefig"),
+    ],
+)
+def test_any_other_call_of_matplotlib_says_that_it_is_not_there(call, name):
+    [picture] = pictures(f"import matplotlib.pyplot as plt\n{call}")
+    assert picture["notes"][0].startswith(f"{name} is not here")
+
+
+def at_the_prompt(typed):
+    transcript = ask(op="console", session="test", code="", typed=typed)["transcript"]
+    return "".join(entry["text"] for entry in transcript)
+
+
+def test_the_consoles_names_outlive_a_run_and_never_help_it():
+    ask(op="close", session="test")
+    run(f"{SOLUTION}\nscale, gone = 2, 0")
+    at_the_prompt("mine = 5\ndef scaled(): return mine * scale")
+    run(f"{SOLUTION}\nscale = 3")
+    assert at_the_prompt("scaled()") == "15\n"
+    assert "NameError" in at_the_prompt("gone")
+    assert "`mine`" in run(f"{SOLUTION}\nmine")["diagnosis"]["message"]
+    assert at_the_prompt("mine") == "5\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "first"),
+    [
+        ("wei", ["weights"]),
+        ("1 + weights.sha", ["shape"]),
+        ("np.linalg.nor", ["norm"]),
+        ("'wei", []),
+        ("nothing.s", []),
+        ("weights", []),
+    ],
+)
+def test_the_prompt_completes_the_names_that_are_there(before, first):
+    enter("weights = np.ones(2)")
+    assert ask(op="prompt", session="pasting", code="", before=before)[:1] == first
+
+
+def test_output_is_told_while_the_code_runs(monkeypatch):
+    told = []
+    monkeypatch.setattr(output, "TELL_EVERY", -1)
+    monkeypatch.setattr(output, "on_output", [lambda entries: told.append(deepcopy(entries))])
+    for start in (enter, lambda code: run(f"{SOLUTION}\n{code}")):
+        told.clear()
+        start("plot([1, 2]); print('one')\nfor _ in range(10**5): pass\nplot([3]); print('two')")
+        assert [entry["kind"] for entry in told[0]] in (["picture"], ["picture", "out"])
+        assert "two" not in str(told[0])
+
+
+def test_the_console_keeps_the_end_of_a_flood():
+    text = text_of("for n in range(100_000): print(n)")
+    assert text.startswith("… The earlier output")
+    assert text.endswith("99998\n99999\n")
 
 
 @pytest.mark.parametrize(
@@ -129,6 +221,7 @@ def test_importing_matplotlib_in_a_run_points_to_the_pictures():
         "plot([]); imshow(b1); hist(None); scatter(X); plot(W1, X, b2)",
         "plot(__import__('itertools').repeat(1)) if len(W1[0]) == 3 == len(W2) > len(X) else 0",
         "[plot(b1, title='a') for _ in range(5000)]",
+        "import matplotlib.pyplot as plt; plt.subplots(2)[1][0].plot(b1); plt.savefig('a')",
     ],
 )
 def test_drawing_changes_no_verdict_in_a_lesson_or_a_class(drawing):
@@ -149,7 +242,7 @@ def test_drawing_is_off_the_clock():
             clock.tick(sys._getframe(1))
             return np.ones(2)
 
-    output = Output()
+    shown = Output()
     with time_limit(9):
-        Learner(ticking=Ticking()).load(compile_source("plot(ticking)"), output)
-    assert output.pictures[0][1]["text"] == "A plot"
+        Learner(ticking=Ticking()).load(compile_source("plot(ticking)"), shown)
+    assert list(shown.pictures[0][1]["series"][0]["ys"]) == [1, 1]

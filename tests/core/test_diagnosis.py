@@ -136,14 +136,8 @@ def test_the_spread_figure_follows_the_learners_scale():
     view = figure(
         "spread", "init", COURSE["init"].solution.replace("np.sqrt(gain / fan_in)", "0.01")
     )
-    assert (
-        view["yours"][-1]
-        < 1e-9
-        < 0.1
-        < view["series"]["He"][-1]
-        < 10
-        < view["series"]["too large"][-1]
-    )
+    last = {each["name"]: each["ys"][-1] for each in view["views"][0]["series"]}
+    assert last["yours"] < 1e-9 < 0.1 < last["He"] < 10 < last["too large"]
 
 
 def test_practice_questions_come_in_both_conventions_and_are_marked():

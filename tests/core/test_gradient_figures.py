@@ -116,35 +116,44 @@ def test_broken_code_leaves_the_reference_and_says_why(name, id, body):
     assert figure(name, id).keys() <= view.keys()
 
 
+def plots(name, id, code, **state):
+    """Each of a figure's plots, with the heights of its lines by their roles."""
+    [shown] = figure(name, id, code, **state)["views"]
+    return [
+        plot | {each["role"]: np.array(each["ys"]) for each in plot["series"]}
+        for plot in shown.get("views", [shown])
+    ]
+
+
 def test_the_loss_curve_has_the_examples_and_shows_a_wrong_sign():
     solution = COURSE["loss"].solution
     for label, loss in ((0, 1.31326), (1, 0.31326)):
-        view = figure("loss", "loss", solution, label=label)
-        assert (view["yours"][view["logits"].index(1)], view["right"]) == (loss, True)
+        [plot] = plots("loss", "loss", solution, label=label)
+        assert plot["yours"][plot["series"][1]["xs"].index(1)] == pytest.approx(loss, abs=1e-5)
+        assert plot["right"]
     flipped = f"{solution}\nf = cross_entropy\ncross_entropy = lambda *given: -f(*given)"
-    assert not figure("loss", "loss", flipped)["right"]
+    assert plots("loss", "loss", flipped)[0]["right"] is False
 
 
 def test_the_secant_closes_on_the_tangent_until_rounding_takes_over():
-    view = figure("secant", "slope", COURSE["slope"].solution)
-    error = dict(zip(view["exponents"], abs(np.array(view["yours"]) - 3), strict=True))
-    assert view["right"]
-    assert error[-1] == pytest.approx(0.01)
-    assert error[-5] < 1e-9 < 1e-2 < error[-17]
+    _, error = plots("secant", "slope", COURSE["slope"].solution)
+    assert error["right"]
+    assert error["yours"][10] == pytest.approx(0.01)  # at h = 0.1
+    assert error["yours"][50] < 1e-9 < 1e-2 < error["yours"][170]
     one_sided = "def numerical_gradient(f, x, h):\n    return (f(x + h) - f(x)) / h + 0 * x"
-    assert not figure("secant", "slope", one_sided)["right"]
+    assert plots("secant", "slope", one_sided)[1]["right"] is False
 
 
 def test_the_gradient_vanishes_down_sigmoids_and_a_slip_shows_even_there():
     solution = COURSE["deep-backward"].solution
-    relu, sigmoid = figure("depth", "deep-backward", solution)["series"]
+    relu, sigmoid = plots("depth", "deep-backward", solution)
     assert 0.1 < relu["reference"][0] / relu["reference"][-1] < 10
     assert sigmoid["reference"][0] / sigmoid["reference"][-1] < 1e-3
-    assert [(each["yours"], each["firstWrong"]) for each in (relu, sigmoid)] == [
-        (each["reference"], None) for each in (relu, sigmoid)
-    ]
+    for each in (relu, sigmoid):
+        assert each["right"]
+        assert_allclose(each["yours"], each["reference"])
     doubled = (
         "\nf = backward\ndef backward(*a):\n    g = f(*a)\n    return g | {'dW2': 2 * g['dW2']}"
     )
-    series = figure("depth", "deep-backward", solution + doubled, scale=0.25)["series"]
-    assert [each["firstWrong"] for each in series] == [2, 2]
+    both = plots("depth", "deep-backward", solution + doubled, scale=0.25)
+    assert [each["notes"] for each in both] == [["Yours first differs at dW2."]] * 2

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-IN_THE_BROWSER = "tutor|figures|playground|classroom|assistance|spreadsheet"
+IN_THE_BROWSER = "tutor|training|figures|playground|classroom|assistance|spreadsheet"
 TUTOR = ("running", "grading", "tracing", "diagnosis", "run")  # each may use those before it
 
 
@@ -22,7 +22,8 @@ TUTOR = ("running", "grading", "tracing", "diagnosis", "run")  # each may use th
             for at, folder in enumerate(TUTOR[:-1])
         ),
         ("py/forward_lab/tutor/[vw]*.py", r"forward_lab(?!\.tutor\.words)"),
-        ("py/forward_lab/figures/**/*.py", r"^from forward_lab(?!\.(tutor|figures))"),
+        ("py/forward_lab/figures/**/*.py", r"^from forward_lab(?!\.(tutor|training|figures))"),
+        ("py/forward_lab/training/*.py", r"^from forward_lab(?!\.(tutor|training))"),
         *(
             (f"py/forward_lab/{folder}/**/*.py", rf"^from forward_lab(?!\.({IN_THE_BROWSER}))")
             for folder in ("playground", "classroom", "assistance")

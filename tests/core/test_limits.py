@@ -7,13 +7,14 @@ import pytest
 
 from forward_lab.tutor.running import limits, speed
 from forward_lab.tutor.running.learner import Learner, compile_source
+from forward_lab.tutor.running.output import Output
 from forward_lab.tutor.running.progress import progress_of
 
 
 def stopped(source, seconds=0.05):
     try:
         with limits.time_limit(seconds):
-            return Learner().load(compile_source(source), limits.Output()).error
+            return Learner().load(compile_source(source), Output()).error
     except limits.TimeLimit as error:
         return error
 

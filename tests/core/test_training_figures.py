@@ -44,7 +44,7 @@ def test_descent_sorts_the_spirals_and_reports_the_loss_before_each_step():
 
 
 @pytest.mark.parametrize(
-    ("rate", "told"), [(0.01, "raise the rate"), (10, "ower the rate"), (100, "diverged")]
+    ("rate", "told"), [(0.01, "Raise the rate"), (10, "Lower it"), (100, "diverged")]
 )
 def test_right_code_with_a_bad_rate_is_told_which_way_to_change_it(rate, told):
     assert told in train("descent", TRAIN, rate=rate)["trouble"]
@@ -55,7 +55,7 @@ def test_right_code_with_a_bad_rate_is_told_which_way_to_change_it(rate, told):
     [
         ("descent", "-=", "+=", "uphill"),
         ("descent", "* gradient", "* gradient * len(X)", "120 times too far"),
-        ("descent", "* gradient", "* gradient / len(X)", "a step has 120 examples"),
+        ("descent", "* gradient", "* gradient / len(X)", "A step has 120 examples"),
         ("descent", "parameters[name] -=", "lost = parameters[name] -", "unchanged"),
         ("descent", "* gradient", "* gradient / 0", "NaN or infinity"),
         ("mnist-train", "labels[batch]", "labels[start : start + len(batch)]", "its own label"),

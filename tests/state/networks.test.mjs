@@ -40,6 +40,7 @@ async function playgroundTab(browser, session) {
   const page = browser.open({ session, python });
   const model = new page.PlaygroundModel();
   const saved = new page.SavedState(progressIn(page).playground, "", model);
+  saved.follow();
   const whole = await saved.read();
   if (whole) await model.change({ whole, passing: true });
   else model.kept = PRESET;

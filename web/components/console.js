@@ -1,10 +1,12 @@
 // What the last run printed, and a >>> prompt in its namespace.
 import { html } from "lit";
+import { python } from "../runtime/python.js";
+import { latestOnly } from "../state/latest.js";
 import { define, Part } from "./part.js";
 
 /** @param {Picture} picture */
 function drawn(picture) {
-  import("./picture.js").catch(() => {});
+  import("../views/picture.js").catch(() => {});
   return html`<forward-lab-picture .picture=${picture}></forward-lab-picture>`;
 }
 
@@ -28,6 +30,59 @@ class Console extends Part {
   #back = 0;
   /** A block that is typed line by line goes on until an empty one. A paste runs at once. */
   #inBlock = false;
+  /** @type {string[]} what the word at the cursor could become */
+  #offers = [];
+  /** The end of the output was in view before it grew. */
+  #follows = false;
+
+  get #field() {
+    return /** @type {HTMLTextAreaElement} */ (this.querySelector("textarea"));
+  }
+
+  #lookUp = latestOnly(async () => {
+    const { value, selectionStart } = this.#field;
+    const before = value.slice(0, selectionStart);
+    const isWanted = /[\p{L}\p{N}_.]$/u.test(before) && !/^\w/.test(value.slice(selectionStart));
+    const asks = isWanted && python.status.state === "ready" && !this.session.running;
+    const offers = asks ? await this.session.assist({ op: "prompt", before }).catch(() => []) : [];
+    this.#offer(this.#field.value === value ? offers : []);
+  });
+
+  /** @param {string[]} offers */
+  #offer(offers) {
+    this.#offers = offers;
+    this.requestUpdate();
+  }
+
+  /** @param {string} name */
+  #complete(name) {
+    const field = this.#field;
+    const end = field.selectionStart;
+    const start = field.value.slice(0, end).search(/[\p{L}\p{N}_]*$/u);
+    field.setRangeText(name, start, end, "end");
+    field.focus();
+    this.#offer([]);
+  }
+
+  #typed() {
+    const word = this.#field.value
+      .slice(0, this.#field.selectionStart)
+      .match(/[\p{L}\p{N}_]*$/u)?.[0];
+    this.#offer(word ? this.#offers.filter((name) => name.startsWith(word)) : []);
+    this.#fit(this.#field);
+    this.#lookUp();
+  }
+
+  willUpdate() {
+    const pane = this.parentElement;
+    this.#follows = !!pane && pane.scrollHeight - pane.scrollTop - pane.clientHeight < 60;
+  }
+
+  updated() {
+    const pane = this.parentElement;
+    if (this.session.live && this.#follows)
+      requestAnimationFrame(() => pane?.scrollTo(0, pane.scrollHeight));
+  }
 
   /** @param {AbortSignal} signal */
   connected(signal) {
@@ -43,7 +98,7 @@ class Console extends Part {
       return;
     }
     field.value = "";
-    this.#back = 0;
+    this.#fit(field);
     this.#inBlock = !(await this.session.evaluate(typed));
     if (this.#inBlock) field.value = typed + nextLine(typed) + field.value;
     else this.#history.push(typed.trimEnd());
@@ -55,6 +110,12 @@ class Console extends Part {
     const direction = { ArrowUp: 1, ArrowDown: -1 }[event.key];
     const recalled = this.#back ? this.#history.at(-this.#back) : "";
     const plain = !(event.shiftKey || event.isComposing);
+    const [first] = this.#offers;
+    if (event.key === "Tab" && first && !event.shiftKey) {
+      event.preventDefault();
+      return this.#complete(first);
+    }
+    if (/^(Escape|Enter|Arrow|Home|End)/.test(event.key)) this.#offer([]);
     if (direction && field.value === recalled) {
       event.preventDefault();
       this.#back = Math.max(0, Math.min(this.#back + direction, this.#history.length));
@@ -66,7 +127,8 @@ class Console extends Part {
     } else return;
     this.#fit(field);
     await this.updateComplete;
-    if (this.querySelector("forward-lab-picture")) await import("./picture.js").catch(() => {});
+    if (this.querySelector("forward-lab-picture"))
+      await import("../views/picture.js").catch(() => {});
     requestAnimationFrame(() => field.scrollIntoView({ block: "nearest" }));
   }
 
@@ -78,8 +140,13 @@ class Console extends Part {
   }
 
   render() {
-    return html`<div class="transcript" role="log" aria-label="Console output">
-        ${transcript(this.session.transcript)}
+    return html`<div
+        class="transcript"
+        role="log"
+        aria-label="Console output"
+        aria-busy=${!!this.session.live}
+      >
+        ${transcript(this.session.live ?? this.session.transcript)}
       </div>
       <label class="prompt"
         ><span aria-hidden="true">&gt;&gt;&gt;</span>
@@ -90,9 +157,13 @@ class Console extends Part {
           spellcheck="false"
           autocapitalize="off"
           @keydown=${this.#onKey}
-          @input=${(/** @type {any} */ { currentTarget }) => this.#fit(currentTarget)}
+          @input=${this.#typed}
         ></textarea>
-      </label>`;
+      </label>
+      <div class="completions" role="group" aria-label="Completions. Tab takes the first.">
+        ${this.#offers.map((name) => html`<button tabindex="-1" @click=${() => this.#complete(name)}>${name}</button>`)}
+        <span class="hidden" role="status">${this.#offers[0]}</span>
+      </div>`;
   }
 }
 

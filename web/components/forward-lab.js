@@ -36,7 +36,7 @@ const IDENTITY = [
 async function loadExercise(id, element) {
   if (!id) throw new Error('Add an attribute that says what to show: exercise="…" or network="…".');
   const exercise = await fetchExercise(id, element);
-  await loadFigures(exercise.figures);
+  await loadFigures(exercise.figures, exercise.openings);
   return exercise;
 }
 

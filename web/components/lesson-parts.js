@@ -28,7 +28,10 @@ function makeRunnable(block, session) {
     if (running) return session.stop();
     running = true;
     draw([{ kind: "note", text: "Running…" }]);
-    const shown = await session.evaluate(`${block.textContent}\n`);
+    const shown = await session.evaluate(
+      `${block.textContent}\n`,
+      (entries) => entries.length && draw(entries),
+    );
     running = false;
     const quiet = "It ran, and showed nothing. Its names are now in the console.";
     draw(shown?.length ? shown : [{ kind: "note", text: quiet }]);

@@ -19,7 +19,8 @@ class LessonOpening extends LessonPiece {
 
   /** Figures in the folded sections need not hold up the first draw. */
   connected() {
-    loadFigures(Object.keys(this.session.exercise.openings)).catch(() => {});
+    const { openings } = this.session.exercise;
+    loadFigures(Object.keys(openings), openings).catch(() => {});
   }
 
   /** Only the course's page has lessons that come before this one. */

@@ -44,6 +44,7 @@ class Workbench extends Part {
     this.redrawOn(this.session, "change", signal);
     this.redrawOn(this.session, "lines", signal);
     this.session.addEventListener("result", () => this.#onResult(), { signal });
+    this.session.addEventListener("output", () => this.#onOutput(), { signal });
     this.addEventListener(
       "keydown",
       onRunKey(() => this.#run(false)),
@@ -73,6 +74,11 @@ class Workbench extends Part {
     return /** @type {import("./editor.js").Editor | null} */ (
       this.querySelector("forward-lab-editor")
     );
+  }
+
+  /** A run that takes a while is watched in the console, where its verdict then comes too. */
+  #onOutput() {
+    this.tab = "console";
   }
 
   /** Pictures are in the console, so the first run to draw any turns to it. */
@@ -247,7 +253,7 @@ class Workbench extends Part {
   /** The main message of the last run, for a learner who is looking at the console. */
   #headline() {
     const { result, isCurrent } = this.session;
-    if (!result || (result.passed && !isCurrent)) return null;
+    if (!result || (result.passed && !isCurrent) || this.session.live) return null;
     const { diagnosis } = result;
     return html`<div class="card headline">
       ${diagnosis ? inFull(diagnosis) : html`<p class="verdict right">All ${result.tests.length} tests pass</p>`}

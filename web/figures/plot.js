@@ -10,32 +10,36 @@ import { format } from "../components/text.js";
 
 /**
  * @param {{width: number, height: number, label: string, x: Axis, y: Axis, lines: Line[], left?:
- *   number, right?: number,
- *   extra?: (place: Place) => unknown}} options
+ *   number, right?: number, clips?: boolean,
+ *   extra?: (place: Place) => unknown}} options a line that leaves the axes is cut off with `clips`,
+ *   and otherwise runs along their edge
  */
-export function plot({ width, height, label, x, y, lines, left = 30, right = 10, extra }) {
+export function plot(options) {
+  const { width, height, label, x, y, lines, left = 30, right = 10, extra, clips } = options;
   const [top, bottom] = [10, height - 22];
-  const share = (/** @type {Axis} */ axis, /** @type {number} */ value) =>
-    Math.max(0, Math.min((value - axis.low) / (axis.high - axis.low), 1));
-  /** @type {Place} */
-  const place = (a, b) => [
-    left + share(x, a) * (width - left - right),
-    bottom - share(y, b) * (bottom - top),
+  const share = (/** @type {Axis} */ axis, /** @type {number} */ value, beyond = 0) =>
+    Math.max(-beyond, Math.min((value - axis.low) / (axis.high - axis.low), 1 + beyond));
+  /** @type {(a: number, b: number, beyond?: number) => [number, number]} */
+  const place = (a, b, beyond) => [
+    left + share(x, a, beyond) * (width - left - right),
+    bottom - share(y, b, beyond) * (bottom - top),
   ];
+  const frame = [left - 2, top - 2, Math.max(width - left - right + 4, 0), bottom - top + 4];
   const path = (/** @type {Line} */ { xs, ys }) =>
     ys
       .map((value, i) =>
         Number.isNaN(Number(value))
           ? ""
-          : `${i && !Number.isNaN(Number(ys[i - 1])) ? "L" : "M"}${place(Number(xs[i]), Number(value))}`,
+          : `${i && !Number.isNaN(Number(ys[i - 1])) ? "L" : "M"}${place(Number(xs[i]), Number(value), clips ? 100 : 0)}`,
       )
       .join("");
   const text = (/** @type {Axis} */ axis, /** @type {number} */ tick) =>
     axis.label?.(tick) ?? format(tick, 2);
+  const curves = lines.map((line) => svg`<path class="curve ${line.kind}" d=${path(line)} />`);
   return html`<svg class="plot" width=${width} height=${height} role="img" aria-label=${label}>
     ${y.ticks.map((tick) => svg`<path class="rule" d="M${place(x.low, tick)}H${width - right}" /><text class="small end" x=${left - 5} y=${place(0, tick)[1]}>${text(y, tick)}</text>`)}
     ${x.ticks.map((tick) => svg`<path class="rule" d="M${place(tick, y.low)}V${top}" /><text class="small" x=${place(tick, 0)[0]} y=${bottom + 12}>${text(x, tick)}</text>`)}
-    ${lines.map((line) => svg`<path class="curve ${line.kind}" d=${path(line)} />`)}
+    ${clips ? svg`<svg x=${frame[0]} y=${frame[1]} width=${frame[2]} height=${frame[3]} viewBox=${frame.join(" ")}>${curves}</svg>` : curves}
     ${extra?.(place)}
   </svg>`;
 }

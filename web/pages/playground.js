@@ -219,8 +219,10 @@ async function restore(whole, trusted) {
 async function start() {
   const handed = link === HANDED_OVER && receiveNetwork();
   const stored = await saved.read();
-  const file = await handed;
-  if (file) return model.openWeights(file, {}, { code: NO_CODE });
+  const { network, digits } = (await handed) || {};
+  const table = digits && { file: model.files.keep(digits), name: "Digits from the lesson" };
+  const data = table && { source: "digits", table, test: 0.5 };
+  if (network) return model.openWeights(network, {}, { code: NO_CODE, ...(data && { data }) });
   if (stored || linked) return restore(stored ?? /** @type {PlaygroundState} */ (linked), !!stored);
   if (link)
     return model.refuse(model.refusal || "The lesson did not send its network. Try again there.");

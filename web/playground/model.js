@@ -39,7 +39,7 @@ export class PlaygroundModel extends EventTarget {
   /** @type {any} */
   view = null;
   /** How the state is looked at. None of this is saved, shared or exported. */
-  look = { linear: false, output: 0, peek: /** @type {object | null} */ (null) };
+  look = { linear: false, output: 0, example: 0, peek: /** @type {object | null} */ (null) };
   /** @type {PlaygroundState[]} */
   history = [];
   files = new Uploads();
@@ -91,9 +91,9 @@ export class PlaygroundModel extends EventTarget {
     return this.#queue.findLast((change) => change.key === keyOf(pick))?.edit?.value;
   }
 
-  /** What the diagram reads. With features, its inputs are worked out and cannot be set. */
+  /** What the diagram reads. With features or digits, its inputs are worked out and cannot be set. */
   get state() {
-    return { inputs: this.wanted.features ? null : this.wanted.inputs };
+    return { inputs: this.wanted.features || this.view?.example ? null : this.wanted.inputs };
   }
 
   /** What the diagram sets. @param {{inputs?: number[][]}} settings */
@@ -160,7 +160,7 @@ export class PlaygroundModel extends EventTarget {
   open(change) {
     this.pause();
     this.question = null;
-    this.look = { linear: false, output: 0, peek: null };
+    this.look = { linear: false, output: 0, example: 0, peek: null };
     return this.change(change);
   }
 

@@ -12,6 +12,7 @@ import { dragging } from "../figures/pixels.js";
 import { classColour, plane, shareOf } from "../figures/plane.js";
 import { dot, plot } from "../figures/plot.js";
 import { amounts } from "./amount.js";
+import { example } from "./examples.js";
 import { learning } from "./learning.js";
 
 /** @typedef {import("../figures/plane.js").Box} Box */
@@ -230,7 +231,7 @@ class OutputFigure extends Figure {
         : null
     }
     ${picture ? html`<div class="function ${picture.kind}-of">${picture.kind === "map" ? this.#map(picture) : this.#curve(picture)}</div>` : null}
-    ${single ? this.#single(single) : null}
+    ${example(model)} ${single ? this.#single(single) : null}
     ${picture || single || data ? null : html`<p class="remark">A network with one or two inputs is drawn here as a function.</p>`}
     ${data && (this.hasAttribute("trains") || model.kept?.run) ? learning(model, this.width) : null}`;
   }

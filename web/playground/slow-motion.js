@@ -1,7 +1,7 @@
 // One step of training in slow motion: a batch goes forwards and back, and then the weights move.
 import { html } from "lit";
 import { define, Part } from "../components/part.js";
-import "../figures/learning/gradients.js";
+import "../figures/named/gradients.js";
 import { FigureModel } from "../state/figure-model.js";
 import { amounts } from "./amount.js";
 

@@ -17,7 +17,8 @@ const SETTLE_MS = 2000;
 /** @typedef {"Stopped" | "TimeLimit" | "Crashed" | "Unavailable" | "Refused"} Failure */
 /**
  * @typedef {object} CallOptions
- * @property {number} seconds
+ * @property {number} [seconds] without them, only `signal` ends it
+ * @property {(entries: TranscriptEntry[]) => void} [show] is told all that it has shown so far
  * @property {AbortSignal} [signal] stops the call, even while it runs
  * @property {Record<string, () => Promise<Blob>>} [files] by path; `.whl` files are
  *   installed
@@ -179,7 +180,7 @@ export class Python extends EventTarget {
    * @returns {Promise<{value?: any, refused?: string} | string | null>} the reply, the name of a
    *   pack that it needs, or null to ask again
    */
-  async #takeTurn(request, fetched, { seconds, signal, files = {} }, giveWay) {
+  async #takeTurn(request, fetched, { seconds, signal, show, files = {} }, giveWay) {
     const sandbox = await unlessStopped(orUnavailable(this.start()), signal);
     for (const path of Object.keys(files)) this.#unwanted.delete(path);
     const missing = Object.keys(files).filter((path) => !sandbox.holds.has(path));
@@ -194,7 +195,9 @@ export class Python extends EventTarget {
       signal?.addEventListener("abort", () => sandbox.interrupt(STOP_PATIENCE_MS), turn);
       giveWay.addEventListener("abort", () => sandbox.interrupt(FIGURE_PATIENCE_MS), turn);
       const lacking = LATER.filter((name) => !sandbox.holds.has(name));
-      const { reply, memorySize } = await sandbox.ask({ type: "call", request }, seconds);
+      const { reply, memorySize } = await sandbox.ask({ type: "call", request }, seconds, (text) =>
+        show?.(JSON.parse(text)),
+      );
       if (memorySize > RECYCLE_BYTES) this.#replace(sandbox);
       if (reply === "interrupted" && interrupted()) return null;
       return lacking.includes(reply) ? reply : { ...JSON.parse(reply) };

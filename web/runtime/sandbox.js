@@ -17,7 +17,7 @@ export class Sandbox {
   #frame = document.createElement("iframe");
   #channel = new MessageChannel();
   #closing = new AbortController();
-  /** @type {{resolve: (answer: any) => void, reject: (error: Error) => void, extend: (seconds: number) => void} | null} */
+  /** @type {{resolve: (answer: any) => void, reject: (error: Error) => void, extend: (seconds: number) => void, show?: (text: string) => void} | null} */
   #waiting = null;
   #interrupts = 0;
   /** The paths of the files and the names of the packs that it has been given. */
@@ -38,6 +38,7 @@ export class Sandbox {
     this.started.catch(() => {});
     this.#channel.port1.onmessage = ({ data }) => {
       if (data?.extend !== undefined) this.#waiting?.extend(Number(data.extend));
+      else if (data?.shown !== undefined) this.#waiting?.show?.(String(data.shown));
       else if (data?.failed === undefined) this.#waiting?.resolve(data ?? {});
       else this.#waiting?.reject(new Error(String(data.failed)));
     };
@@ -73,9 +74,10 @@ export class Sandbox {
    * One question at a time. The answer is untrusted.
    * @param {object} message
    * @param {number} [seconds] Python may extend this, within bounds, since it measures the device
+   * @param {(text: string) => void} [show] hears what the code has shown, while it runs
    * @returns {Promise<any>}
    */
-  ask(message, seconds) {
+  ask(message, seconds, show) {
     let timer = 0;
     return new Promise((resolve, reject) => {
       const latest = performance.now() / 1000 + MAX_SLOWNESS * (seconds ?? 0) + MAX_IMPORT_SECONDS;
@@ -85,7 +87,7 @@ export class Sandbox {
         clearTimeout(timer);
         timer = setTimeout(() => reject(new Overdue()), allowed * 1000);
       };
-      this.#waiting = { resolve, reject, extend };
+      this.#waiting = { resolve, reject, extend, show };
       extend(seconds ?? 0);
       this.#channel.port1.postMessage({ ...message, interrupts: this.#interrupts });
     }).finally(() => clearTimeout(timer));

@@ -2,7 +2,7 @@
 
 /** @typedef {{op: string, begin: () => void, giveWay: AbortController}} Turn */
 
-const PATIENT = ["figure", "assist", "rehearse"];
+const PATIENT = ["figure", "assist", "prompt", "rehearse"];
 const URGENT = ["run", "console"];
 
 export class Turns {

@@ -153,7 +153,11 @@ async function boot({ mode, snapshot, api = "forward_lab.bridge.warm_up" }) {
   if (recording) await restoreDocstrings();
   const taken = recording ? takeSnapshot(pyodide) : null; // before any learner's code
   entry = pyodide.pyimport("forward_lab.bridge.browser");
-  entry.start((/** @type {number} */ seconds) => port.postMessage({ extend: seconds }), unpackNow);
+  entry.start(
+    (/** @type {number} */ seconds) => port.postMessage({ extend: seconds }),
+    (/** @type {string} */ entries) => port.postMessage({ shown: entries }),
+    unpackNow,
+  );
   pyodide.setInterruptBuffer(signals);
   limitStack(pyodide._module);
   products.speedUpProducts(pyodide._module, entry.numpy_addresses());

@@ -1,5 +1,7 @@
 // One figure: what the learner has set on it, and the numbers that Python worked out from that.
+import { python } from "../runtime/python.js";
 import { latestOnly } from "./latest.js";
+import { newToken } from "./token.js";
 
 export class FigureModel extends EventTarget {
   /** @type {Record<string, any>} */
@@ -22,6 +24,8 @@ export class FigureModel extends EventTarget {
    * @type {{work: import("./work.js").Work, name: string} | undefined}
    */
   place;
+  /** @type {Map<string, {path: string, file: File}>} what the learner has opened, by its control */
+  files = new Map();
 
   /**
    * @param {any} view the opening view, from the build
@@ -29,7 +33,7 @@ export class FigureModel extends EventTarget {
    */
   constructor(view, compute) {
     super();
-    this.view = view;
+    this.view = this.opening = view;
     this.compute = compute;
     const catchUp = latestOnly(async () => {
       this.waiting = true;
@@ -55,6 +59,19 @@ export class FigureModel extends EventTarget {
     const done = this.refresh();
     this.changed();
     return done;
+  }
+
+  /** Without the names of their files. */
+  get shareable() {
+    return Object.fromEntries(Object.entries(this.state).filter(([key]) => !this.files.has(key)));
+  }
+
+  /** @param {string} key @param {File} file @returns {string} where Python will find it */
+  hold(key, file) {
+    const [old, path] = [this.files.get(key), `/opened/${newToken()}/${file.name.slice(-100)}`];
+    if (old) python.release(old.path);
+    this.files.set(key, { path, file });
+    return path;
   }
 
   changed() {

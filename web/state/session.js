@@ -6,6 +6,8 @@ import { unfinishedResult } from "./unfinished.js";
 
 const MAX_TRANSCRIPT = 300;
 const TYPING_PAUSE_MS = 400;
+const ECHO_AFTER_MS = 200;
+const RESTARTED = "Python has had to start again, so the names that were set here are gone.";
 // Code that ended in one of these is not run again for the figures or the prompt.
 const UNRUNNABLE =
   /^(TimeLimit|Stopped|Crashed|Unavailable|Refused|MemoryError|OutputLimit|SyntaxError|IndentationError|TabError)$/;
@@ -34,6 +36,8 @@ export class Session extends EventTarget {
   #shown = 0;
   #prompts = 0;
   #warm = false;
+  /** Something has been typed at the prompt, whose names a restart of Python would lose. */
+  #hasTyped = false;
   #regrading = false;
   /** @type {string | null} the last text that was run again unasked */
   #recalled = null;
@@ -58,6 +62,8 @@ export class Session extends EventTarget {
   result = null;
   /** @type {TranscriptEntry[]} */
   transcript = [];
+  /** @type {TranscriptEntry[] | null} what stands in its place while code is running */
+  live = null;
   /** @type {LineNote[]} */
   lines = [];
   /** @type {Test[]} the answers to a withheld quiz that could not be marked as they stand */
@@ -111,7 +117,7 @@ export class Session extends EventTarget {
     return {
       code: this.work.code,
       questions: this.exercise.questionKeys,
-      figures: Object.fromEntries([...this.figures].map(([name, { state }]) => [name, state])),
+      figures: Object.fromEntries([...this.figures].map(([name, each]) => [name, each.shareable])),
     };
   }
 
@@ -127,9 +133,23 @@ export class Session extends EventTarget {
     const number = ++this.#started;
     const { answers } = this.imports;
     const record = this.work.attempt();
-    const result = this.#ask({ op: "run", code, answers }, this.#stopping.signal)
-      .catch((error) => unfinishedResult(this.exercise.id, error))
+    /** @type {TranscriptEntry[]} */
+    let soFar = [];
+    const show = (/** @type {TranscriptEntry[]} */ entries) => {
+      soFar = entries;
+      if (!this.#runs.some((each) => each.result === result)) return;
+      this.live = entries;
+      this.dispatchEvent(new Event("output"));
+      this.#changed();
+    };
+    /** @type {Promise<RunResult>} */
+    const result = this.#ask({ op: "run", code, answers }, { signal: this.#stopping.signal, show })
+      .catch((error) => {
+        const unfinished = unfinishedResult(this.exercise.id, error);
+        return { ...unfinished, transcript: [...soFar, ...unfinished.transcript] };
+      })
       .then((/** @type {RunResult} */ finished) => {
+        this.live = null;
         this.#runs = this.#runs.filter((each) => each.result !== result);
         if (!UNGRADED.test(finished.error?.type ?? "")) record(finished);
         // A run that had to wait for a download can finish after a later one.
@@ -151,32 +171,49 @@ export class Session extends EventTarget {
 
   /** For the editor's help, which knows the arguments from the examples. @param {object} request */
   assist(request) {
-    return this.#ask(request, this.signal);
+    return this.#ask(request);
   }
 
   /**
    * @param {string} typed
+   * @param {(entries: TranscriptEntry[]) => void} [onOutput] hears what it shows, while it runs
    * @returns {Promise<TranscriptEntry[] | null>} what it showed, or null for half a statement
    */
-  async evaluate(typed) {
+  async evaluate(typed, onOutput) {
     const request = {
       op: "console",
       typed,
       code: this.#runnable ?? "",
       answers: this.#runnable === null ? this.imports.answers : this.#answers,
-      seconds: this.exercise.timeLimit,
     };
     this.#prompts += 1;
     this.#changed();
-    const reply = await this.#ask(request, this.#stopping.signal).catch((error) => ({
-      transcript: [{ kind: "error", text: error.message }],
+    const { signal } = this.#stopping;
+    const echo = { kind: "typed", text: typed.trimEnd() };
+    /** @type {TranscriptEntry[]} */
+    let soFar = [];
+    const show = (/** @type {TranscriptEntry[]} */ entries) => {
+      if (signal.aborted) return;
+      soFar = entries;
+      this.live = [...this.transcript, /** @type {TranscriptEntry} */ (echo), ...entries];
+      onOutput?.(entries);
+      this.#changed();
+    };
+    const slow = setTimeout(() => soFar.length || show([]), ECHO_AFTER_MS);
+    const reply = await this.#ask(request, { signal, show, seconds: undefined }).catch((error) => ({
+      transcript: [...soFar, { kind: "error", text: error.message }],
     }));
+    clearTimeout(slow);
     this.#prompts -= 1;
+    this.live = null;
     if (!reply.incomplete) {
+      if (reply.isNew && this.#hasTyped)
+        reply.transcript.unshift({ kind: "note", text: RESTARTED });
+      this.#hasTyped = true;
       reply.transcript.push(...this.#aboutUnrunName(reply.transcript.at(-1)));
       const entries = [
         ...this.transcript,
-        { kind: "typed", text: reply.code ?? typed.trimEnd() },
+        { ...echo, text: reply.code ?? echo.text },
         ...reply.transcript,
       ];
       this.transcript = entries.slice(-MAX_TRANSCRIPT);
@@ -197,7 +234,7 @@ export class Session extends EventTarget {
 
   /** @param {number[][]} rows */
   forward(rows) {
-    return this.#ask({ op: "forward", state: this.diagram?.state, rows }, this.signal);
+    return this.#ask({ op: "forward", state: this.diagram?.state, rows });
   }
 
   /** @param {string} code @param {object} answers @param {RunResult} result @param {boolean} asked */
@@ -243,9 +280,10 @@ export class Session extends EventTarget {
       return;
     this.#recalled = code;
     const { answers } = this.imports;
-    const result = await this.#ask({ op: "run", code, answers }, this.#stopping.signal).catch(
-      () => null,
-    );
+    const result = await this.#ask(
+      { op: "run", code, answers },
+      { signal: this.#stopping.signal },
+    ).catch(() => null);
     if (result?.passed && untouched()) this.#show(code, answers, result, false);
   }
 
@@ -257,7 +295,7 @@ export class Session extends EventTarget {
     await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));
     if (code !== this.work.code) return;
     const request = { op: "unreadable", questions, code };
-    this.unreadable = await this.#ask(request, this.signal).catch(() => this.unreadable);
+    this.unreadable = await this.#ask(request).catch(() => this.unreadable);
     this.#changed();
   }
 
@@ -268,7 +306,7 @@ export class Session extends EventTarget {
     if (code === null || this.exercise.unmarked) return;
     this.#regrading = true;
     const request = { op: "run", code, answers: this.imports.answers, session: `${this.#id} old` };
-    const result = await this.#ask(request, this.signal).catch((error) =>
+    const result = await this.#ask(request).catch((error) =>
       unfinishedResult(this.exercise.id, error),
     );
     this.#regrading = false;
@@ -283,10 +321,11 @@ export class Session extends EventTarget {
    */
   async #draw(figure, state, signal) {
     const code = this.#drawable;
+    const opened = [...(this.figures.get(figure)?.files.values() ?? [])];
+    const files = Object.fromEntries(opened.map(({ path, file }) => [path, async () => file]));
     const view = await this.#ask(
       { op: "figure", figure, state, code, answers: code === null ? {} : this.#answers },
-      signal,
-      () => this.#draw(figure, state, signal),
+      { signal, files, instead: () => this.#draw(figure, state, signal) },
     ).catch(async (error) => {
       if (code === null || !["TimeLimit", "Crashed"].includes(error.kind)) throw error;
       if (code === this.#runnable) this.#runnable = null;
@@ -306,21 +345,20 @@ export class Session extends EventTarget {
 
   /**
    * @param {object} request
-   * @param {AbortSignal} [signal]
-   * @param {() => Promise<any>} [instead] for when it has given way to a Run
+   * @param {import("../runtime/python.js").CallOptions} [options]
    * @returns {Promise<any>}
    */
-  async #ask(request, signal, instead) {
+  async #ask(request, options = {}) {
     const { program, timeLimit, wheels, data } = this.exercise;
     const { solutions } = this.imports;
-    const files = loaders({ ...this.imports.wheels, ...wheels, ...data });
+    const files = { ...loaders({ ...this.imports.wheels, ...wheels, ...data }), ...options.files };
     const reply = await python.call(
       { session: this.#id, ...request, program, solutions },
-      { seconds: timeLimit, signal, files, instead },
+      { seconds: timeLimit, signal: this.signal, ...options, files },
     );
     if (typeof reply?.needs !== "string" || Object.hasOwn(solutions, reply.needs)) return reply;
     await this.imports.fetchSolution(reply.needs);
-    return this.#ask(request, signal, instead);
+    return this.#ask(request, options);
   }
 
   /**
@@ -342,6 +380,8 @@ export class Session extends EventTarget {
 
   #close() {
     this.stop();
+    for (const { files } of this.figures.values())
+      for (const { path } of files.values()) python.release(path);
     if (python.status.state !== "ready") return;
     for (const session of [this.#id, `${this.#id} old`])
       python.call({ op: "close", session }, { seconds: 5 }).catch(() => {});

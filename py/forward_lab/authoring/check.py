@@ -38,7 +38,7 @@ from forward_lab.tutor.tracing.trace import same_values
 from forward_lab.tutor.values import copy_of, map_leaves, numeric, show
 
 MISLEADING_STARTERS = ("function-name", "wrong-signature", "parameter-order", "import-unavailable")
-AUTHORS_FILES = ("<solution.py>", "<cases.py>", "<private.py>")
+AUTHORS_FILES = ("<solution.py>", "<cases.py>", "<private.py>", "<figure.py>")
 CASE_FIELDS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "function": (
         "a name in quotes, or a driver",

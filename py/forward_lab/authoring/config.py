@@ -7,9 +7,9 @@ from typing import Any
 
 import forward
 from forward_lab.authoring.fields import NUMBER, check_fields, check_tolerance, choice, faults_in
+from forward_lab.authoring.figures import checked_names
 from forward_lab.authoring.files import read
 from forward_lab.authoring.questions import check_question
-from forward_lab.figures import FIGURES
 
 MAX_TIME_LIMIT = 60
 FIELDS: dict[str, type | tuple[type, ...]] = {
@@ -93,7 +93,7 @@ def check_options(options: dict[str, Any]) -> None:
         check_tolerance(options["tolerance"])
 
 
-def _check(config: dict[str, Any]) -> None:
+def _check(config: dict[str, Any], folder: Path) -> None:
     check_fields(config, FIELDS, ("title",))
     config["kind"] = choice(
         config.get("kind", "quiz" if "questions" in config else "code"), ("code", "quiz"), "kind"
@@ -106,10 +106,7 @@ def _check(config: dict[str, Any]) -> None:
         raise ValueError(f"`time_limit` must be above 0 and at most {MAX_TIME_LIMIT} seconds")
     check_options(config)
     usual = ["network"] if "network" in config else ["stages"] * (config["kind"] == "code")
-    figures = config.get("figures", usual)
-    config["figures"] = [
-        choice(name, [f for f in FIGURES if f != "lines"], "figures") for name in figures
-    ]
+    config["figures"] = checked_names(folder, config.get("figures"), usual)
     if "network" in config:
         _check_network(config["network"])
     if config["kind"] == "quiz":
@@ -128,5 +125,5 @@ def _check(config: dict[str, Any]) -> None:
 def read_config(folder: Path) -> dict[str, Any]:
     with faults_in(folder / "exercise.toml"):
         config = tomllib.loads(read(folder, "exercise.toml"))
-        _check(config)
+        _check(config, folder)
     return config

@@ -11,6 +11,7 @@ from typing import Any
 
 from forward_lab.authoring.config import read_config
 from forward_lab.authoring.fields import faults_in
+from forward_lab.authoring.figures import OWN, figure_sources
 from forward_lab.authoring.files import (
     BUILT_IN,
     ExerciseError,
@@ -46,6 +47,7 @@ class Exercise:
     solution: str = ""
     cases: str = ""
     private: str = ""
+    figures: dict[str, str] = field(default_factory=dict)  # each `figure.py`, by its name
     course: tuple[str, ...] = ()  # the ids that an `import` may name, in order
     imports: dict[str, "Exercise"] = field(default_factory=dict)  # indirect ones too
     for_teacher: bool = False  # publish it whole, for grading on the teacher's own computer
@@ -82,6 +84,7 @@ class Exercise:
             "config": self.config | {"data_dir": str(staged(self.data_files) / "data")},
             "solution": "" if self.is_quiz else self.solution,
             "cases": self.cases,
+            "figures": self.figures,
             "course": list(self.course),
             "imports": {id: each.solution for id, each in self.imports.items()},
         }
@@ -149,7 +152,9 @@ def _load_alone(entry: Entry, outline: Outline) -> Exercise:
     config = defaults | read_config(entry.folder) | entry.settings | {"id": entry.id}
     if is_built_in(entry.folder) and not is_built_in(outline.folder):
         config["start"] = entry.settings.get("start", False)
-    exercise = Exercise(entry.folder, outline, config, read(entry.folder, "lesson.md"))
+    lesson = read(entry.folder, "lesson.md")
+    figures = figure_sources(entry.folder, list(config["figures"]), lesson)
+    exercise = Exercise(entry.folder, outline, config, lesson, figures=figures)
     return _with_answers(exercise) if exercise.is_quiz else _with_code(exercise)
 
 
@@ -184,9 +189,12 @@ def _entry_named(name: str, importer: Exercise) -> Entry | None:
 
 def _add_imports(exercise: Exercise, found: dict[str, Exercise]) -> None:
     """The exercises that its files import, and those that their solutions import."""
-    for file in ("solution", "starter", "cases", "private"):
-        names = set(filter(exercise.may_import, imported_names(getattr(exercise, file))))
-        names -= {"forward", "backward", "cases"} if file in ("cases", "private") else set()
+    sources = {
+        file: getattr(exercise, file) for file in ("solution", "starter", "cases", "private")
+    }
+    for file, source in (sources | {"figure": exercise.figures.get(OWN, "")}).items():
+        names = set(filter(exercise.may_import, imported_names(source)))
+        names -= set() if file in ("solution", "starter") else {"forward", "backward", "cases"}
         for entry in filter(None, (_entry_named(name, exercise) for name in sorted(names))):
             other = _load_alone(entry, exercise.outline)
             where = f"{exercise.folder / file}.py: it imports `{module_name(other.id)}`"
@@ -202,7 +210,7 @@ def _add_imports(exercise: Exercise, found: dict[str, Exercise]) -> None:
                 )
             if other.id not in found:
                 found[other.id] = other
-                _add_imports(replace(other, starter="", cases="", private=""), found)
+                _add_imports(replace(other, starter="", cases="", private="", figures={}), found)
 
 
 def _in_course(exercise: Exercise, others: list[Exercise]) -> Exercise:

@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from forward_lab import figures
+import numpy as np
+
 from forward_lab.authoring.addresses import Files, add_data, short_hash
 from forward_lab.authoring.check import blamed_on, check_exercise
 from forward_lab.authoring.exercise import Exercise
 from forward_lab.authoring.fields import faults_in
+from forward_lab.authoring.figures import OWN, general_figures
 from forward_lab.authoring.files import ExerciseError, composed, read_optional
 from forward_lab.authoring.identity import identity
 from forward_lab.authoring.idle import idle_cases
@@ -23,6 +25,7 @@ from forward_lab.authoring.presets import playground_data
 from forward_lab.authoring.quizzes import answer_key, shown_questions
 from forward_lab.authoring.quotations import refuse_quotations, secrets_around
 from forward_lab.authoring.withholding import public_program
+from forward_lab.figures import figure_called
 from forward_lab.tutor.grading.task import NotRecordedError, Task, task_of
 from forward_lab.tutor.grading.withheld import WithheldTask
 from forward_lab.tutor.values import plain
@@ -44,18 +47,28 @@ def _summary(exercise: Exercise) -> dict[str, Any]:
     }
 
 
+def _opening(name: str, task: Task, solution: str | None) -> dict[str, Any]:
+    """An author's figure must also draw a right answer, and take a step if it trains."""
+    figure = figure_called(name, task)
+    with np.errstate(all="ignore"):
+        if solution or isinstance(task, WithheldTask):  # training calls the solution once begun
+            figure(task, None, {"advance": "step"})
+        if solution and (problem := figure(task, solution, {"side": "yours"}).get("problem")):
+            raise ValueError(f"with the solution as the learner's code, it says: {problem}")
+        return json.loads(json_bytes(figure(task, None, {})))
+
+
 def _openings(exercise: Exercise, task: Task, names: list[str]) -> dict[str, Any]:
     """Each figure's first view, so that it is on screen before Python is."""
     openings = {}
     for name in names:
         file = "exercise.toml" if name in exercise.config["figures"] else "lesson.md"
-        if name not in figures.FIGURES:
+        if name not in (*general_figures(), *task.figures):
             raise ExerciseError(f"{exercise.folder / file}: there is no figure called {name!r}.")
+        file = "figure.py" if name == OWN else file
         with blamed_on(exercise, file, f"the figure {name!r} cannot be drawn for this exercise"):
             try:
-                if isinstance(task, WithheldTask):  # training calls the solution only once begun
-                    figures.FIGURES[name](task, None, {"advance": "step"})
-                openings[name] = figures.FIGURES[name](task, None, {})
+                openings[name] = _opening(name, task, exercise.solution if name == OWN else None)
             except NotRecordedError:  # a teacher cannot edit a built-in exercise's figures
                 if not is_built_in(exercise.folder):
                     raise
@@ -148,6 +161,7 @@ def _by_source(folder: Path, files: Files) -> Iterator[tuple[Path, Any]]:
             published = json.loads(content)
             for name in ("solution", "cases"):
                 yield folder / f"{name}.py", published["program"].pop(name)
+            yield folder / "figure.py", published["program"].pop("figures")
             yield folder / "lesson.md", published.pop("lesson")
             yield folder / "starter.py", published.pop("starter")
             yield folder / "exercise.toml", published

@@ -13,7 +13,8 @@ from forward_lab.authoring.fields import NUMBER, check_fields, check_tolerance, 
 from forward_lab.tutor.grading import quiz
 from forward_lab.tutor.grading.questions import Question, choice_key, kind_of, with_sets_sorted
 from forward_lab.tutor.grading.task import DEFAULT_TIME_LIMIT
-from forward_lab.tutor.running.limits import Output, OutputLimit, TimeLimit, time_limit
+from forward_lab.tutor.running.limits import OutputLimit, TimeLimit, time_limit
+from forward_lab.tutor.running.output import Output
 
 COMMON = {"id": str, "text": str, "points": NUMBER, "feedback": str}
 TOLERANCE = {"tolerance": (*NUMBER, dict)}

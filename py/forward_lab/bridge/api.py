@@ -5,11 +5,15 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
+import numpy as np
+
 from forward_lab import figures
+from forward_lab.figures import network
 from forward_lab.tutor.grading.task import Task, task_of, working_folder
 from forward_lab.tutor.run import Run
-from forward_lab.tutor.running import console
+from forward_lab.tutor.running import console, namespaces
 from forward_lab.tutor.running.imports import SolutionNeeded
+from forward_lab.tutor.running.learner import Learner
 from forward_lab.tutor.values import plain
 
 Request = dict[str, Any]
@@ -26,8 +30,9 @@ def _run(request: Request) -> Any:
     if task.config.get("kind") == "quiz":
         return import_module(QUIZ).run_quiz(task, request["code"])
     run = Run(task, request["code"])
-    console.keep(request.get("session", ""), run.learner)
-    return run.result()
+    result = run.result()
+    namespaces.keep(request.get("session", ""), run.learner)
+    return result
 
 
 def _unreadable(request: Request) -> Any:
@@ -36,9 +41,18 @@ def _unreadable(request: Request) -> Any:
 
 def _console(request: Request) -> Any:
     imports = _task(request).imports if request.get("program") else None
-    return console.evaluate(
-        request["session"], request["code"], request["typed"], request["seconds"], imports
+    is_new = not namespaces.is_kept(request["session"])
+    reply = console.evaluate(request["session"], request["code"], request["typed"], imports)
+    return reply | {"isNew": is_new}
+
+
+def _prompt(request: Request) -> Any:
+    """Completion runs no code unasked, so it does not rebuild a lost namespace."""
+    session = request["session"]
+    learner = (
+        namespaces.learner_of(session, "", None) if namespaces.is_kept(session) else Learner(np=np)
     )
+    return import_module("forward_lab.assistance.prompt").completions(learner, request["before"])
 
 
 def _assist(request: Request) -> Any:
@@ -53,7 +67,7 @@ def _figure(request: Request) -> Any:
 
 
 def _forward(request: Request) -> Any:
-    return figures.network.outputs(_task(request), request.get("state") or {}, request["rows"])
+    return network.outputs(_task(request), request.get("state") or {}, request["rows"])
 
 
 def _playground(request: Request) -> Any:
@@ -65,7 +79,8 @@ OPERATIONS: dict[str, Callable[[Request], Any]] = {
     "unreadable": _unreadable,
     "console": _console,
     "assist": _assist,
-    "close": lambda request: console.forget(request["session"]),
+    "prompt": _prompt,
+    "close": lambda request: namespaces.forget(request["session"]),
     "figure": _figure,
     "forward": _forward,
     "playground": _playground,

@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import json
 import signal
 import site
 import sys
@@ -11,6 +12,8 @@ from typing import Any, NoReturn
 
 from forward_lab.bridge import later
 from forward_lab.tutor.running.limits import LEARNERS_FILES, RunEnded, on_extension
+from forward_lab.tutor.running.output import on_output
+from forward_lab.tutor.values import plain
 
 
 class _Unfinished(RunEnded):
@@ -44,7 +47,9 @@ def prepare(api: str, recording: bool) -> None:
         gc.freeze()  # later collections then pass over all of this
 
 
-def start(extend: Callable[[float], None], unpack: Callable[[str], bool]) -> None:
+def start(
+    extend: Callable[[float], None], show: Callable[[str], None], unpack: Callable[[str], bool]
+) -> None:
     """`extend` tells the watchdog how long a run has left. `unpack` fails until a pack has come."""
 
     def provide(pack: str) -> None:
@@ -52,6 +57,7 @@ def start(extend: Callable[[float], None], unpack: Callable[[str], bool]) -> Non
             _end(pack)
 
     on_extension.append(extend)
+    on_output.append(lambda entries: show(json.dumps(plain(entries))))
     signal.signal(signal.SIGINT, _on_interrupt)
     sys.meta_path.insert(0, later.Finder(provide))
 

@@ -34,7 +34,6 @@ REQUEST = {
     "figure": "network",
     "session": "",
     "typed": "np.eye(2)",
-    "seconds": 9,
 }
 STEPS = [
     {"op": op, "code": code, **REQUEST}

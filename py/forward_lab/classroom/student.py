@@ -21,7 +21,8 @@ from forward_lab.classroom import plain
 from forward_lab.tutor.running.chance import chance
 from forward_lab.tutor.running.imports import Imports, SolutionNeeded
 from forward_lab.tutor.running.learner import Learner, Outcome, compile_source
-from forward_lab.tutor.running.limits import Output, TimeLimit, time_limit
+from forward_lab.tutor.running.limits import TimeLimit, time_limit
+from forward_lab.tutor.running.output import Output
 from forward_lab.tutor.running.progress import progress_of
 from forward_lab.tutor.values import copy_of
 

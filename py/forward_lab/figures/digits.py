@@ -12,6 +12,7 @@ from forward_lab.figures.drawing import picture_of
 from forward_lab.figures.state import number, one_of
 from forward_lab.tutor.grading.case import Array, Case
 from forward_lab.tutor.grading.task import Task
+from forward_lab.tutor.values import NoPictureError, shaped
 
 NETWORKS = ("wide", "trained", "random")  # the first opens the figure: it reads drawings best
 PARAMETERS = ("W1", "b1", "W2", "b2")
@@ -35,7 +36,7 @@ def _classify(task: Task, source: str | None, network: str, X: Array) -> Array:
     case = Case("digits", {**_weights(task, network), "X": X}, task.config["function"])
     result = theirs.call(task, source, case) if source else task.solve(case)
     last = result[-1] if isinstance(result, tuple | list) and result else result
-    return theirs.shaped(last, (CLASSES, X.shape[1]))
+    return shaped(last, (CLASSES, X.shape[1]))
 
 
 @lru_cache(maxsize=8)
@@ -108,5 +109,5 @@ def _view(task: Task, source: str | None, state: dict[str, Any]) -> dict[str, An
 def draw(task: Task, source: str | None, state: dict[str, Any]) -> dict[str, Any]:
     try:
         return _view(task, source, state)
-    except theirs.NoPictureError as problem:
+    except NoPictureError as problem:
         return _view(task, None, state) | {"problem": str(problem)}

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from forward_lab.figures.pass_view import MAX_SIDE, pass_view, reference_steps
-from forward_lab.figures.stages import first_failing
 from forward_lab.figures.state import input_rows, number
 from forward_lab.figures.theirs import why_it_stopped
 from forward_lab.tutor.grading.case import Array, Case
@@ -94,12 +93,3 @@ def _their_side(
         "lines": annotate(trace),
         "problem": problem and problem.replace("`", ""),
     }
-
-
-def draw_lines(task: Task, source: str | None, _state: dict[str, Any]) -> dict[str, Any]:
-    """The editor's notes alone, for an exercise with no diagram: one call of each function."""
-    firsts = list({case.function: case for case in reversed(task.cases)}.values())
-    failing = first_failing(task, source, task.cases) if source else None
-    firsts += [failing] if failing else []  # its notes replace the others
-    notes = {n["line"]: n for case in firsts if source for n in annotate(Trace(task, source, case))}
-    return {"lines": list(notes.values())}

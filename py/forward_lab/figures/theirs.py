@@ -3,16 +3,10 @@
 from functools import lru_cache
 from typing import Any
 
-import numpy as np
-
-from forward_lab.tutor.grading.case import Array, Case
+from forward_lab.tutor.grading.case import Case
 from forward_lab.tutor.grading.task import Task
 from forward_lab.tutor.running.learner import compile_source, error_line
-from forward_lab.tutor.values import copy_of, describe, numeric
-
-
-class NoPictureError(Exception):
-    """Why the learner's code gives this figure nothing to draw."""
+from forward_lab.tutor.values import NoPictureError, copy_of
 
 
 def why_it_stopped(error: BaseException) -> str:
@@ -32,12 +26,3 @@ def call(task: Task, source: str, case: Case) -> Any:
     if error:
         raise NoPictureError(why_it_stopped(error))
     return value
-
-
-def shaped(value: Any, shape: tuple[int, ...]) -> Array:
-    array = numeric(value)
-    if array is None or array.shape != shape:
-        raise NoPictureError(
-            f"Your code gives {describe(value)}, not an array of shape {shape}.".replace("`", "")
-        )
-    return np.asarray(array)

@@ -10,6 +10,7 @@ from forward_lab.figures.pass_view import reference_steps
 from forward_lab.figures.state import one_of
 from forward_lab.tutor.grading.compare import close
 from forward_lab.tutor.grading.task import Task
+from forward_lab.tutor.values import NoPictureError, shaped
 
 
 def draw(task: Task, source: str | None, state: dict[str, Any]) -> dict[str, Any]:
@@ -30,9 +31,9 @@ def draw(task: Task, source: str | None, state: dict[str, Any]) -> dict[str, Any
     if source:
         case = task.with_values(base, network.X)
         try:
-            result = theirs.shaped(theirs.call(task, source, case), task.solve(case).shape)
+            result = shaped(theirs.call(task, source, case), task.solve(case).shape)
             result = result.reshape(steps[-1].A.shape)
             view |= {"yours": result, "right": close(result, steps[-1].A)}
-        except theirs.NoPictureError as problem:
+        except NoPictureError as problem:
             view["problem"] = str(problem)
     return view

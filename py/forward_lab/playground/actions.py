@@ -24,7 +24,8 @@ from forward_lab.playground.slow_motion import next_step
 from forward_lab.playground.state import STOCK, Json, State
 from forward_lab.playground.view import point_of, view_of
 from forward_lab.tutor.grading.network import Network
-from forward_lab.tutor.running.limits import Output, TimeLimit, time_limit
+from forward_lab.tutor.running.limits import TimeLimit, time_limit
+from forward_lab.tutor.running.output import Output
 
 NO_MEMORY = "There is not enough memory for that. Use a smaller network, batch or file."
 

@@ -16,7 +16,7 @@ from forward_lab.playground.state import STOCK, Code, Json
 from forward_lab.tutor.grading.case import Array
 from forward_lab.tutor.grading.network import Network
 from forward_lab.tutor.running.learner import Learner, compile_source, report_error, source_lines
-from forward_lab.tutor.running.limits import Output
+from forward_lab.tutor.running.output import Output
 
 T = TypeVar("T")
 MAX_VALUES = 2_000_000  # of one layer at a time, so that a wide network takes few rows at once

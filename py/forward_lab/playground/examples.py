@@ -17,6 +17,7 @@ from forward_lab.playground.state import MAX_PAINTED, Data, State, unpacked
 from forward_lab.tutor.grading.case import Array
 from forward_lab.tutor.grading.network import Network
 
+PIXELS = 28 * 28
 PAINTS = ["orange", "blue", "green", "purple"]
 
 
@@ -82,6 +83,9 @@ def _examples(text: str) -> Examples:
         raise ValueError("The data's file is missing. Open it again.")
     elif data.source == "given":
         found = _given(unpacked(data.table))
+    elif data.source == "digits":
+        rows = np.frombuffer(unpacked(data.table), np.uint8).reshape(-1, PIXELS + 1)
+        found = Examples(rows[:, :-1] / 255, rows[:, -1].astype(float), list("0123456789"))
     else:
         found = Examples(*table.chosen(data.table))
     # Evenly along the rows, so that painting one more point moves none of the others.

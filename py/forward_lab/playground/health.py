@@ -2,49 +2,21 @@
 
 import numpy as np
 
-from forward_lab.figures.pass_view import significant
 from forward_lab.playground.descent import turner
 from forward_lab.playground.edited import EditedCode, laid_out
 from forward_lab.playground.examples import Problem
 from forward_lab.playground.fitting import oversized
 from forward_lab.playground.scores import sample_size
 from forward_lab.playground.state import Json, Run
+from forward_lab.training.advice import Signs, advice
 from forward_lab.tutor.grading.case import Array
 from forward_lab.tutor.grading.network import Network
 
-VANISHING, EXPLODING = 300, 300  # times smaller or larger in the first layer than in the last
 ENOUGH_ROWS = 150  # in fewer, a unit may be off by chance
-WORSE = 3  # times the first loss
-MAX_SIZE = 300  # of any layer's gradient, for one row
-
-
-def rounded(value: float) -> str:
-    """A large number to two digits, written out where that is short."""
-    return f"{significant(value, 2):,.9g}"
 
 
 def _size(gradient: Array) -> float:
     return float(np.sqrt(np.mean(np.square(gradient))))
-
-
-def _gradient_note(sizes: list[float], worse: bool) -> str | None:
-    first, last = sizes[0], sizes[-1]
-    if not max(sizes) < MAX_SIZE or first > max(EXPLODING * last, 1):
-        layer = int(np.argmax(sizes))
-        return (
-            f"Exploding gradients: layer {layer + 1}'s have reached {rounded(sizes[layer])}, so "
-            "each step throws its weights far. Lower the rate, or start from smaller weights."
-        )
-    if worse:
-        return "The loss is far above where it began. The learning rate may be too high."
-    if first == 0 and len(sizes) > 1:
-        return "No gradient reaches layer 1, so its weights cannot change."
-    if first * VANISHING < last:
-        return (
-            f"Vanishing gradients: layer 1's are {rounded(last / first)} times smaller "
-            "than the output's, so it hardly learns. Try fewer layers, or ReLU."
-        )
-    return None
 
 
 def health(network: Network, problem: Problem, code: EditedCode, run: Run) -> Json:
@@ -68,14 +40,14 @@ def health(network: Network, problem: Problem, code: EditedCode, run: Run) -> Js
         )
 
     loss, sizes, dead = code.call(backwards)
-    worse = loss > WORSE * max(run.first_loss, 0.3)
-    note = sizes[-1] != 0 and _gradient_note(sizes, worse)
-    notes = [oversized(run.record, network, problem) or note] if note else []
     whole = len(rows.X) == len(problem.train.X)
-    if not whole and len(rows.X) < ENOUGH_ROWS:
-        return {"notes": notes, "dead": []}
-    if count := sum(map(len, dead)):
-        points = "every training point" if whole else f"all {len(rows.X):,} points sampled"
-        units = f"{count:,} dead units: they give" if count > 1 else "1 dead unit: it gives"
-        notes.append(f"{units} 0 for {points}, so nothing flows back to train from.")
-    return {"notes": notes, "dead": [each[:100] for each in dead]}
+    dead = dead if whole or len(rows.X) >= ENOUGH_ROWS else []
+    signs = Signs(
+        [run.first_loss, loss],
+        run.record["legs"][-1]["rate"] if run.record else 0,
+        gradients=sizes,
+        dead=sum(map(len, dead)),
+        sampled=None if whole else len(rows.X),
+        fault=lambda: oversized(run.record, network, problem),
+    )
+    return {"notes": advice(signs), "dead": [each[:100] for each in dead]}

@@ -77,8 +77,8 @@ class _Settings:
 
 @dataclass(frozen=True)
 class Data(_Settings):
-    # A table is a CSV file, and given rows are those of the element's `train()`.
-    source: str = _among("none", ["none", *SHAPES, "painted", "table", "given"])
+    # A table is a CSV file, given rows are those of the element's `train()`, and digits a lesson's.
+    source: str = _among("none", ["none", *SHAPES, "painted", "table", "given", "digits"])
     count: int = _between(500, 10, 100_000)
     noise: float = _between(0.0, 0, 1)
     test: float = _between(0.5, 0, 0.9)  # the share that is held out

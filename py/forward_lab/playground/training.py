@@ -1,10 +1,7 @@
-"""Trains for a moment, so that the page can draw and answer in between.
-
-Nothing depends on where those moments end: the same seed gives the same run on a slow machine.
-"""
+"""A moment of the playground's training, and the record that lets a script repeat it."""
 
 import math
-import time
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -15,18 +12,18 @@ from forward_lab.playground.descent import Layers, batches, flattened, steering,
 from forward_lab.playground.edited import EditedCode, laid_out
 from forward_lab.playground.examples import Problem, Rows
 from forward_lab.playground.fitting import oversized
-from forward_lab.playground.health import rounded
 from forward_lab.playground.recipe import recipe_of
 from forward_lab.playground.scores import sample_size
 from forward_lab.playground.state import STOCK, Json, Run, State, array_of, packed
+from forward_lab.training.advice import Signs, advice
+from forward_lab.training.loop import Loop, stretched
 from forward_lab.tutor.grading.case import Array
 from forward_lab.tutor.grading.network import Network
 
 MAX_TRAINED = 2_000_000  # parameters
 MAX_BATCH_VALUES = 20_000_000  # the rows of a batch, times the units
-QUICK_TO_SEND, MAX_LONGER = 20_000, 20  # a network with more parameters trains for longer at a time
 BLOWN_UP = 1e6  # times the first loss
-MAX_STRIDE, POINTS_PER_DOUBLING = 100, 64
+MAX_STRIDE = 100
 SETTINGS = ("rate", "batch", "optimiser", "l1", "l2", "seed")
 WRONG_GRADIENT = (
     "The gradient is wrong, so the steps need not lead downhill. Correct the code first."
@@ -84,90 +81,74 @@ def _resumed(state: State, network: Network, problem: Problem) -> tuple[Run, Jso
     return run, record, unflattened(array_of(record["weights"]), layers)
 
 
-def _why_it_stopped(run: Run, loss: float, rate: float, cause: str | None) -> str:
-    if not math.isfinite(run.first_loss):
-        return (
-            "Training cannot start: the loss is not a finite number before the first step. The "
-            "inputs or the weights are too large, or an activation has no value for these sums."
-        )
-    cause = cause or (
-        f"With a learning rate of {rate:,.9g}, each step overshoots and lands where the slope "
-        "is steeper still. Try a rate a tenth of that."
-    )
-    now = f"has grown to {rounded(loss)}" if math.isfinite(loss) else "is too large to compute"
-    return (
-        f"Training diverged in epoch {run.epoch + 1:,}: the loss began at {run.first_loss:.3g} and "
-        f"{now}. {cause}"
-    )
-
-
 def train(
     state: State, network: Network, problem: Problem, code: EditedCode, ask: Json
 ) -> Progress:
     """For `ask["slice"]` seconds, or up to the epoch `ask["until"]`. It takes a step at least."""
     _check(state, network, problem, code)
-    longer = min(max(export.parameter_count(network) / QUICK_TO_SEND, 1), MAX_LONGER)
-    deadline, until = time.monotonic() + ask["slice"] * longer, ask.get("until") or math.inf
+    seconds = stretched(ask["slice"], export.parameter_count(network))
+    until = ask.get("until") or math.inf
     run, record, layers = _resumed(state, network, problem)
     leg, convention, turn = leg_of(state), network.convention, turner(network.convention)
     memory = {name: array_of(held) for name, held in record["memory"].items()}
     samples = [rows.sample(sample_size(network)) for rows in (problem.train, problem.test)]
     total, progress = len(problem.train.X), Progress(state, network)
-    stride = min(-(-total // leg["batch"]), MAX_STRIDE)
+    epoch, row, loss_sum = run.epoch, run.row, run.loss_sum
+    loop = Loop(run.steps, stride=min(-(-total // leg["batch"]), MAX_STRIDE))
 
-    def why(run: Run, loss: float) -> str:
-        cause = WRONG_GRADIENT if slopes.hindrance(network, code) else None
-        return _why_it_stopped(run, loss, leg["rate"], cause or oversized(record, network, problem))
+    def fault() -> str | None:
+        is_wrong = slopes.hindrance(network, code)
+        return WRONG_GRADIENT if is_wrong else oversized(record, network, problem)
+
+    def why(loss: float) -> str:
+        signs = Signs([run.first_loss, loss], leg["rate"], True, epoch + 1, fault=fault)
+        return " ".join(advice(signs))
 
     def loss_on(rows: Rows) -> float:
         last = code.forward.forward_pass(turn(rows.X.copy()), layers, convention)[-1]
         return float(code.backward.output_loss(last, layers[-1][2], turn(rows.Y), convention)[0])
 
-    def measure(epoch: int, row: int) -> None:
+    def measure() -> None:
         losses = [loss_on(rows) if len(rows.X) else None for rows in samples]
         progress.curve.append([epoch + row / total, *losses])
 
-    def descend() -> None:
-        nonlocal run, layers
-        epoch, row, steps, loss_sum = run.epoch, run.row, run.steps, run.loss_sum
-        if not steps:
-            measure(0, 0)
-        if not run.record:
-            run = replace(run, first_loss=loss_on(samples[0]))
-        limit = math.inf if leg["seed"] is None else BLOWN_UP * max(run.first_loss, 1)
+    def steps() -> Iterator[None]:
+        nonlocal layers, epoch, row, loss_sum
         bare = code.text == STOCK and leg["optimiser"] == "plain" and not leg["l1"] + leg["l2"]
         optimiser = code.optimisers[leg["optimiser"]]
         steer = None if bare else steering(optimiser, memory, leg["l1"], leg["l2"])
-        step, rate, clock = code.backward.train_step, leg["rate"], time.monotonic
+        step, rate = code.backward.train_step, leg["rate"]
         for x, y, following in batches(*problem.train, leg, convention):
             loss, moved = step(x, y, layers, rate, convention, steer)
-            if not loss < limit:
-                progress.stopped = why(replace(run, epoch=epoch), loss)
-                measure(epoch, row)
-                break
+            loop.check(loss)
             loss_sum += loss * ((following[1] or total) - row)
-            layers, (epoch, row), steps = moved, following, steps + 1
+            layers, (epoch, row) = moved, following
             if not row:
                 progress.losses.append(loss_sum / total)
                 loss_sum = 0.0
-            # Ever less often, so that the curve of a long run stays short.
-            if not steps % stride:
-                count = steps // stride
-                if not count % (1 << (count // (2 * POINTS_PER_DOUBLING)).bit_length()):
-                    measure(epoch, row)
-            if epoch >= until or clock() >= deadline:
-                break
-        leg["steps"] = steps - run.steps
-        run = replace(run, epoch=epoch, row=row, steps=steps, loss_sum=float(loss_sum))
+            yield
+            if epoch >= until:
+                return
 
     def gathered() -> tuple[Array, Json]:
-        descend()
+        nonlocal run
+        if not run.steps:
+            measure()
+        if not run.record:
+            run = replace(run, first_loss=loss_on(samples[0]))
+        loop.limit = math.inf if leg["seed"] is None else BLOWN_UP * max(run.first_loss, 1)
+        loop.run(steps(), measure, seconds)
+        if loop.last_loss is not None:
+            progress.stopped = why(loop.last_loss)
+            measure()
+        leg["steps"] = loop.steps - run.steps
+        run = replace(run, epoch=epoch, row=row, steps=loop.steps, loss_sum=float(loss_sum))
         weights = flattened([(np.asarray(W), np.asarray(b)) for W, b, _ in layers])
         return weights, {str(name): _held(value) for name, value in memory.items()}
 
     weights, remembered = code.call(gathered)
     if not (np.isfinite(weights).all() and math.isfinite(run.first_loss + run.loss_sum)):
-        return Progress(state, network, stopped=why(run, math.inf))
+        return Progress(state, network, stopped=why(math.inf))
     *earlier, last = record["legs"]
     legs = [*earlier, last | {"steps": last["steps"] + leg["steps"]}]
     record = record | {"legs": legs, "weights": _held(weights), "memory": remembered}

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 import forward
+from forward_lab.figures.digits import reading
 from forward_lab.figures.pass_view import pass_view
 from forward_lab.figures.state import number
 from forward_lab.playground import function, slopes
@@ -73,6 +74,9 @@ def view_of(
 ) -> Json:
     """`look["redraw"]` says what is out of date: the `inputs`, the `network` too, or `all`."""
     point, activations = point_of(state, network), [e.activation for e in network.layers]
+    digits = problem.examples if problem and state.data.source == "digits" else None
+    at = int(number(look, "example", 0, 0, len(digits.X) - 1)) if digits else 0
+    point = digits.X[at : at + 1] if digits else point
     shown = network = replace(network, X=with_features(point, state.features))
     steps = code.steps(network, network.X)  # even when Off: code that cannot run it is not accepted
     if look.get("linear"):
@@ -80,6 +84,7 @@ def view_of(
         steps = code.steps(shown, shown.X)
     view = {
         "pass": pass_view(shown, steps) | {"inputNames": input_names(state, problem)},
+        "example": digits and reading(point[0], int(digits.targets[at]), steps[-1].A[0]),
         "point": point[0, :2],
         "oddSums": state.code.forward != STOCK.forward and _odd_sums(shown, steps),
         "peek": _peek(network, look.get("peek")),

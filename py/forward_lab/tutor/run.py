@@ -11,7 +11,8 @@ from forward_lab.tutor.grading.marks import marks
 from forward_lab.tutor.grading.task import Task
 from forward_lab.tutor.running.chance import chance
 from forward_lab.tutor.running.learner import compile_source, report_error
-from forward_lab.tutor.running.limits import Output, TimeLimit, time_limit
+from forward_lab.tutor.running.limits import TimeLimit, time_limit
+from forward_lab.tutor.running.output import Output, live
 from forward_lab.tutor.running.printed import entries
 from forward_lab.tutor.values import show
 
@@ -29,7 +30,7 @@ class Run:
         self.explanation = Explanation(self.grade, self.source, self.learner)
         with chance(repeatable=any(case.check for case in task.cases)):
             try:
-                with time_limit(task.time_limit), np.errstate(all="ignore"):
+                with time_limit(task.time_limit), np.errstate(all="ignore"), live():
                     self._grade()
             except TimeLimit as error:
                 self.error = error

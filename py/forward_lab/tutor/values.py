@@ -143,3 +143,16 @@ def describe(value: Any) -> str:
     if isinstance(value, int | float | np.generic | np.ndarray):
         return say("a single number")
     return "`None`" if value is None else say("a `{kind}`", kind=type(value).__name__)
+
+
+class NoPictureError(Exception):
+    """Why the learner's code gives a figure nothing to draw."""
+
+
+def shaped(value: Any, shape: tuple[int, ...]) -> Array:
+    """A learner's result as floats, if it has that shape."""
+    array = numeric(value)
+    if array is None or array.shape != shape:
+        why = "Your code gives {value}, not an array of shape {shape}."
+        raise NoPictureError(say(why, value=describe(value), shape=shape).replace("`", ""))
+    return np.asarray(array)

@@ -1,12 +1,9 @@
 // How a run has gone so far, such as its loss or accuracy, as curves with a key.
 import { html } from "lit";
 import { format } from "../../components/text.js";
-import { addStyles } from "../../styles/sheet.js";
-import css from "../../styles/training.css";
 import { axisOver } from "../axis.js";
 import { plot, powerOfTen } from "../plot.js";
-
-addStyles(css);
+import "./styles.js";
 
 /**
  * `kind` is a curve's class: yours (blue), test (dashed orange), wrong, reference, dashed or thin,

@@ -10,7 +10,8 @@ const LATE_TAP_MS = 1000;
 /** @typedef {"reference" | "yours"} Side */
 /**
  * @typedef {object} Run
- * @property {string} parameters W1, b1, W2 and b2, as 64-bit floats in base64
+ * @property {string} parameters its arrays and its optimiser's, in base64: see training/checkpoint.py
+ * @property {number} [position]
  * @property {Record<string, number[]>} curves `at` is how far it had come at each measurement
  * @property {Record<string, number>} settings
  * @property {unknown[]} origin the code and the settings that began it

@@ -8,6 +8,7 @@ import { python } from "../../runtime/python.js";
 import { Figure } from "../figure.js";
 import { nearest } from "../plot.js";
 import { keptIn } from "./kept-runs.js";
+import "./styles.js";
 import { Trainer } from "./trainer.js";
 
 const RATES = [0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1, 2, 3, 5, 10, 30, 100];
@@ -69,7 +70,7 @@ export class TrainingFigure extends Figure {
     return typeof value === "number" ? value : this.model.view[name];
   }
 
-  /** A setting that no run can survive. @param {Record<string, number>} settings */
+  /** A setting that no run can survive. @param {Record<string, unknown>} settings */
   restartWith(settings) {
     const { playing } = this.trainer;
     this.trainer.stop();
@@ -111,7 +112,7 @@ export class TrainingFigure extends Figure {
         class="trained"
         aria-label="Training"
         max=${run?.length ?? 1}
-        value=${run?.curves.at.at(-1) ?? 0}
+        value=${run?.position ?? run?.curves.at.at(-1) ?? 0}
       ></progress>`;
   }
 
@@ -134,7 +135,7 @@ export class TrainingFigure extends Figure {
     </div>`;
   }
 
-  /** @param {string} text how it is going, when nothing is amiss */
+  /** @param {unknown} text how it is going, when nothing is amiss */
   report(text) {
     const { run, playing, unsaved, problem, outdated, kept } = this.trainer;
     const news = outdated ? OUTDATED : (run?.trouble ?? text);

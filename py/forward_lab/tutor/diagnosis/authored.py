@@ -20,13 +20,17 @@ def _imitates(imitation: Callable[..., Any], attempt: Attempt) -> bool:
         value = imitation(**copy_of(attempt.case.args))
     except Exception as error:
         return type(attempt.error) is type(error) and not isinstance(error, TypeError)
-    agrees = mismatch(attempt.value, value, attempt.case.rules) in (None, "dtype")
+    differs = mismatch(attempt.value, value, attempt.case.rules)
+    is_numbers = getattr(attempt.value, "dtype", None) != np.dtype(object)
+    agrees = not differs or (differs == "dtype" and is_numbers)
     return not attempt.error and agrees
 
 
-def in_authors_words(mistake: Mistake, where: Site | int | None = None) -> Finding:
+def in_authors_words(
+    mistake: Mistake, where: Site | int | None, is_blamed: bool = False
+) -> Finding:
     """An author's `what` continues a sentence that is begun here."""
-    what = "Line {line} {what}" if where else "Your code {what}"
+    what = "Line {line} {what}" if is_blamed else "Your code {what}"
     return Finding(mistake.id, what, "{why}", where, {"what": mistake.what, "why": mistake.why})
 
 

@@ -49,7 +49,7 @@ def _worded(evidence: Evidence, search: Search, proof: Proof) -> Finding:
     if others := sorted({search.code.line(node) for node in edit.others} - {line}):
         finding.seen = say("The same goes for these lines: {lines}.", lines=listed(others, "{}"))
     elif places := search.other_places(proof):
-        finding.seen = say("The same change would do on line {other}.", other=places[0])
+        finding.seen = say("A change of line {other} would mend it too.", other=places[0])
     return replace(finding, where=search.code.site(edit.node) or line)
 
 
@@ -101,18 +101,21 @@ def diagnose(evidence: Evidence) -> Iterator[Finding]:
     is_plain = isinstance(error, PLAIN_ERRORS) and fact and fact.line
     search = Search(evidence, BRIEF_WORK) if is_plain else Search(evidence)
     proof = search.run()
+    if proof and proof.edit.slip == "formula" and not proof.whole:
+        proof = None  # another formula can make up for a mistake of an earlier line
     if proof and mistake and proof.whole:
-        finding = _with_proof(in_authors_words(mistake, search.line(proof.edit)), proof)
+        is_there = proof.fix.count("\n") <= evidence.source.count("\n")  # and no line is missing
+        finding = _with_proof(in_authors_words(mistake, search.line(proof.edit), is_there), proof)
     elif proof and not mistake:
         finding = _chosen(evidence, fact, search, proof)
     else:
         finding = fact or symptom(evidence, outputs, search.rival_lines)
     if finding.id == "unknown" or (finding.proved and not error and not mistake):
-        right = "" if outputs.right else right_so_far(evidence, finding.line)
+        # One example can hide a second mistake, so only a whole mend vouches for earlier lines.
+        is_only = finding.proved and not finding.more
+        right = right_so_far(evidence, finding.line) if is_only and not outputs.right else ""
         idle = "" if finding.proved else unused_work(evidence)
-        finding.seen = " ".join(
-            filter(None, [finding.seen, right, effect(outputs, not finding.proved), idle])
-        )
+        finding.seen = " ".join(filter(None, [finding.seen, right, effect(outputs, is_only), idle]))
     if fact and fact.shapes:
         finding.shapes = fact.shapes
     yield finding

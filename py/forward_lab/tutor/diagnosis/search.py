@@ -164,7 +164,7 @@ class Search:
         return not proof.whole, bool(proof.edit.others), first, proof.foreign, *makeshift, rarity
 
     def _is_rival(self, best: Proof, other: Proof) -> bool:
-        """A whole mend of another line, unless it is far rarer, or a makeshift beside a common one."""
+        """A whole mend of another line, unless far rarer, or a makeshift beside a common one."""
         line = self.line(best.edit)
         if not other.whole or self.line(other.edit) == line:
             return False

@@ -139,7 +139,7 @@ SLIPS: dict[str, tuple[str, str, str]] = {
     "special-case": ("special-case", "Line {line} starts a separate path, by `{part}`, that goes wrong", "The rest of your code is right for that case too."),
     "needless-condition": ("needless-condition", "Line {line} lets a step happen only when `{part}`", "It is needed every time."),
     "zero-is-false": ("zero-is-false", "Line {line} tests `{part}` for truth, so 0 counts as missing too", "Both `None` and 0 are false."),
-    "new-chain": ("if-for-elif", "Line {line} starts a new chain of conditions", "So it runs even after an earlier branch has, and its `else` or a later branch overwrites that result."),
+    "new-chain": ("if-for-elif", "Line {line} starts a new chain of conditions", "So it runs even after an earlier branch has, and its `else` or a later branch can change that result."),
     "elif": ("elif-for-if", "Line {line} is skipped once an earlier branch has run", "Here both can apply."),
     "no-else": ("missing-case", "Line {line} is the last case, and nothing covers the rest", "When none of the conditions is true, `{part}` keeps its old value."),
     "always-true": ("always-true", "Line {line} has `{part}` on its own, which compares nothing", "Each side of `and` or `or` is a question of its own, and a text alone always counts as true."),

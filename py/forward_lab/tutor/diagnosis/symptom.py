@@ -17,13 +17,13 @@ from forward_lab.tutor.words import listed, say, shorten
 COMPARE = "Hold your numbers beside the expected ones, and work that example through by hand."
 
 
-def effect(outputs: Outputs, is_named: bool) -> str:
+def effect(outputs: Outputs, names_it: bool) -> str:
     """Which outputs are right, and how the first of the others is wrong."""
     right = say("Right in every test: {names}.", names=listed(outputs.right))
     sentences = [right] if outputs.right else []
     if how := outputs.relation:
         sentences.append(how.sentence)
-    elif outputs.name and not is_named:
+    elif outputs.name and names_it:
         sentences.append(say("The first wrong result is `{name}`.", name=outputs.name))
     return " ".join(sentences)
 

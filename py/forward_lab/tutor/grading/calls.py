@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from forward_lab.tutor.grading.case import Case
 from forward_lab.tutor.grading.task import Task
 from forward_lab.tutor.running.learner import Learner, Outcome
-from forward_lab.tutor.running.limits import Output
+from forward_lab.tutor.running.output import Output
 from forward_lab.tutor.values import copy_of
 
 

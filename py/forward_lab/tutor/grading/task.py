@@ -38,6 +38,7 @@ class Task:
         self.solution_source = solution
         self.solution = self.imports.authors_module("solution", solution)
         self.cases_source = cases
+        self.figures: dict[str, str] = {}  # the source of each `figure.py`, by the figure's name
         self.hooks = self.imports.authors_module("cases", cases)
         self.examples = self.cases_in(self.hooks, "EXAMPLES")
         self.cases = self.examples + self.cases_in(self.hooks, "TESTS")
@@ -201,8 +202,12 @@ def compile_task(program: dict[str, Any]) -> Task:
     with working_folder(program):
         if "recorded" in program:
             withheld = import_module("forward_lab.tutor.grading.withheld")
-            return withheld.WithheldTask(config, program["recorded"], program["cases"], imports)
-        task = Task(config, program["solution"], program["cases"], imports)
+            task: Task = withheld.WithheldTask(
+                config, program["recorded"], program["cases"], imports
+            )
+        else:
+            task = Task(config, program["solution"], program["cases"], imports)
+        task.figures = program.get("figures", {})
         if "private" in program:
             private = import_module("forward_lab.tutor.grading.private")
             private.add_private_cases(task, **program["private"])

@@ -1,25 +1,25 @@
-"""The `>>>` prompt, in the namespace that each element's last run left behind."""
+"""The `>>>` prompt: what was typed or pasted there, and what it shows."""
 
 import ast
 import codeop
+import math
 import re
+import sys
 import textwrap
 import warnings
 from types import CodeType
 from typing import Any
 
-import numpy as np
-
 from forward_lab.tutor.running.imports import Imports
 from forward_lab.tutor.running.learner import (
-    Learner,
-    compile_source,
     line_of,
     report_error,
     source_lines,
 )
-from forward_lab.tutor.running.limits import PROMPT_FILENAME, Output, TimeLimit, time_limit
-from forward_lab.tutor.running.printed import entries
+from forward_lab.tutor.running.limits import PROMPT_FILENAME, time_limit
+from forward_lab.tutor.running.namespaces import learner_of
+from forward_lab.tutor.running.output import RollingOutput, live
+from forward_lab.tutor.running.printed import VIEWS, entries
 
 FIRST_PROMPT = re.compile(r"\s*(>>>|In \[[\d ]*\]:)( |$)?")
 NEXT_PROMPT = re.compile(r"\s*\.\.\.:?( |$)")
@@ -27,16 +27,6 @@ NEXT_PROMPT = re.compile(r"\s*\.\.\.:?( |$)")
 NOTEBOOK_PROMPT = re.compile(r"^In \[[\d ]*\]:", re.MULTILINE)
 QUESTION = re.compile(r"\?+([\w.]+)|([\w.]+)\?+")
 NOTEBOOK_COMMAND = re.compile(r"\s*(%%?|!)[a-z]+")
-
-_namespaces: dict[str, Learner] = {}
-
-
-def keep(session: str, learner: Learner) -> None:
-    _namespaces[session] = learner
-
-
-def forget(session: str) -> None:
-    _namespaces.pop(session, None)
 
 
 def _without_prompts(lines: list[str]) -> list[str]:
@@ -116,27 +106,23 @@ def _about_commands(error: BaseException) -> str:
     return f"\n{command[0].strip()} is a notebook command. This console takes plain Python."
 
 
-def _learner(session: str, source: str, imports: Imports | None) -> Learner:
-    if session not in _namespaces:
-        rebuilt = Learner(imports)
-        rebuilt.load(compile_source(source))
-        keep(session, rebuilt)
-    learner = _namespaces[session]
-    if imports:
-        learner.offer(imports)
-    vars(learner.module).setdefault("np", np)
-    return learner
+def _display(value: Any) -> None:
+    """What a call of matplotlib's gives back is not worth a line."""
+    if not type(value).__module__.startswith(VIEWS):
+        sys.__displayhook__(value)
 
 
-def evaluate(
-    session: str, source: str, typed: str, seconds: float, imports: Imports | None = None
-) -> dict[str, Any]:
-    """`source` is the last run's code, which rebuilds a namespace lost to a restart of Python."""
-    output, code = Output(), typed
+def evaluate(session: str, source: str, typed: str, imports: Imports | None) -> dict[str, Any]:
+    """It has no time limit but Stop."""
+    output, code = RollingOutput(), typed
 
     def run_all(statements: list[CodeType], names: dict[str, Any]) -> None:
-        for statement in statements:
-            exec(statement, names)
+        sys.displayhook = _display
+        try:
+            for statement in statements:
+                exec(statement, names)
+        finally:
+            sys.displayhook = sys.__displayhook__
 
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -144,10 +130,10 @@ def evaluate(
             statements = _statements(code, ended=not source_lines(typed)[-1].strip())
         if statements is None:
             return {"incomplete": True, "transcript": []}
-        with time_limit(seconds):
-            learner = _learner(session, source, imports)
+        with time_limit(math.inf), live():
+            learner = learner_of(session, source, imports)
             error = learner.attempt(lambda: run_all(statements, vars(learner.module)), output).error
-    except (TimeLimit, SyntaxError, ValueError, RecursionError, MemoryError) as raised:
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as raised:
         error = raised
     transcript = entries(output.text())
     if error:

@@ -85,7 +85,7 @@ class Imports:
         loaded: dict[str, ModuleType] = {}
 
         def importing(wanted: str, *args: Any, **options: Any) -> ModuleType:
-            if wanted not in self or (name == "cases" and wanted in HIDDEN):
+            if wanted not in self or (name in ("cases", "figure") and wanted in HIDDEN):
                 return builtins.__import__(wanted, *args, **options)
             if wanted not in loaded:
                 id = self._earlier_id(wanted)

@@ -8,15 +8,18 @@ import time
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
+from importlib import import_module
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
 from forward_lab.tutor.running import limits
 from forward_lab.tutor.running.imports import HIDDEN, Imports, SolutionNeeded
-from forward_lab.tutor.running.printed import DRAWING_FUNCTIONS, NO_MATPLOTLIB
+from forward_lab.tutor.running.output import Silence
+from forward_lab.tutor.running.printed import DRAWING_FUNCTIONS, VIEWS
 
 ALWAYS_WATCHED = ("builtins", "sys", "os", "time", "math", "numpy", "numpy.linalg", "numpy.random")
+MATPLOTLIB = ("matplotlib", "matplotlib.pyplot")  # natively, the real one may be there
 _ABSENT = object()
 _real_import = builtins.__import__
 
@@ -35,7 +38,7 @@ class Isolation:
     def _stand_ins(self) -> list[tuple[dict[str, Any], dict[str, Any]]]:
         """What a learner's code sees in place of the real thing."""
         no_keyboard = dict.fromkeys(("input", "breakpoint"), limits.refuse_input)
-        silence = limits.Silence()
+        silence = Silence()
         return [
             (vars(builtins), {"__import__": self._import, **no_keyboard}),
             (vars(sys), {"stdout": silence, "stderr": silence, "stdin": io.StringIO()}),
@@ -49,7 +52,7 @@ class Isolation:
         stand_ins = self._stand_ins()
         originals = [(names, {name: names[name] for name in new}) for names, new in stand_ins]
         tracer = sys.gettrace()
-        private = ("__main__", *HIDDEN, *self.imports.names())
+        private = ("__main__", *HIDDEN, *MATPLOTLIB, *self.imports.names())
         ours = {name: sys.modules.pop(name) for name in private if name in sys.modules}
         self._needed = None
         try:
@@ -69,7 +72,7 @@ class Isolation:
             for names, old in originals:
                 names.update(old)
             sys.meta_path[:] = [finder for finder in sys.meta_path if finder is not self]
-            for name in private:
+            for name in (*private, *self.modules):
                 sys.modules.pop(name, None)
             sys.modules.update(ours)
             if sys.gettrace() is not tracer:
@@ -80,27 +83,30 @@ class Isolation:
     # These three make it a finder and a loader for Python's import system.
 
     def find_spec(self, name: str, *_: Any) -> ModuleSpec | None:
+        loader: Any = self
         if name in self.imports:
             try:
                 code = self.imports.code(name)
             except SolutionNeeded as needed:
                 self._needed = needed
                 raise
-            loader: Any = self
             return ModuleSpec(name, loader, loader_state=code)
-        if name in ("matplotlib", "pylab"):
-            raise ModuleNotFoundError(NO_MATPLOTLIB, name=name)
+        if name.partition(".")[0] == "matplotlib":
+            return ModuleSpec(name, loader, is_package=True)
         if name in HIDDEN:
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
         return None
 
-    def create_module(self, _spec: ModuleSpec) -> None:
-        return None
+    def create_module(self, spec: ModuleSpec) -> ModuleType | None:
+        return (
+            None if spec.loader_state else import_module(f"{VIEWS}.pyplot").module_called(spec.name)
+        )
 
     def exec_module(self, module: Any) -> None:
-        module.__file__ = f"{module.__name__}.py"
-        with redirect_stdout(limits.Silence()):  # an earlier answer's demonstration
-            exec(module.__spec__.loader_state, vars(module))
+        if code := module.__spec__.loader_state:
+            module.__file__ = f"{module.__name__}.py"
+            with redirect_stdout(Silence()):  # an earlier answer's demonstration
+                exec(code, vars(module))
         self.modules[module.__name__] = module
 
     def _save_watched(self) -> None:
@@ -114,7 +120,7 @@ class Isolation:
     def _import(self, name: str, scope: Any = None, *args: Any, **options: Any) -> ModuleType:
         importer = scope.get("__name__") if scope else "__main__"
         by_learner = importer == "__main__" or importer in self.imports
-        if name in self.imports:
+        if name in self.imports or name.startswith("matplotlib"):
             return _real_import(name, scope, *args, **options)
         if by_learner and name.partition(".")[0] in HIDDEN:
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)

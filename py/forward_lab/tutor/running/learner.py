@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 
 from forward_lab.tutor.running.imports import Imports
 from forward_lab.tutor.running.isolation import Isolation
-from forward_lab.tutor.running.limits import FILENAME, OutputLimit, RunEnded, Silence
+from forward_lab.tutor.running.limits import FILENAME, OutputLimit, RunEnded
+from forward_lab.tutor.running.output import Silence
 
 
 class Outcome(NamedTuple):

@@ -1,6 +1,6 @@
-"""The limits on a run: time, printed output, and calls that cannot work in a browser."""
+"""The limits on a run: time, depth, and calls that cannot work in a browser."""
 
-import io
+import math
 import signal
 import sys
 import time
@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import NoReturn
 
-from forward_lab.tutor.running.printed import DRAWING, Picture, Printed
+from forward_lab.tutor.running.printed import VIEWS
 from forward_lab.tutor.running.speed import slowness
 
 FILENAME = "solution.py"
@@ -17,7 +17,6 @@ PROMPT_FILENAME = "<console>"
 IMPORTED = "<import "  # how the file name of an imported exercise starts
 LEARNERS_FILES = (FILENAME, PROMPT_FILENAME, IMPORTED)
 MAX_OUTPUT = 200_000
-KEPT_OUTPUT = 20_000
 # Plain calls take no C stack. Python watches the others from 3.14 on, as in the browser.
 MAX_DEPTH = 6000 if sys.version_info >= (3, 14) else 3100
 TICK = 0.02
@@ -46,6 +45,7 @@ class NoKeyboard(BaseException):
 
 # Each is told how many seconds are left whenever a run is given more. The page's watchdog listens.
 on_extension: list[Callable[[float], None]] = []
+on_tick: list[Callable[[], None]] = []
 
 
 class Clock:
@@ -66,7 +66,7 @@ class Clock:
             self._extended()
             return
         self._used += elapsed
-        if self._used > QUICK and not self._scaled:
+        if self._used > QUICK and math.isfinite(self.seconds) and not self._scaled:
             self._scaled = True
             self.seconds *= slowness()
             self._extended()
@@ -83,7 +83,8 @@ class Clock:
             file = frame.f_code.co_filename
             if file.startswith(self._files):
                 return "code"
-            if file.startswith("<frozen importlib") or frame.f_globals.get("__name__") == DRAWING:
+            is_drawing = str(frame.f_globals.get("__name__")).startswith(VIEWS)
+            if is_drawing or file.startswith("<frozen importlib"):
                 return "aside"
             frame = frame.f_back
         return None
@@ -98,6 +99,8 @@ def _on_tick(_signal: int, frame: FrameType | None) -> None:
         if caller.f_code is _on_tick.__code__:  # measuring the speed takes more than one tick
             return
         caller = caller.f_back
+    for listener in on_tick:
+        listener()
     for clock in _clocks:
         clock.tick(frame)
 
@@ -136,41 +139,6 @@ def depth_limit(calls: int = MAX_DEPTH) -> Iterator[None]:
         yield
     finally:
         sys.setrecursionlimit(previous)
-
-
-class Output(io.TextIOBase):
-    """Collects what is printed, and ends the run when that becomes a flood."""
-
-    def __init__(self, takes_pictures: bool = True) -> None:
-        self.takes_pictures = takes_pictures
-        self._parts: list[str] = []
-        self._length = 0
-        self.pictures: list[tuple[int, Picture]] = []
-
-    @property
-    def position(self) -> int:
-        return min(self._length, KEPT_OUTPUT)
-
-    def write(self, text: str) -> int:
-        if not isinstance(text, str):
-            raise TypeError(f"write() argument must be str, not {type(text).__name__}")
-        if self._length < KEPT_OUTPUT:
-            self._parts.append(text[: KEPT_OUTPUT - self._length])
-        self._length += len(text)
-        if self._length > MAX_OUTPUT:
-            raise OutputLimit(f"The run printed more than {MAX_OUTPUT:,} characters.")
-        return len(text)
-
-    def text(self) -> str:
-        cut = "\n… (the rest of the output is not shown)\n" if self._length > KEPT_OUTPUT else ""
-        printed = Printed("".join(self._parts) + cut)
-        printed.pictures = self.pictures
-        return printed
-
-
-class Silence(io.TextIOBase):
-    def write(self, text: str) -> int:
-        return len(text)
 
 
 def refuse_input(*_prompt: object, **_options: object) -> NoReturn:

@@ -7,12 +7,7 @@ from typing import Any
 
 Picture = dict[str, Any]
 
-DRAWING = "forward_lab.tutor.drawing"
-
-NO_MATPLOTLIB = (
-    "There is no matplotlib here. Draw with `plot(x, y)`, `scatter(x, y)`, `imshow(image)` or "
-    "`hist(values)`, which need no import and no `show()`."
-)
+VIEWS = "forward_lab.tutor.views"  # a start leaves them out
 
 
 class Printed(str):
@@ -27,16 +22,16 @@ def entries(printed: str) -> list[dict[str, Any]]:
     done = 0
     for place, picture in printed.pictures if isinstance(printed, Printed) else ():
         found.append({"kind": "out", "text": printed[done:place]})
-        found.append({"kind": "picture", "text": picture["text"], "picture": picture})
+        found.append({"kind": "picture", "text": "", "picture": picture})
         done = place
     found.append({"kind": "out", "text": printed[done:]})
-    return [entry for entry in found if entry["text"]]
+    return [entry for entry in found if entry["text"] or "picture" in entry]
 
 
 def _on_demand(name: str) -> Callable[..., None]:
     def draw(*args: Any, **options: Any) -> None:
         if getattr(sys.stdout, "takes_pictures", False):
-            import_module(DRAWING).draw(name, args, options)
+            import_module(f"{VIEWS}.axes").draw(name, args, options)
 
     draw.__name__ = draw.__qualname__ = name
     draw.__doc__ = HELP[name]
@@ -46,7 +41,8 @@ def _on_demand(name: str) -> Callable[..., None]:
 HELP = {
     "plot": "plot(x, y, label=None, title=None)\n\nDraws y against x, or against 0, 1, 2… alone.",
     "scatter": "scatter(x, y, c=None, label=None, title=None)\n\nDraws points, marked by class c.",
-    "imshow": "imshow(image, title=None)\n\nDraws a 2-D array as shaded cells.",
+    "imshow": "imshow(image, rows=None, columns=None, title=None)\n\n"
+    "Draws a 2-D array as shaded cells, or a stack of them as a grid.",
     "hist": "hist(values, bins=20, title=None)\n\nDraws how many values fall in each range.",
 }
 DRAWING_FUNCTIONS = {name: _on_demand(name) for name in HELP}

@@ -143,7 +143,7 @@ def _identical(a: Array, b: Array) -> bool:
 
 
 def _call_path() -> Path:
-    path = []
+    path: list[Any] = []
     frame = sys._getframe(2)
     inside = frame.f_code.co_name
     while frame.f_back and frame.f_code is not Learner.attempt.__code__ and len(path) < MAX_PATH:

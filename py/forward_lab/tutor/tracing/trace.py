@@ -170,7 +170,8 @@ class Trace:
             if (site.node.end_lineno, site.node.end_col_offset) == (end_line, end_column)
         ]
         exact = [s for s in ending if (s.node.lineno, s.node.col_offset) == (line, column)]
-        calls = [s for s in ending if isinstance(s.node, ast.Call)]  # a chain over several lines
+        # A chain over several lines, and not the end of a loop's body.
+        calls = [s for s in ending if isinstance(s.node, ast.Call) and s.line <= (line or 0)]
         holders = [
             site
             for site in self.sites

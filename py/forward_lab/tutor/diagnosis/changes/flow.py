@@ -222,8 +222,8 @@ def _overwrites(code: Code, node: Any) -> Iterator[Edit]:
             values = ", ".join(f"({code.text(each.value)})" for each in run)
             together = code.put(later, f"{', '.join(map(code.target, run))} = {values}")
             gone = tuple(code.put(each, "pass")[0] for each in run[:-1])
-            users = (n for n in run[1:] if target in map(code.text, _named_in(n.value)))
-            if user := next(users, None):
+            readers = (n for n in run[1:] if target in map(code.text, _named_in(n.value)))
+            if user := next(readers, None):
                 yield Edit("new-for-old", user, gone + together, target, spoils=False)
 
 

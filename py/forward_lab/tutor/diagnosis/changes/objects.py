@@ -69,7 +69,11 @@ def _names(code: Code, scope: Scope, node: ast.Name) -> Iterator[Edit]:
         for attribute in _stored_attributes(code) if is_object else ():
             if isinstance(getattr(value, attribute, None), float | int | np.ndarray):
                 yield code.mend(node, f"{name}.{attribute}", "whole-object", name)
-        if isinstance(code.trace.attempt.error, TypeError) and callee(parent) and node in parent.args:
+        if (
+            isinstance(code.trace.attempt.error, TypeError)
+            and callee(parent)
+            and node in parent.args
+        ):
             yield code.mend(node, f"{name},", "no-comma", name)
         if "self" in scope.holds and name not in scope.holds and name in _stored_attributes(code):
             yield code.mend(node, f"self.{name}", "not-kept", name)

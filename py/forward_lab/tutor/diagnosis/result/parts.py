@@ -83,4 +83,5 @@ class Outputs:
                 samples.append((each.case, own, wanted))
         if not samples or samples[0][0] is not self._shown.case:
             return None
-        return relation(samples[:MAX_SAMPLES], self.name)
+        is_sayable = self.name or self.first_wrong == "result"  # a part is not "the result"
+        return relation(samples[:MAX_SAMPLES], self.name) if is_sayable else None

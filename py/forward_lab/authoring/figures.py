@@ -1,0 +1,44 @@
+"""Which figure each name stands for: one of ours, or some exercise's `figure.py`."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+
+import forward_lab.figures
+from forward_lab.authoring.fields import choice
+from forward_lab.authoring.files import BUILT_IN, find, parse, read
+
+OWN = "own"  # the folder's `figure.py`
+
+
+@cache
+def general_figures() -> list[str]:
+    modules = sorted(Path(forward_lab.figures.__file__).parent.glob("[a-z]*.py"))
+    drawing = (path for path in modules if "\ndef draw(" in path.read_text("utf-8"))
+    return [path.stem.replace("_", "-") for path in drawing if path.stem not in ("lines", OWN)]
+
+
+@cache
+def _lent() -> dict[str, Path]:
+    """Any exercise may use a built-in one's figure, by the name under which that lists it."""
+    return {
+        name: path.parent
+        for path in sorted(BUILT_IN.glob("*/figure.py"))
+        for name in tomllib.loads(read(path.parent, "exercise.toml"))["figures"]
+        if name not in general_figures()
+    }
+
+
+def checked_names(folder: Path, names: list[str] | None, usual: list[str]) -> list[str]:
+    own = [OWN] * bool(find(folder, "figure.py"))
+    names = [*own, *(n for n in usual if not own or n == "network")] if names is None else names
+    return [choice(name, [*own, *general_figures(), *_lent()], "figures") for name in names]
+
+
+def figure_sources(folder: Path, listed: list[str], lesson: str) -> dict[str, str]:
+    """Each `figure.py` that its settings or its lesson names."""
+    folders = _lent() | ({OWN: folder} if find(folder, "figure.py") else {})
+    names = (name for name in folders if name in listed or f"figure:{name}" in lesson)
+    sources = {name: read(folders[name], "figure.py") for name in names}
+    parse(folder / "figure.py", sources.get(OWN, ""))
+    return sources

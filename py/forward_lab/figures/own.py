@@ -1,0 +1,143 @@
+"""Runs an exercise's own `figure.py`, on the reference's code and the learner's."""
+
+import inspect
+from collections.abc import Callable
+from functools import lru_cache, partial
+from importlib import import_module
+from types import FunctionType, ModuleType
+from typing import Any, NamedTuple
+
+from forward_lab.figures import theirs
+from forward_lab.tutor.grading.task import NotRecordedError, Task
+from forward_lab.tutor.running.learner import Learner, learner_frames
+from forward_lab.tutor.values import NoPictureError, copy_of
+from forward_lab.tutor.views.numbers import View, view
+from forward_lab.tutor.words import say
+
+
+class About(NamedTuple):
+    """The `exercise` that `draw` may ask for, so that one figure can serve several."""
+
+    function: str
+    functions: list[str]
+    cases: ModuleType
+    example: Callable[[], dict[str, Any]]  # the first one's arguments, afresh
+
+
+class Reference:
+    def __init__(self, task: Task) -> None:
+        self._task = task
+
+    def __getattr__(self, name: str) -> Any:
+        found = getattr(self._task.solution, name)
+        if not self._task.solution_source:
+            raise NotRecordedError("the solution is withheld, so a figure cannot call it")
+        return partial(_called, found) if isinstance(found, FunctionType) else found
+
+
+class Yours:
+    """A call that fails, or a name that is not there, is a `NoPictureError` in their words."""
+
+    def __init__(self, learner: Learner) -> None:
+        self._learner = learner
+
+    def __getattr__(self, name: str) -> Any:
+        if (found := vars(self._learner.module).get(name)) is None:
+            raise NoPictureError(say("Your code does not define {name}.", name=name))
+        if not isinstance(found, FunctionType):
+            return found
+
+        def call(*args: Any, **options: Any) -> Any:
+            try:
+                return _called(found, *args, **options)
+            except Exception as error:
+                raise NoPictureError(theirs.why_it_stopped(error)) from error
+
+        return call
+
+
+def _called(function: Callable[..., Any], /, *args: Any, **options: Any) -> Any:
+    """On copies, so that code which works in place spoils nothing."""
+    return function(*copy_of(args), **copy_of(options))
+
+
+@lru_cache(maxsize=8)
+def _loaded(task: Task, name: str) -> tuple[ModuleType, Reference]:
+    return task.imports.authors_module("figure", task.figures[name]), Reference(task)
+
+
+@lru_cache(maxsize=4)
+def _yours(task: Task, source: str) -> Yours:
+    """The same object for the same code, so that a figure can cache what it works out."""
+    learner = task.learner()
+    learner.load(theirs.compiled(source))
+    return Yours(learner)
+
+
+def as_view(part: Any) -> View:
+    """A list is a row of views."""
+    if isinstance(part, list | tuple):
+        return view("grid", "", across=min(len(part), 2), views=list(map(as_view, part)))
+    if isinstance(part, str):
+        return view("nothing", "", note=part)
+    if not isinstance(part, dict) or "kind" not in part:
+        raise TypeError(f"`draw` gave a `{type(part).__name__}`, which is no view, row or text")
+    return part
+
+
+class OwnFigure:
+    """One request of it."""
+
+    def __init__(self, name: str, task: Task, source: str | None, state: dict[str, Any]) -> None:
+        self.task, (self.module, self.reference) = task, _loaded(task, name)
+        self.yours = _yours(task, source) if source else None
+        self.settings: dict[str, Any] = {}
+        self.controls = []
+        for key, control in getattr(self.module, "CONTROLS", {}).items():
+            self.settings[key], shown = control.read(state.get(key))
+            self.controls.append({"key": key, "label": control.label, **shown})
+
+    def call(self, function: Callable[..., Any], **more: Any) -> Any:
+        """It is given whatever its parameters name. What goes wrong with their code is theirs."""
+        task, yours = self.task, self.yours
+        names = task.config.get("function", ""), task.required_names()
+        about = About(*names, task.hooks, lambda: copy_of(task.cases[0].args))
+        known = {"reference": self.reference, "yours": yours, "exercise": about}
+        known |= {"code": yours or self.reference, **self.settings, **more}
+        wanted = inspect.signature(function).parameters
+        action = partial(function, **{name: known[name] for name in wanted if name in known})
+        if not yours:
+            return action()
+        value, error = yours._learner.attempt(action)
+        if isinstance(error, NoPictureError):
+            raise error
+        if error:
+            unusable = say("Your code gives values that this figure cannot draw.")
+            raise NoPictureError(
+                theirs.why_it_stopped(error) if learner_frames(error) else unusable
+            )
+        return value
+
+    def picture(self, **more: Any) -> dict[str, Any]:
+        """Where their code gives nothing to draw, the reference's alone, and the reason."""
+        try:
+            drawn, problem = self.call(self.module.draw, **more), None
+        except NoPictureError as error:
+            self.yours = None
+            try:
+                drawn = self.call(self.module.draw, **more)
+            except NoPictureError:  # it is the settings that cannot be drawn
+                drawn = []
+            problem = str(error)
+        parts = list(drawn) if isinstance(drawn, list | tuple) else [drawn]
+        caption = parts.pop() if parts and isinstance(parts[-1], str) else ""
+        shown = {"views": list(map(as_view, parts)), "caption": caption, "controls": self.controls}
+        return shown | {"problem": problem, "element": "own"}
+
+
+def draw(name: str, task: Task, source: str | None, state: dict[str, Any]) -> dict[str, Any]:
+    figure = OwnFigure(name, task, source, state)
+    if not hasattr(figure.module, "STEPS"):
+        return figure.picture()
+    training = import_module("forward_lab.figures.learning.own_training")  # few figures train
+    return training.OwnTraining(figure, source, state).view()

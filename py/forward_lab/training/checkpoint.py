@@ -1,0 +1,59 @@
+"""Named arrays and an optimiser's state, as text that the page can hold, store and send back."""
+
+import base64
+import math
+from typing import Any
+
+import numpy as np
+
+from forward_lab.tutor.grading.case import Array
+
+MAX_NUMBERS = 5_000_000
+
+
+def written(tree: Any) -> tuple[str, Any]:
+    """The arrays' bytes in base64, and the nested dicts, lists and tuples that hold them."""
+    arrays: list[Array] = []
+
+    def laid_out(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {"dict": [[key, laid_out(item)] for key, item in value.items()]}
+        if isinstance(value, list | tuple):
+            return {"list" if isinstance(value, list) else "tuple": list(map(laid_out, value))}
+        if value is None or type(value) in (int, bool, str):
+            return {"value": value}
+        array = np.asarray(value)
+        if array.dtype.kind not in "biuf":
+            raise TypeError(f"a run holds arrays and numbers, and not a `{type(value).__name__}`")
+        arrays.append(array)
+        form = "float" if type(value) is float else "array"
+        return {form: [array.dtype.str, array.shape, array.flags.fnc]}
+
+    layout = laid_out(tree)
+    if sum(each.size for each in arrays) > MAX_NUMBERS:
+        raise ValueError(f"A run is limited to {MAX_NUMBERS:,} numbers.")
+    return base64.b64encode(b"".join(each.tobytes() for each in arrays)).decode(), layout
+
+
+def read(text: str, layout: Any) -> Any:
+    """Each array lies in memory as it did, which keeps the rounding of later steps the same."""
+    data, used = base64.b64decode(text), 0
+
+    def built(part: dict[str, Any]) -> Any:
+        nonlocal used
+        [(form, held)] = part.items()
+        if form == "dict":
+            return {key: built(item) for key, item in held}
+        if form in ("list", "tuple"):
+            return (list if form == "list" else tuple)(map(built, held))
+        if form == "value":
+            return held
+        dtype, shape, is_transposed = held
+        array = np.frombuffer(data, dtype, math.prod(shape), used).reshape(shape)
+        used += array.nbytes
+        return float(array) if form == "float" else array.copy("F" if is_transposed else "C")
+
+    tree = built(layout)
+    if used != len(data):
+        raise ValueError("The checkpoint is of another size.")
+    return tree

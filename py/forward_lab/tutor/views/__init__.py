@@ -1,0 +1,30 @@
+"""What an exercise's `figure.py` imports: controls, and views. docs/figures.md describes them.
+
+A view is plain data, which `web/views/` draws. A learner's own pictures are the same views.
+"""
+
+from forward_lab.tutor.values import NoPictureError, shaped
+from forward_lab.tutor.views.controls import Choice, File, Slider, Text
+from forward_lab.tutor.views.maps import heat_map
+from forward_lab.tutor.views.numbers import agree
+from forward_lab.tutor.views.others import Node, bars, graph, table, tokens
+from forward_lab.tutor.views.plots import Axis, Line, lines
+
+__all__ = [
+    "Axis",
+    "Choice",
+    "File",
+    "Line",
+    "NoPictureError",
+    "Node",
+    "Slider",
+    "Text",
+    "agree",
+    "bars",
+    "graph",
+    "heat_map",
+    "lines",
+    "shaped",
+    "table",
+    "tokens",
+]

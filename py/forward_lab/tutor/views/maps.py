@@ -1,0 +1,77 @@
+"""A matrix as shaded cells, or a stack of them as a grid. Whatever is left out is said."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from forward_lab.tutor.grading.case import Array
+from forward_lab.tutor.views.numbers import View, label, left_out, listed, numbers, view
+from forward_lab.tutor.words import say
+
+MAX_SIDE = 100
+MAX_MAPS = 64
+MAX_CELLS = 52_000  # in all the maps of a grid, which is 64 digits
+
+
+def _block_sums(stack: Array, side: int) -> Array:
+    for axis in (1, 2):
+        size = stack.shape[axis]
+        starts = np.linspace(0, size, min(size, side), endpoint=False, dtype=int)
+        stack = np.add.reduceat(stack, starts, axis)
+    return stack
+
+
+def labels_for(labels: Iterable[Any] | None, count: int) -> list[str] | None:
+    found = None if labels is None else list(map(label, listed(labels)))
+    if found is not None and len(found) != count:
+        why = "There are {given} labels for {count} rows, columns or images."
+        raise ValueError(say(why, given=len(found), count=count))
+    return found
+
+
+def heat_map(
+    values: Any,
+    rows: Iterable[Any] | None = None,
+    columns: Iterable[Any] | None = None,
+    *,
+    title: str = "",
+    titles: Iterable[Any] | None = None,
+    wrong: Any = None,
+    right: Any = None,
+    note: str = "",
+) -> View:
+    """The last two axes are a map's, and any others count the maps. `wrong` marks entries."""
+    given = numbers("imshow", values)
+    if given.ndim < 2:
+        why = "imshow needs two axes or more, and this has shape {shape}. Use .reshape(rows, -1)."
+        raise ValueError(say(why, shape=given.shape))
+    stack, known = given.reshape(-1, *given.shape[-2:]), ~np.isnan(given)
+    places = (str(list(place)) if place else "" for place in np.ndindex(given.shape[:-2]))
+    names = labels_for(titles, len(stack)) or [*(next(places) for _ in stack[:MAX_MAPS])]
+    notes = left_out(int((~known).sum()))
+    if len(stack) > MAX_MAPS:
+        notes.append(say("The first {most} of {all:,} images.", most=MAX_MAPS, all=len(stack)))
+    shown = stack[:MAX_MAPS]
+    side = (
+        MAX_SIDE if shown.size <= MAX_CELLS else min(int((MAX_CELLS / len(shown)) ** 0.5), MAX_SIDE)
+    )
+    with np.errstate(all="ignore"):
+        sums, counts = (_block_sums(e, side) for e in (np.nan_to_num(shown), 1.0 - np.isnan(shown)))
+        means = sums / counts
+    marks = np.broadcast_to(False if wrong is None else wrong, given.shape).reshape(stack.shape)
+    marks = _block_sums(marks[:MAX_MAPS].astype(float), side)
+    axes = [labels_for(*each) for each in zip((rows, columns), stack.shape[1:], strict=True)]
+    if means.shape != shown.shape:
+        notes.append(say("Each cell is the mean of a block."))
+        axes = [
+            e if n == m else None
+            for e, n, m in zip(axes, shown.shape[1:], means.shape[1:], strict=True)
+        ]
+    maps = [
+        {"title": name, "cells": cells, "wrong": np.argwhere(marked)}
+        for name, cells, marked in zip(names, means, marks, strict=False)
+    ]
+    ends = [given[known].min(), given[known].max()] if known.any() else [0, 0]
+    fields = {"maps": maps, "shape": given.shape, "ends": ends, "rows": axes[0], "columns": axes[1]}
+    return view("maps", title, right, note, notes=notes, **fields)

@@ -1,0 +1,83 @@
+// The learner's own function on a thousand real digits, and on one that they draw.
+import { html } from "lit";
+import { segments } from "../../components/controls.js";
+import { define } from "../../components/part.js";
+import { pad, reading } from "../digit-pad.js";
+import { Figure } from "../figure.js";
+import { pixels } from "../pixels.js";
+
+const NETWORKS = /** @type {[string, string][]} */ ([
+  ["random", "Random"],
+  ["trained", "Trained"],
+  ["wide", "Trained, wider"],
+]);
+/** @type {Record<string, string>} */
+const REMARKS = {
+  random: "Same code, random weights. They only guess: about one in ten.",
+  trained:
+    "Same code, learned weights. Ten hidden units misread some drawings; the wider network has 64.",
+  wide: "These 64 hidden units were trained on shifted and slanted digits too. Compare the random weights.",
+};
+
+/** @typedef {{index: number, pixels: string, label: number, guess: number}} Digit */
+
+class Digits extends Figure {
+  #gallery() {
+    const { gallery, page, pages, onlyWrong } = this.model.view;
+    const item = (/** @type {Digit} */ { index, pixels: image, label, guess }) =>
+      html` <button
+        class=${label === guess ? "" : "wrong"}
+        aria-label="${guess}: a ${label} read as ${guess}"
+        @click=${() => this.model.set({ picked: index, strokes: [] })}
+      >
+        ${pixels(image, "ink")}<span>${label === guess ? "" : "✕"}${guess}</span>
+      </button>`;
+    const turn = (/** @type {number} */ by) =>
+      this.model.set({ page: (page + by + pages) % pages });
+    return html`<div class="toolbar">
+        ${segments(
+          "Which digits",
+          [
+            [false, "All"],
+            [true, "Wrong ones"],
+          ],
+          onlyWrong,
+          (value) => this.model.set({ onlyWrong: value, page: 0, picked: null }),
+        )}
+        <div class="actions">
+          <button aria-label="Previous digits" @click=${() => turn(-1)}>‹</button>
+          <span class="soft">${page + 1} of ${pages}</span
+          ><button aria-label="Next digits" @click=${() => turn(1)}>›</button>
+        </div>
+      </div>
+      <div class="gallery">${gallery.map(item)}</div>`;
+  }
+
+  render() {
+    const { network, right, total, byLearner, units } = this.model.view;
+    const showUnits = (/** @type {Event} */ { target }) =>
+      this.model.set({ showUnits: /** @type {HTMLDetailsElement} */ (target).open });
+    return html`<div class="toolbar">
+        ${segments("Weights", NETWORKS, network, (value) => this.model.set({ network: value, page: 0 }))}
+        <span class="accuracy" aria-live="polite"
+          >${byLearner ? "Your code" : "The reference"}:
+          <strong>${((100 * right) / total).toFixed(1)}%</strong> of
+          ${total.toLocaleString("en")}</span
+        >
+      </div>
+      <div class="drawing">${pad(this.model)}${reading(this.model.view.current)}</div>
+      ${this.#gallery()}
+      <details class="padded" @toggle=${showUnits}>
+        <summary>Each hidden unit's weights, as a picture</summary>
+        <p class="remark">
+          Ink on blue raises the unit's sum, and ink on striped orange lowers it.
+        </p>
+        <div class="small-maps">
+          ${units.map((/** @type {string} */ unit) => pixels(unit, "centred"))}
+        </div>
+      </details>
+      ${this.caption(REMARKS[network])}`;
+  }
+}
+
+define("forward-lab-digits", Digits);

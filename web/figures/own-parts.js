@@ -1,0 +1,68 @@
+// The controls and the views of an exercise's own figure. Python has declared them all.
+import { html } from "lit";
+import { live } from "lit/directives/live.js";
+import { fieldOf, segments, select, slider } from "../components/controls.js";
+import { fileButton } from "../components/files.js";
+import { format } from "../components/text.js";
+import "../views/picture.js";
+
+const MAX_SEGMENTS = 20; // letters in all of a choice's options, or it becomes a list
+
+/** @typedef {import("./figure.js").Figure} Figure */
+
+/** @param {Figure} figure @param {OwnControl} control @param {(settings: object) => void} set */
+function field({ model }, control, set) {
+  const { key, label, options = [], min = 0, max = 0, step = 1 } = control;
+  // What has been set shows at once, though Python has yet to check it.
+  const value =
+    model.waiting || model.failure ? (model.state[key] ?? control.value) : control.value;
+  const change = (/** @type {unknown} */ to) => set({ [key]: to });
+  if (control.kind === "slider") {
+    const text = control.reading ?? format(value);
+    return html`<div class="slid">
+      <span class="reading-of" aria-hidden="true">${label}: <b>${text}</b></span>
+      ${slider(label, Number(value), { min, max, step, text }, change)}
+    </div>`;
+  }
+  if (control.kind === "choice") {
+    const isShort = options.map(([, text]) => text).join("").length <= MAX_SEGMENTS;
+    return (isShort && options.length < 5 ? segments : select)(label, options, value, change);
+  }
+  if (control.kind === "text")
+    return html`<label class="typed"
+      >${label}<input
+        type="text"
+        maxlength=${control.longest ?? 0}
+        spellcheck="false"
+        .value=${live(String(model.state[key] ?? value))}
+        @input=${(/** @type {Event} */ event) => change(fieldOf(event).value)}
+    /></label>`;
+  const { accept = "", megabytes = 0 } = control;
+  const open = (/** @type {File} */ file) => {
+    if (file.size <= megabytes * 2 ** 20) return change(model.hold(key, file));
+    model.failure = `“${file.name}” is past the limit of ${megabytes} MB.`;
+    model.changed();
+  };
+  return html`<div>${fileButton(label, accept, open)} ${model.files.get(key)?.file.name}</div>`;
+}
+
+/** @param {Figure} figure @param {(settings: object) => void} set */
+export function ownControls(figure, set) {
+  /** @type {OwnControl[]} */
+  const controls = figure.model.view.controls;
+  if (!controls.length) return null;
+  return html`<div class="inputs own">${controls.map((each) => field(figure, each, set))}</div>`;
+}
+
+/** @param {Picture} view @returns {boolean} */
+const showsAFault = ({ right, views = [] }) => right === false || views.some(showsAFault);
+
+/** @param {Figure} figure */
+export function ownViews({ model, sameness }) {
+  /** @type {Picture[]} */
+  const views = model.view.views;
+  const said = views.some(showsAFault) ? { kind: "", text: "" } : sameness;
+  return html`<div class="views">
+    ${views.map((view) => html`<forward-lab-picture .picture=${view} .sameness=${said}></forward-lab-picture>`)}
+  </div>`;
+}

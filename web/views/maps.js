@@ -1,0 +1,105 @@
+// A matrix as shaded cells, or a grid of them. The cursor reads out one cell.
+import { html, svg } from "lit";
+import { guard } from "lit/directives/guard.js";
+import { format, shapeText } from "../components/text.js";
+import { heatMap } from "../figures/heat-map.js";
+import { CHARACTER, labelsOf, written } from "./text.js";
+
+const [LARGEST_CELL, NUMBERED_CELL, LINE, GAP, LONGEST_LABEL] = [44, 32, 11, 10, 12];
+
+/** A space would be an empty label. @param {string} text */
+const shown = (text) =>
+  (text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL - 1)}…` : text)
+    .replace(/^ +$/, "␣")
+    .replaceAll("\n", "↵");
+
+/** @param {string[] | null | undefined} labels */
+const lengthOf = (labels) => Math.max(0, ...(labels ?? []).map((text) => shown(text).length));
+
+/** @type {import("./picture.js").Drawer} */
+export function mapsView(picture, room, cursor) {
+  const { maps = [], shape = [1, 1], ends: [low, high] = [0, 0] } = picture;
+  const [down, across] = [maps[0].cells.length, maps[0].cells[0].length];
+  const [rows, columns] = [
+    labelsOf(picture.rows, picture.y, down),
+    labelsOf(picture.columns, picture.x, across),
+  ];
+  const left = lengthOf(rows) ? lengthOf(rows) * CHARACTER + 6 : 1;
+  const least = Math.max(left + across * (rows || columns ? LINE : 2), 56);
+  const perRow = Math.max(Math.min(maps.length, Math.floor((room + GAP) / (least + GAP))), 1);
+  const tallest = maps.length > 1 ? 160 : rows ? Math.max(300, down * (LINE + 2)) : 220;
+  const [deep, wide] = shape.slice(-2);
+  const each = (Math.min(room, 640) - GAP * (perRow - 1)) / perRow - left - 1;
+  const scale = Math.min(each / wide, tallest / deep, LARGEST_CELL);
+  const [width, height] = [wide, deep].map((count) => Math.max(count * scale, 24));
+  const [cellWidth, cellHeight] = [width / across, height / down];
+  const turned = lengthOf(columns) * CHARACTER > cellWidth + 2 && lengthOf(columns) > 1;
+  const top = !lengthOf(columns) ? 1 : turned ? lengthOf(columns) * CHARACTER + 6 : 16;
+  // Values that are all far from zero would otherwise be one shade.
+  const blank = low === high ? 0 : Math.max(low, Math.min(high, 0));
+  const reach = Math.max(high - blank, blank - low) || 1;
+  const [row, column] = cursor ? [cursor[0] % down, cursor[1]] : [-1, -1];
+  const current = cursor ? Math.floor(cursor[0] / down) : -1;
+  const box = (/** @type {number[]} */ [r, c]) =>
+    `M${left + c * cellWidth} ${top + r * cellHeight}h${cellWidth}v${cellHeight}h${-cellWidth}z`;
+  const [xAt, yAt] = [
+    (/** @type {number} */ c) => left + (c + 0.5) * cellWidth,
+    (/** @type {number} */ r) => top + (r + 0.5) * cellHeight,
+  ];
+  const fits = (/** @type {number} */ at, /** @type {number} */ pitch, needs = LINE) =>
+    at % Math.ceil(needs / pitch) === 0;
+
+  /** @param {PictureMap} map */
+  const cellsOf = ({ cells, wrong }) => {
+    const shifted = cells.map((line) => line.map((v) => (typeof v === "number" ? v - blank : v)));
+    const numbered = Math.min(cellWidth, cellHeight) >= NUMBERED_CELL;
+    return svg`<g class=${numbered ? "pale" : ""}>${heatMap(shifted, { x: left, y: top, width, height }, reach)}</g>
+      ${numbered ? cells.map((line, r) => line.map((v, c) => svg`<text class="cell" x=${xAt(c)} y=${yAt(r)}>${format(v, 2)}</text>`)) : null}
+      <path class="wrong-cells" d=${wrong.map(box).join("")} />
+      ${rows?.map((text, r) => (fits(r, cellHeight) ? svg`<text class="small end" x=${left - 4} y=${yAt(r)}>${shown(text)}</text>` : null))}
+      ${columns?.map((text, c) => (fits(c, cellWidth, turned ? LINE : CHARACTER) ? svg`<text class="small ${turned ? "start" : ""}" transform="translate(${xAt(c)} ${top - (turned ? 4 : 8)}) rotate(${turned ? -90 : 0})">${shown(text)}</text>` : null))}`;
+  };
+  /** @param {PictureMap} map @param {number} index */
+  const drawn = (map, index) =>
+    html`<div>
+      ${map.title ? html`<p class="keys">${map.title}</p>` : null}
+      <svg
+        data-map=${index}
+        width=${left + width + 1}
+        height=${top + height + 1}
+        aria-hidden="true"
+      >
+        ${guard([map, room], () => cellsOf(map))}
+        ${index === current ? svg`<path class="cursor-line" d=${box([row, column])} />` : null}
+      </svg>
+    </div>`;
+
+  const isWrong = maps[current]?.wrong.some(([r, c]) => r === row && c === column);
+  const place = `${maps[current]?.title ?? ""} [${shown(rows?.[row] || String(row))}, ${shown(columns?.[column] || String(column))}]`;
+  const wrong = maps.reduce((sum, map) => sum + map.wrong.length, 0);
+  const about = [
+    `${shapeText(shape)}, from ${written(low)} to ${written(high)}.`,
+    low < blank
+      ? `Blank is ${written(blank)}, and orange stripes are below that.`
+      : `Blank is ${written(blank)}.`,
+    wrong ? `Wrong cells, which are outlined: ${wrong}.` : "",
+  ];
+  return {
+    drawing: html`<div
+      class="maps"
+      role="img"
+      aria-label=${maps.length > 1 ? "A grid of images" : "An image"}
+    >
+      ${maps.map(drawn)}
+    </div>`,
+    size: [down * maps.length, across],
+    pointed: ({ offsetX, offsetY, target }) => {
+      const index = Number(/** @type {SVGElement} */ (target).dataset.map);
+      const [r, c] = [(offsetY - top) / cellHeight, (offsetX - left) / cellWidth].map(Math.floor);
+      return r >= 0 && r < down && c >= 0 && c < across ? [index * down + r, c] : null;
+    },
+    reading: cursor
+      ? `${place} ${isWrong ? "is wrong:" : "is"} ${written(maps[current].cells[row][column])}`
+      : about.join(" "),
+  };
+}
