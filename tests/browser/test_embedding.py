@@ -86,6 +86,9 @@ def test_elements_share_one_python_but_not_names_drafts_or_fates(visit, host):
     assert code_of(page, 1) == "mine"
 
 
+ALIVE = "made.slice(0, -1).filter((lab) => lab.deref()).length"
+
+
 def test_a_removed_element_is_collected(visit, host):
     page = visit(host.page(script(host)))
     page.evaluate(
@@ -104,8 +107,9 @@ def test_a_removed_element_is_collected(visit, host):
         }""",
         SOLUTION,
     )
-    page.request_gc()
-    assert page.evaluate("made.slice(0, -1).map((lab) => !!lab.deref())") == [False] * 3
+    # A request that is still under way holds its element, so it may take more than one turn.
+    tries = (page.request_gc() or page.evaluate(ALIVE) for _ in range(200))
+    assert 0 in tries
 
 
 def test_a_run_resolves_when_its_element_is_removed_while_loading(visit, host):

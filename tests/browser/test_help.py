@@ -56,7 +56,7 @@ def test_a_curve_that_hides_the_mistake_does_not_match(page):
     go_to(page, "loss")
     summed = "\nf = cross_entropy\ncross_entropy = lambda z, y: f(z, y) * len(y)"
     caption = page.locator("forward-lab-own .remark")
-    caption.scroll_into_view_if_needed()
+    page.locator("forward-lab-own").scroll_into_view_if_needed()
     run(page, COURSE["loss"].solution + summed)
     expect(caption).to_contain_text("do not show why your code fails")
     run(page, COURSE["loss"].solution)

@@ -126,9 +126,7 @@ def test_a_trained_network_outlasts_a_reload_offline_and_opens_in_the_playground
     expect(page.locator(".bars")).not_to_have_text(blank)
     with page.expect_popup() as opened:
         button(page, "Open in the playground").click()
-    expect(opened.value.locator("svg.network")).to_have_attribute(
-        "aria-label", re.compile("784 inputs, then layers of 64 with ReLU, 10 with softmax")
-    )
+    expect(opened.value.get_by_role("img", name="A network of 784, 64, 10 units")).to_be_visible()
     example = opened.value.locator(".example")
     first = example.text_content()
     button(opened.value, "Next digit").click()

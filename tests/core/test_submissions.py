@@ -42,3 +42,21 @@ def test_the_snapshots_stay_close_to_the_labels(name, least_placed, most_elsewhe
     elsewhere = sum(proved and line not in lines for lines, _, line, proved in wrong)
     assert placed >= least_placed * len(wrong)
     assert elsewhere <= most_elsewhere * len(wrong)
+
+
+@pytest.mark.parametrize(
+    ("id", "untrue"),
+    [
+        ("layer-backward-bfeb72", "is right"),
+        ("backprop-ceba95", "Spelling"),
+        ("init-e7b3f9", "`range`"),
+        ("init-667301", "Line 13 gives"),
+        ("init-262341", "Line 7"),
+        ("mlp-class-07d83c", "Line 26"),
+        ("neuron-gradient-82b358", "Line 9"),
+        ("transformer-ffn-921328", "first sentence"),
+    ],
+)
+def test_what_one_example_or_a_near_match_suggests_is_not_said(id, untrue):
+    [answer] = (each for each in WRONG if each["id"] == id)
+    assert untrue not in tried(answer)["said"]["message"]

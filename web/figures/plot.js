@@ -39,7 +39,7 @@ export function plot(options) {
   return html`<svg class="plot" width=${width} height=${height} role="img" aria-label=${label}>
     ${y.ticks.map((tick) => svg`<path class="rule" d="M${place(x.low, tick)}H${width - right}" /><text class="small end" x=${left - 5} y=${place(0, tick)[1]}>${text(y, tick)}</text>`)}
     ${x.ticks.map((tick) => svg`<path class="rule" d="M${place(tick, y.low)}V${top}" /><text class="small" x=${place(tick, 0)[0]} y=${bottom + 12}>${text(x, tick)}</text>`)}
-    ${clips ? svg`<svg x=${frame[0]} y=${frame[1]} width=${frame[2]} height=${frame[3]} viewBox=${frame.join(" ")}>${curves}</svg>` : curves}
+    ${clips ? svg`<svg aria-hidden="true" x=${frame[0]} y=${frame[1]} width=${frame[2]} height=${frame[3]} viewBox=${frame.join(" ")}>${curves}</svg>` : curves}
     ${extra?.(place)}
   </svg>`;
 }

@@ -35,7 +35,8 @@ def check_keys(result, wanted):
     if "W0" in result:
         raise Mistake("keys-from-zero", "numbers the layers from 0", why)
     if set(result) < wanted:
-        why += " `range` leaves out its end, and a `return` inside a loop ends it."
+        if result and f"W{last}" not in result and f"b{last}" not in result:
+            why += " `range` leaves out its end, and a `return` inside a loop ends it."
         raise Mistake("layer-missing", f"leaves out `{min(wanted - set(result))}`", why)
     raise Mistake("wrong-keys", f"makes the key `{min(map(str, set(result) - wanted))}`", why)
 

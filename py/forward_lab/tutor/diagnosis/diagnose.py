@@ -101,8 +101,8 @@ def diagnose(evidence: Evidence) -> Iterator[Finding]:
     is_plain = isinstance(error, PLAIN_ERRORS) and fact and fact.line
     search = Search(evidence, BRIEF_WORK) if is_plain else Search(evidence)
     proof = search.run()
-    if proof and proof.edit.slip == "formula" and not proof.whole:
-        proof = None  # another formula can make up for a mistake of an earlier line
+    if proof and proof.edit.slip in ("formula", "unshifted") and not proof.whole:
+        proof = None  # these can bring a line to the solution's value though it was sound
     if proof and mistake and proof.whole:
         is_there = proof.fix.count("\n") <= evidence.source.count("\n")  # and no line is missing
         finding = _with_proof(in_authors_words(mistake, search.line(proof.edit), is_there), proof)

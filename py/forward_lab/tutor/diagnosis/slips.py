@@ -105,7 +105,7 @@ SLIPS: dict[str, tuple[str, str, str]] = {
     "extra-transpose": ("extra-transpose", "Line {line} transposes `{part}`, which was the right way round", TURNED),
     "missing-transpose": ("missing-transpose", "Line {line} has the axes of `{part}` the wrong way round", TURNED),
     "all-axes-turned": ("wrong-transpose", "Line {line} reverses every axis of `{part}`", "With more than two axes, `.T` moves the batch axis too."),
-    "refilled": ("reshape-for-transpose", "Line {line} reshapes `{part}` where two axes also have to change places", "`reshape` refills the numbers in reading order and swaps no axes, so values land in the wrong places."),
+    "refilled": ("reshape-for-transpose", "Line {line} reshapes `{part}` where two axes also have to change places", "`reshape` refills the numbers one after another and swaps no axes, so values land in the wrong places."),
     "extra-column": ("broadcast-axis", "Line {line} has an axis of length 1 too many, at `{part}`", BROADCAST),
     "missing-column": ("broadcast-axis", "Line {line} lines `{part}` up with the wrong axis", BROADCAST),
     "reversed": ("order-reversed", "Line {line} has `{part}` in the reverse order", "Its entries are right, but they run from the other end."),

@@ -70,7 +70,8 @@ def symptom(evidence: Evidence, outputs: Outputs, rival_lines: Sequence[int] = (
     is_final = is_final and maker and maker.value is not None and is_telling(maker.value)
     given = arrays_in(evidence.shown.case.args)
     is_copy = maker and any(same_values(maker.value, each) for each in given)
-    where = maker.site if maker and is_final and not is_copy and not maker.path else None
+    is_work = maker and not (is_copy or maker.path or maker.site.is_read)
+    where = maker.site if maker and is_final and is_work else None
     what = "Your code gives a wrong result in the test “{case}”"
     if outputs.name:
         what = "Your code gives a wrong `{name}` in the test “{case}”"

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from forward_lab.tutor.diagnosis.changes.code import Code, Edit, Scope, callee
+from forward_lab.tutor.grading.redrawing import arrays_in
 
 # Functions that are taken for one another.
 FAMILIES = """
@@ -78,6 +79,10 @@ def _empties_helper(code: Code, node: ast.Call, kept: Any) -> bool:
     return is_all and isinstance(kept, ast.Name) and function.name != code.trace.case.function
 
 
+def _is_given_nan(code: Code) -> bool:
+    return any(np.isnan(each).any() for each in arrays_in(code.trace.case.args))
+
+
 def _functions(code: Code, node: ast.Call) -> Iterator[Edit]:
     name, owner = callee(node), _owner(code, node)
     arguments = code.text(node)[len(code.text(node.func)) :]
@@ -86,6 +91,8 @@ def _functions(code: Code, node: ast.Call) -> Iterator[Edit]:
     for other in RELATIVES.get(name, ()):
         if on_numbers and other == f"{name}imum":
             continue  # Python's own does the same for two numbers
+        if other.startswith("nan") and not _is_given_nan(code):
+            continue  # it would hide a NaN that an earlier line has made
         text = f"{'__np__.' if name == 'norm' or not prefix else prefix}{other}{arguments}"
         if owner and hasattr(np, other) and not hasattr(np.ndarray, other) and code.rank(owner) > 0:
             text = f"__np__.{other}({code.text(owner)}, {arguments[1:]}"

@@ -215,9 +215,9 @@ def _indices(code: Code, scope: Scope, node: ast.Subscript) -> Iterator[Edit]:
             yield code.mend(node, f"{whole}.{total}(axis=0)", "one-row", whole)
     if len(parts) == 1 and code.rank(node.value) > 1:
         yield code.edit(node, f"{whole}[:, {index}]", "row", text)
-        yield code.edit(
-            node, f"{whole}[__np__.arange(len({whole})), {index}]", "pairing", text, "rows"
-        )
+        if not isinstance(node.slice, ast.Slice):
+            paired = f"{whole}[__np__.arange(len({whole})), {index}]"
+            yield code.edit(node, paired, "pairing", text, "rows")
     elif len(parts) == 2 and code.text(parts[0]) == ":":
         yield code.edit(node, f"{whole}[{code.text(parts[1])}]", "row", text)
     if isinstance(node.ctx, ast.Load):

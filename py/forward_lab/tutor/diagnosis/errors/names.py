@@ -52,7 +52,7 @@ def _names(f: Failure) -> Finding | None:
             "missing-self",
             "The object keeps `{name}`, which is reached through `self`.",
         )
-    elif similar:
+    elif similar and name != f"d{similar}":  # that is its gradient's name
         id, why = "misspelt-name", SIMILAR
     elif f.callee == name and hasattr(np, name):
         id, why = "missing-prefix", "NumPy has its own `{name}`, which is reached through `np`."

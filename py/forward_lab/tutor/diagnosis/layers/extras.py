@@ -15,8 +15,8 @@ def guesses(at: Spot) -> Iterator[Guess]:
     for refill in (lambda v: v.T.reshape(v.shape), lambda v: v.reshape(v.shape[::-1]).T):
         yield _guess(
             "reshape-for-transpose",
-            "Line {line} reshapes {name} where a transpose is needed",
-            "`reshape` refills the numbers in reading order and does not swap the axes, so "
+            "Line {line} reshapes where a transpose is needed",
+            "`reshape` refills the numbers one after another and does not swap the axes, so "
             "values land on the wrong examples.",
             refill,
         )

@@ -61,7 +61,7 @@ def guesses(at: Spot) -> Iterator[Guess]:
     yield Guess(
         "reshape-for-transpose",
         "Line {line} reshapes `{W}`, which scrambles it",
-        "`reshape` refills the numbers in reading order, so weights end up on other connections.",
+        "`reshape` refills the numbers one after another, so weights end up on other connections.",
         lambda s: s.before @ s.W.reshape(s.W.shape[::-1]).T,
     )
     for number, other in enumerate(at.network.layers):
