@@ -1,6 +1,7 @@
 """What people paste into the console, and what they draw."""
 
 import json
+import subprocess
 import sys
 from copy import deepcopy
 
@@ -14,6 +15,7 @@ from forward_lab.tutor.running import output
 from forward_lab.tutor.running.learner import Learner, compile_source
 from forward_lab.tutor.running.limits import LEARNERS_FILES, Clock, time_limit
 from forward_lab.tutor.running.output import Output
+from tools.downloads import ROOT
 
 
 def enter(typed, session="pasting"):
@@ -164,6 +166,29 @@ def test_what_beginners_paste_from_matplotlib_is_drawn(imported):
 def test_any_other_call_of_matplotlib_says_that_it_is_not_there(call, name):
     [picture] = pictures(f"import matplotlib.pyplot as plt\n{call}")
     assert picture["notes"][0].startswith(f"{name} is not here")
+
+
+def test_matplotlibs_options_that_change_the_meaning_are_followed():
+    image, notice, curves = pictures(
+        "import matplotlib.pyplot as plt\n"
+        "plt.imshow([[1], [2]], origin='lower', vmin=0, vmax=9); plt.ylabel('True')\n"
+        "for n in range(20): plt.text(0, 0, n)\n"
+        "plt.show(); plt.plot([1]); plt.plot([2]); plt.legend(['train', 'val'])"
+    )
+    [image], [curves] = image["views"], curves["views"]
+    assert (image["maps"][0]["cells"], image["rows"]) == ([[2], [1]], ["1", "0"])
+    assert (image["limits"], image["y"]["label"], len(notice["notes"])) == ([0, 9], "True", 1)
+    assert [each["name"] for each in curves["series"]] == ["train", "val"]
+
+
+@pytest.mark.parametrize("typed", ["plot([1])", "import matplotlib.pyplot as plt; plt.plot([1])"])
+def test_a_first_picture_loads_the_views(typed):
+    script = (
+        "from forward_lab.tutor.running.console import evaluate\n"
+        f"print([each['kind'] for each in evaluate('', '', {typed!r}, None)['transcript']])"
+    )
+    said = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT / "py", text=True)
+    assert said.strip() == "['picture']"
 
 
 def at_the_prompt(typed):

@@ -62,10 +62,16 @@ def test_settings_from_a_link_are_checked(root):
         ("return [bars", "return [3, bars", "no view"),
         ("yours.chances(counts, ", "yours.chances(", "with the solution as the learner's code"),
         ("def draw", "def draw(", "figure.py"),
+        ("wrong=wrong", "wrong=wrong[0]", "figure.py, line 18, raises IndexError"),
+        ("yours, text,", "yours, txt,", "asks for `txt`, and can have only reference"),
+        ('Text("Text", "banana")', '"banana"', "must be a Slider"),
+        ("random.choice", "np.random.choice", "two different runs"),
+        ('return {"w": arrays', 'moved = {"w": arrays', "`step` must return"),
+        ('{"loss": np', '{"error": np', "`measure` must return"),
     ],
 )
 def test_check_names_a_fault_in_a_figure(root, capsys, old, new, says):
-    edit(root / "chances/figure.py", old, new)
+    edit(next(f for f in sorted(root.glob("*/figure.py")) if old in f.read_text("utf-8")), old, new)
     assert says in refusal(root, capsys)
 
 
@@ -97,8 +103,30 @@ def test_a_run_is_the_same_wherever_it_is_handed_over(root):
     assert sliced["trouble"] is None
 
 
-def test_the_learners_own_code_trains_and_is_told_when_it_diverges(root):
-    assert "diverged" in train(root, ("return 2", "return -2"))["trouble"]
+@pytest.mark.parametrize(
+    ("factor", "rate", "told"),
+    [
+        ("-2", 0.05, "opposite way"),
+        ("0", 0.05, "as they were"),
+        ("2e3", 0.05, "differ from"),
+        ("2.0", 30, "Try a rate"),
+    ],
+)
+def test_the_rate_is_blamed_only_when_the_steps_are_the_references(root, factor, rate, told):
+    assert told in train(root, ("return 2", f"return {factor}"), rate=rate)["trouble"]
+
+
+def test_a_run_waits_while_a_control_that_shaped_it_is_set_otherwise(root):
+    edit(
+        root / "line/figure.py",
+        "def start(random",
+        "CONTROLS = {'n': Choice('n', [1, 2])}\ndef start(n, random",
+    )
+    edit(root / "line/figure.py", "Axis, ", "Axis, Choice, ")
+    run = draw(root, "line", advance="step")["run"]
+    same, other = (draw(root, "line", run=run, n=n) for n in (1, 2))
+    assert (same["outdated"], len(same["views"])) == (False, 1)
+    assert (other["outdated"], other["views"]) == ("settings", [])
 
 
 def test_a_held_out_loss_that_rises_is_pointed_out():

@@ -10,13 +10,13 @@ const MAX_SEGMENTS = 20; // letters in all of a choice's options, or it becomes 
 
 /** @typedef {import("./figure.js").Figure} Figure */
 
-/** @param {Figure} figure @param {OwnControl} control @param {(settings: object) => void} set */
-function field({ model }, control, set) {
+/** @param {Figure} figure @param {OwnControl} control */
+function field({ model }, control) {
   const { key, label, options = [], min = 0, max = 0, step = 1 } = control;
   // What has been set shows at once, though Python has yet to check it.
   const value =
     model.waiting || model.failure ? (model.state[key] ?? control.value) : control.value;
-  const change = (/** @type {unknown} */ to) => set({ [key]: to });
+  const change = (/** @type {unknown} */ to) => model.set({ [key]: to });
   if (control.kind === "slider") {
     const text = control.reading ?? format(value);
     return html`<div class="slid">
@@ -43,15 +43,20 @@ function field({ model }, control, set) {
     model.failure = `“${file.name}” is past the limit of ${megabytes} MB.`;
     model.changed();
   };
-  return html`<div>${fileButton(label, accept, open)} ${model.files.get(key)?.file.name}</div>`;
+  const name = model.files.get(key)?.file.name;
+  const close = () => change(model.hold(key, null));
+  return html`<div>
+    ${fileButton(label, accept, open)}
+    ${name ? html`${name} <button class="link" @click=${close}>Close the file</button>` : null}
+  </div>`;
 }
 
-/** @param {Figure} figure @param {(settings: object) => void} set */
-export function ownControls(figure, set) {
+/** @param {Figure} figure */
+export function ownControls(figure) {
   /** @type {OwnControl[]} */
   const controls = figure.model.view.controls;
   if (!controls.length) return null;
-  return html`<div class="inputs own">${controls.map((each) => field(figure, each, set))}</div>`;
+  return html`<div class="inputs own">${controls.map((each) => field(figure, each))}</div>`;
 }
 
 /** @param {Picture} view @returns {boolean} */

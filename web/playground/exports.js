@@ -12,7 +12,7 @@ import { standaloneSvg } from "./svg.js";
 /** @typedef {import("./model.js").PlaygroundModel} PlaygroundModel */
 
 const TOO_LARGE = "This network is too large for a link. Export it as .npz and send the file.";
-const NO_ROWS = "The rows of your file are not in it: they stay in this browser.";
+const NO_ROWS = "The rows of your data are not in it: they stay in this browser.";
 
 /** @param {PlaygroundModel} model @param {Element} near @param {boolean} unrun */
 async function share(model, near, unrun) {
@@ -51,7 +51,7 @@ async function embed(model, near) {
 
 /** @param {PlaygroundModel} model @param {string} format */
 async function download(model, format) {
-  const encoded = await model.request({ action: "export", format });
+  const encoded = await model.request({ action: "export", format, look: model.look });
   saveFile(`network.${format}`, new Blob([fromBase64(encoded)]));
 }
 

@@ -105,7 +105,8 @@ export class PlaygroundModel extends EventTarget {
   /** @param {Partial<PlaygroundModel["look"]>} look */
   lookAt(look) {
     this.look = { ...this.look, ...look };
-    return this.change({ key: "look", redraw: look.peek ? "inputs" : "all", passing: true });
+    const redraw = look.peek || "example" in look ? "inputs" : "all";
+    return this.change({ key: "look", redraw, passing: true });
   }
 
   /**

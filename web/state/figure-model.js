@@ -66,10 +66,13 @@ export class FigureModel extends EventTarget {
     return Object.fromEntries(Object.entries(this.state).filter(([key]) => !this.files.has(key)));
   }
 
-  /** @param {string} key @param {File} file @returns {string} where Python will find it */
+  /** @param {string} key @param {File | null} file @returns {string | null} where Python will find it */
   hold(key, file) {
-    const [old, path] = [this.files.get(key), `/opened/${newToken()}/${file.name.slice(-100)}`];
+    const old = this.files.get(key);
     if (old) python.release(old.path);
+    this.files.delete(key);
+    if (!file) return null;
+    const path = `/opened/${newToken()}/${file.name.slice(-100)}`;
     this.files.set(key, { path, file });
     return path;
   }

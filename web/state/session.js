@@ -136,6 +136,7 @@ export class Session extends EventTarget {
     /** @type {TranscriptEntry[]} */
     let soFar = [];
     const show = (/** @type {TranscriptEntry[]} */ entries) => {
+      this.#amend(soFar, entries);
       soFar = entries;
       if (!this.#runs.some((each) => each.result === result)) return;
       this.live = entries;
@@ -161,6 +162,18 @@ export class Session extends EventTarget {
     this.#runs.push({ code, result });
     this.#changed();
     return result;
+  }
+
+  /**
+   * Stop takes effect at once, and the last of the output follows it.
+   * @param {TranscriptEntry[]} before @param {TranscriptEntry[]} now
+   */
+  #amend(before, now) {
+    const at = this.transcript.indexOf(before[0]);
+    if (at < 0) return;
+    const [head, tail] = [this.transcript.slice(0, at), this.transcript.slice(at + before.length)];
+    this.transcript = [...head, ...now, ...tail];
+    this.#changed();
   }
 
   stop() {
@@ -193,8 +206,9 @@ export class Session extends EventTarget {
     /** @type {TranscriptEntry[]} */
     let soFar = [];
     const show = (/** @type {TranscriptEntry[]} */ entries) => {
-      if (signal.aborted) return;
+      this.#amend(soFar, entries);
       soFar = entries;
+      if (signal.aborted) return;
       this.live = [...this.transcript, /** @type {TranscriptEntry} */ (echo), ...entries];
       onOutput?.(entries);
       this.#changed();

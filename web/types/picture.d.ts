@@ -41,6 +41,8 @@ interface Picture {
   maps?: PictureMap[];
   shape?: number[];
   ends?: number[];
+  /** The values that have the palest and the fullest shades. */
+  limits?: number[];
   rows?: string[] | null;
   columns?: string[] | null;
   labels?: string[];

@@ -24,7 +24,7 @@ export function mapsView(picture, room, cursor) {
     labelsOf(picture.rows, picture.y, down),
     labelsOf(picture.columns, picture.x, across),
   ];
-  const left = lengthOf(rows) ? lengthOf(rows) * CHARACTER + 6 : 1;
+  const left = lengthOf(rows) ? lengthOf(rows) * CHARACTER + 10 : 1;
   const least = Math.max(left + across * (rows || columns ? LINE : 2), 56);
   const perRow = Math.max(Math.min(maps.length, Math.floor((room + GAP) / (least + GAP))), 1);
   const tallest = maps.length > 1 ? 160 : rows ? Math.max(300, down * (LINE + 2)) : 220;
@@ -36,8 +36,9 @@ export function mapsView(picture, room, cursor) {
   const turned = lengthOf(columns) * CHARACTER > cellWidth + 2 && lengthOf(columns) > 1;
   const top = !lengthOf(columns) ? 1 : turned ? lengthOf(columns) * CHARACTER + 6 : 16;
   // Values that are all far from zero would otherwise be one shade.
-  const blank = low === high ? 0 : Math.max(low, Math.min(high, 0));
-  const reach = Math.max(high - blank, blank - low) || 1;
+  const [floor, ceiling] = picture.limits ?? [low, high];
+  const blank = floor === ceiling ? 0 : Math.max(floor, Math.min(ceiling, 0));
+  const reach = Math.max(ceiling - blank, blank - floor) || 1;
   const [row, column] = cursor ? [cursor[0] % down, cursor[1]] : [-1, -1];
   const current = cursor ? Math.floor(cursor[0] / down) : -1;
   const box = (/** @type {number[]} */ [r, c]) =>
@@ -51,7 +52,9 @@ export function mapsView(picture, room, cursor) {
 
   /** @param {PictureMap} map */
   const cellsOf = ({ cells, wrong }) => {
-    const shifted = cells.map((line) => line.map((v) => (typeof v === "number" ? v - blank : v)));
+    const shifted = cells.map((line) =>
+      line.map((v) => (typeof v === "number" ? Math.max(floor, Math.min(v, ceiling)) - blank : v)),
+    );
     const numbered = Math.min(cellWidth, cellHeight) >= NUMBERED_CELL;
     return svg`<g class=${numbered ? "pale" : ""}>${heatMap(shifted, { x: left, y: top, width, height }, reach)}</g>
       ${numbered ? cells.map((line, r) => line.map((v, c) => svg`<text class="cell" x=${xAt(c)} y=${yAt(r)}>${format(v, 2)}</text>`)) : null}
@@ -79,7 +82,7 @@ export function mapsView(picture, room, cursor) {
   const wrong = maps.reduce((sum, map) => sum + map.wrong.length, 0);
   const about = [
     `${shapeText(shape)}, from ${written(low)} to ${written(high)}.`,
-    low < blank
+    floor < blank
       ? `Blank is ${written(blank)}, and orange stripes are below that.`
       : `Blank is ${written(blank)}.`,
     wrong ? `Wrong cells, which are outlined: ${wrong}.` : "",

@@ -30,7 +30,7 @@ const DRAWERS = {
 };
 
 class View extends Part {
-  static properties = { picture: {}, sameness: {}, cursor: { state: true } };
+  static properties = { picture: {}, sameness: {}, crowded: {}, cursor: { state: true } };
 
   constructor() {
     super();
@@ -38,6 +38,8 @@ class View extends Part {
     this.picture = /** @type {any} */ (null);
     /** What to say where the learner's values are the reference's. */
     this.sameness = { kind: "", text: "" };
+    /** Among many small ones, it says only what the cursor reads. */
+    this.crowded = false;
     /** @type {number[] | null} */
     this.cursor = null;
   }
@@ -45,6 +47,11 @@ class View extends Part {
   /** @param {AbortSignal} signal */
   connected(signal) {
     this.watchWidth(signal);
+  }
+
+  updated() {
+    if (this.matches(":focus-within"))
+      this.querySelector(".pointed")?.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Picture[]} views */
@@ -55,7 +62,7 @@ class View extends Part {
       1,
     );
     return html`<div class="picture-grid" .style=${`--columns:${columns}`}>
-      ${views.map((view) => html`<forward-lab-picture .picture=${view} .sameness=${this.sameness}></forward-lab-picture>`)}
+      ${views.map((view) => html`<forward-lab-picture .picture=${view} .sameness=${this.sameness} .crowded=${views.length > 2}></forward-lab-picture>`)}
     </div>`;
   }
 
@@ -66,7 +73,13 @@ class View extends Part {
       place.map((at, axis) => Math.max(0, Math.min(at, (size?.[axis] ?? 1) - 1)));
     const cursor = size?.every(Boolean) && this.cursor ? fitted(this.cursor) : null;
     const { drawing, pointed, reading } = draw(this.picture, this.width, cursor);
-    if (!size?.every(Boolean)) return drawing;
+    const { kind, x, y } = this.picture;
+    const axes = [y?.label && `↕ ${y.label}`, x?.label && (y?.label ? `↔ ${x.label}` : x.label)];
+    const named =
+      kind !== "plot" && axes.some(Boolean)
+        ? html`<p class="keys">${axes.map((text) => text && html`<span>${text}</span>`)}</p>`
+        : null;
+    if (!size?.every(Boolean)) return [drawing, named];
     const onKey = (/** @type {KeyboardEvent} */ event) => {
       const ends = /** @type {Record<string, number[]>} */ ({
         Home: [-size[1], 0],
@@ -99,7 +112,10 @@ class View extends Part {
       >
         ${drawing}
       </div>
-      <p class="keys read-out" aria-live=${cursor ? "polite" : "off"}>${reading}</p>`;
+      ${named}
+      <p class="keys read-out" aria-live=${cursor ? "polite" : "off"}>
+        ${cursor || !this.crowded ? reading : ""}
+      </p>`;
   }
 
   render() {

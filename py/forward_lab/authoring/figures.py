@@ -1,8 +1,10 @@
 """Which figure each name stands for: one of ours, or some exercise's `figure.py`."""
 
 import tomllib
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import forward_lab.figures
 from forward_lab.authoring.fields import choice
@@ -42,3 +44,23 @@ def figure_sources(folder: Path, listed: list[str], lesson: str) -> dict[str, st
     sources = {name: read(folders[name], "figure.py") for name in names}
     parse(folder / "figure.py", sources.get(OWN, ""))
     return sources
+
+
+def prove_figure(draw: Callable[[str | None, dict[str, Any]], Any], solution: str) -> None:
+    """An author's figure draws a right answer too, and if it trains, it repeats its steps."""
+
+    def drawn(source: str | None, **state: Any) -> Any:
+        view = draw(source, state | {"side": "yours" if source else "reference"})
+        if problem := view.get("problem"):
+            who = "the solution as the learner's code" if source else "no learner's code"
+            raise ValueError(f"with {who}, it says: {problem}")
+        return view.get("run")
+
+    drawn(None)
+    first, again = (drawn(None, advance="step", run=drawn(None, advance="step")) for _ in range(2))
+    if first and first["parameters"] != again["parameters"]:
+        raise ValueError(
+            "the same seed gives two different runs. Draw numbers only from `random`, and keep "
+            "nothing between steps but the arrays and `memory`"
+        )
+    drawn(solution, advance="step")

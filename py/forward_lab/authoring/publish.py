@@ -4,6 +4,7 @@ import glob
 import json
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from forward_lab.authoring.addresses import Files, add_data, short_hash
 from forward_lab.authoring.check import blamed_on, check_exercise
 from forward_lab.authoring.exercise import Exercise
 from forward_lab.authoring.fields import faults_in
-from forward_lab.authoring.figures import OWN, general_figures
+from forward_lab.authoring.figures import OWN, general_figures, prove_figure
 from forward_lab.authoring.files import ExerciseError, composed, read_optional
 from forward_lab.authoring.identity import identity
 from forward_lab.authoring.idle import idle_cases
@@ -48,13 +49,12 @@ def _summary(exercise: Exercise) -> dict[str, Any]:
 
 
 def _opening(name: str, task: Task, solution: str | None) -> dict[str, Any]:
-    """An author's figure must also draw a right answer, and take a step if it trains."""
     figure = figure_called(name, task)
     with np.errstate(all="ignore"):
-        if solution or isinstance(task, WithheldTask):  # training calls the solution once begun
+        if isinstance(task, WithheldTask):  # training calls the solution only once begun
             figure(task, None, {"advance": "step"})
-        if solution and (problem := figure(task, solution, {"side": "yours"}).get("problem")):
-            raise ValueError(f"with the solution as the learner's code, it says: {problem}")
+        if solution:
+            prove_figure(partial(figure, task), solution)
         return json.loads(json_bytes(figure(task, None, {})))
 
 

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable
 from functools import lru_cache, partial
 from importlib import import_module
+from traceback import walk_tb
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from forward_lab.figures import theirs
 from forward_lab.tutor.grading.task import NotRecordedError, Task
 from forward_lab.tutor.running.learner import Learner, learner_frames
 from forward_lab.tutor.values import NoPictureError, copy_of
+from forward_lab.tutor.views.controls import Control
 from forward_lab.tutor.views.numbers import View, view
 from forward_lab.tutor.words import say
 
@@ -85,6 +87,23 @@ def as_view(part: Any) -> View:
     return part
 
 
+def _reason(error: BaseException, with_theirs: bool) -> str:
+    """It is the learner's fault only if their code raised it."""
+    if isinstance(error, NoPictureError):
+        return str(error)
+    if learner_frames(error):
+        return theirs.why_it_stopped(error)
+    if isinstance(error, UnicodeDecodeError):
+        return say("This file is not UTF-8 text. Save it as that, and open it again.")
+    sentence = "This figure could not be drawn. Its figure.py, line {line}, raises {error}"
+    if with_theirs:
+        sentence = (
+            "This figure could not use your results. Its figure.py, line {line}, raises {error}"
+        )
+    lines = [n for f, n in walk_tb(error.__traceback__) if f.f_code.co_filename == "<figure.py>"]
+    return say(sentence, line=[1, *lines][-1], error=f"{type(error).__name__}: {error}")
+
+
 class OwnFigure:
     """One request of it."""
 
@@ -94,41 +113,44 @@ class OwnFigure:
         self.settings: dict[str, Any] = {}
         self.controls = []
         for key, control in getattr(self.module, "CONTROLS", {}).items():
+            if not isinstance(control, Control):
+                raise TypeError(f"the control {key!r} must be a Slider, Choice, Text or File")
             self.settings[key], shown = control.read(state.get(key))
             self.controls.append({"key": key, "label": control.label, **shown})
 
-    def call(self, function: Callable[..., Any], **more: Any) -> Any:
-        """It is given whatever its parameters name. What goes wrong with their code is theirs."""
-        task, yours = self.task, self.yours
+    def call(self, name: str, yours: Yours | None, **more: Any) -> Any:
+        """The function of that name is given whatever its parameters name."""
+        task, function = self.task, getattr(self.module, name)
         names = task.config.get("function", ""), task.required_names()
         about = About(*names, task.hooks, lambda: copy_of(task.cases[0].args))
         known = {"reference": self.reference, "yours": yours, "exercise": about}
         known |= {"code": yours or self.reference, **self.settings, **more}
         wanted = inspect.signature(function).parameters
-        action = partial(function, **{name: known[name] for name in wanted if name in known})
-        if not yours:
-            return action()
-        value, error = yours._learner.attempt(action)
-        if isinstance(error, NoPictureError):
+        if unknown := [n for n, p in wanted.items() if n not in known and p.default is p.empty]:
+            raise TypeError(
+                f"`{name}` asks for `{unknown[0]}`, and can have only {', '.join(known)}. "
+                "Others come from `CONTROLS`, and with `STEPS` from training"
+            )
+        action = partial(function, **{each: known[each] for each in wanted if each in known})
+        try:
+            value, error = yours._learner.attempt(action) if yours else (action(), None)
+        except Exception as raised:
+            error = raised
+        if isinstance(error, NotRecordedError):
             raise error
         if error:
-            unusable = say("Your code gives values that this figure cannot draw.")
-            raise NoPictureError(
-                theirs.why_it_stopped(error) if learner_frames(error) else unusable
-            )
+            raise NoPictureError(_reason(error, bool(yours))) from error
         return value
 
     def picture(self, **more: Any) -> dict[str, Any]:
         """Where their code gives nothing to draw, the reference's alone, and the reason."""
-        try:
-            drawn, problem = self.call(self.module.draw, **more), None
-        except NoPictureError as error:
-            self.yours = None
+        drawn, problem = [], None
+        for yours in dict.fromkeys([self.yours, None]):
             try:
-                drawn = self.call(self.module.draw, **more)
-            except NoPictureError:  # it is the settings that cannot be drawn
-                drawn = []
-            problem = str(error)
+                drawn = self.call("draw", yours, **more)
+                break
+            except NoPictureError as error:  # if both fail, it is not for anything of theirs
+                problem = str(error)
         parts = list(drawn) if isinstance(drawn, list | tuple) else [drawn]
         caption = parts.pop() if parts and isinstance(parts[-1], str) else ""
         shown = {"views": list(map(as_view, parts)), "caption": caption, "controls": self.controls}

@@ -53,12 +53,13 @@ def _perform(request: Json, state: State) -> object:
             state, inputs=state.inputs or [problem.typical_row], box=problem.typical_box
         )
     reply: Json = {}
+    look = request.get("look") or {}
     match request["action"]:
         case "forward":
             rows = input_rows(request["rows"], raw_width(network, state.features))
             return code.outputs(network, with_features(rows, state.features))
         case "export":
-            point, form = point_of(state, network), request["format"]
+            point, form = point_of(state, network, problem, look), request["format"]
             if form == "py":
                 return base64.b64encode(as_script(state, network, problem, point)).decode()
             embedded = form == "embed"
@@ -78,7 +79,7 @@ def _perform(request: Json, state: State) -> object:
             state, network = progress.state, progress.network
             reply = {"curve": progress.curve, "stopped": progress.stopped}
             reply["losses"] = progress.losses if state.data.source == "given" else []
-    view = view_of(state, network, problem, code, request.get("look") or {})
+    view = view_of(state, network, problem, code, look)
     return reply | {"state": state.written(), "view": view}
 
 

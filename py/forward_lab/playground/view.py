@@ -23,8 +23,16 @@ from forward_lab.tutor.grading.network import Network
 LABELS = str.maketrans({"1": "₁", "2": "₂", "*": None, "(": " ", ")": None})
 
 
-def point_of(state: State, network: Network) -> Array:
+def _digit_shown(state: State, problem: Problem | None, look: Json) -> int | None:
+    if not problem or state.data.source != "digits":
+        return None
+    return int(number(look, "example", 0, 0, len(problem.examples.X) - 1))
+
+
+def point_of(state: State, network: Network, problem: Problem | None, look: Json) -> Array:
     """The one row of raw inputs that the diagram follows."""
+    if problem and (at := _digit_shown(state, problem, look)) is not None:
+        return problem.examples.X[at : at + 1]
     width = raw_width(network, state.features)
     X = np.zeros((1, width))
     X[0, :8] = 1
@@ -73,10 +81,9 @@ def view_of(
     state: State, network: Network, problem: Problem | None, code: EditedCode, look: Json
 ) -> Json:
     """`look["redraw"]` says what is out of date: the `inputs`, the `network` too, or `all`."""
-    point, activations = point_of(state, network), [e.activation for e in network.layers]
-    digits = problem.examples if problem and state.data.source == "digits" else None
-    at = int(number(look, "example", 0, 0, len(digits.X) - 1)) if digits else 0
-    point = digits.X[at : at + 1] if digits else point
+    point, at = point_of(state, network, problem, look), _digit_shown(state, problem, look)
+    label = int(problem.examples.targets[at]) if problem and at is not None else None
+    activations = [e.activation for e in network.layers]
     shown = network = replace(network, X=with_features(point, state.features))
     steps = code.steps(network, network.X)  # even when Off: code that cannot run it is not accepted
     if look.get("linear"):
@@ -84,7 +91,7 @@ def view_of(
         steps = code.steps(shown, shown.X)
     view = {
         "pass": pass_view(shown, steps) | {"inputNames": input_names(state, problem)},
-        "example": digits and reading(point[0], int(digits.targets[at]), steps[-1].A[0]),
+        "example": None if label is None else reading(point[0], label, steps[-1].A[0]),
         "point": point[0, :2],
         "oddSums": state.code.forward != STOCK.forward and _odd_sums(shown, steps),
         "peek": _peek(network, look.get("peek")),

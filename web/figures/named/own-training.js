@@ -6,17 +6,22 @@ import { ownControls, ownViews } from "../own-parts.js";
 import { TrainingFigure } from "../training/training-figure.js";
 
 class OwnTraining extends TrainingFigure {
+  /** @param {import("../training/trainer.js").Run} run */
+  facts(run) {
+    /** @type {OwnControl[]} */
+    const controls = this.model.view.controls;
+    const set = controls.filter(({ key }) => key in run.settings);
+    const told = set.map(({ key, label }) => `${label}: ${String(run.settings[key]).slice(0, 20)}`);
+    return [...super.facts(run), ...told];
+  }
+
   render() {
-    const { caption, problem, shaping } = this.model.view;
-    const set = (/** @type {Record<string, any>} */ settings) =>
-      shaping.includes(Object.keys(settings)[0])
-        ? this.restartWith(settings)
-        : this.model.set(settings);
-    const { run } = this.trainer;
-    const progress =
-      run && `Step ${run.position?.toLocaleString("en")} of ${run.length.toLocaleString("en")}.`;
-    return html`${this.buttons()}${ownViews(this)}${ownControls(this, set)}${this.settings()}
-    ${this.report(html`${progress} ${problem} ${rich(caption)}`)}`;
+    const { caption, problem } = this.model.view;
+    const { run, outdated } = this.trainer;
+    const [done, all] = [run?.position, run?.length].map((count) => count?.toLocaleString("en"));
+    const progress = run && !outdated ? `Step ${done} of ${all}.` : null;
+    return html`${this.buttons()}${ownViews(this)}${ownControls(this)}${this.settings()}
+    ${this.report(null, html`${progress} ${problem} ${rich(caption)}`)}`;
   }
 }
 

@@ -12,6 +12,8 @@ import "./styles.js";
 import { Trainer } from "./trainer.js";
 
 const RATES = [0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1, 2, 3, 5, 10, 30, 100];
+const SET_ASIDE =
+  "The last network was trained with other settings, or on a file. Set them as they were to go on with it, or press Train again for a new one.";
 const OUTDATED = "Your earlier code trained this network. Press Train again to try the new code.";
 
 /**
@@ -135,16 +137,18 @@ export class TrainingFigure extends Figure {
     </div>`;
   }
 
-  /** @param {unknown} text how it is going, when nothing is amiss */
-  report(text) {
+  /** @param {unknown} text how it is going, when nothing is amiss @param {unknown} [always] */
+  report(text, always) {
     const { run, playing, unsaved, problem, outdated, kept } = this.trainer;
-    const news = outdated ? OUTDATED : (run?.trouble ?? text);
+    const why = this.model.view.outdated === "settings" ? SET_ASIDE : OUTDATED;
+    const news = outdated ? why : (run?.trouble ?? text);
     const waits = playing && python.status.state !== "ready";
     const warning =
       unsaved && !playing
         ? " This browser could not keep the network. To save it as a file, press Export progress in the editor's History."
         : "";
     return html`<p class="caption" aria-live=${playing ? "off" : "polite"}>
+      ${always}
       ${waits ? "Training starts as soon as Python has loaded." : (this.behind ?? problem ?? news)}${warning}
       ${kept.hasOthers ? html`<button class="link earlier" @click=${this.#showEarlier}>Earlier networks</button>` : null}
     </p>`;

@@ -2,16 +2,32 @@
 
 import inspect
 import zlib
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from forward_lab.figures.learning.training import Run, Training
+from forward_lab.training.advice import Signs
 from forward_lab.training.loop import stretched
+from forward_lab.tutor.grading.redrawing import arrays_in
 from forward_lab.tutor.values import count_numbers
+from forward_lab.tutor.words import say
 
 SLICE = 0.05  # seconds
+COMPARED = 3  # steps, with the reference's
+SAME = 1e-3  # two moves differ by less than this share of their size
+
+
+@lru_cache(maxsize=4)
+def _checksum(file: Path) -> int:
+    return zlib.crc32(file.read_bytes())
+
+
+def _flat(arrays: Any) -> Any:
+    return np.concatenate([[], *(each.ravel() for each in arrays_in(arrays))])
 
 
 class OwnTraining(Training):
@@ -22,23 +38,20 @@ class OwnTraining(Training):
         self.default_rate, self.length = getattr(module, "RATE", 0.1), module.STEPS
         super().__init__(figure.task, source, state)
         figure.yours = figure.yours if self.source else None
-        # A run cannot go on once a control has changed that its steps depend on.
-        used = {
-            name for f in (module.start, module.step) for name in inspect.signature(f).parameters
-        }
+        # A run goes on only with the controls that its steps depend on as they were.
+        used = {n for f in (module.start, module.step) for n in inspect.signature(f).parameters}
         shaping = {name: value for name, value in figure.settings.items() if name in used}
-        self.shaping = list(shaping)
-        self.fixed["shapedBy"] = zlib.crc32(ascii(shaping).encode())
-        self.fixed |= {
-            name: value for name, value in shaping.items() if not isinstance(value, Path)
-        }
+        files = {n: _checksum(value) for n, value in shaping.items() if isinstance(value, Path)}
+        self.fixed["shapedBy"] = zlib.crc32(ascii(shaping | files).encode())
+        self.fixed |= {name: value for name, value in shaping.items() if name not in files}
 
     @property
     def _origin(self) -> list[Any]:
         return super()._origin[:3]  # the rest is kept so that a reload can set the controls again
 
     def start(self) -> Any:
-        arrays = self.figure.call(self.figure.module.start, random=np.random.default_rng(self.seed))
+        random = np.random.default_rng(self.seed)
+        arrays = self.figure.call("start", self.figure.yours, random=random)
         self.seconds = stretched(SLICE, count_numbers(arrays))
         return arrays
 
@@ -47,18 +60,50 @@ class OwnTraining(Training):
         self.seconds = stretched(SLICE, count_numbers(run.arrays) if run else 0)
         return run
 
-    def step(self, run: Run) -> None:
+    def _step(self, run: Run, yours: Any) -> None:
         run.position += 1
         random = np.random.default_rng([self.seed, run.position])
         given = {"arrays": run.arrays, "memory": run.memory, "rate": self.rate, "random": random}
-        run.arrays = self.figure.call(self.figure.module.step, number=run.position, **given)
+        moved = self.figure.call("step", yours, number=run.position, **given)
+        if not yours and isinstance(moved, dict) != isinstance(run.arrays, dict):
+            raise TypeError("`step` must return the next arrays alone, in the form of `start`'s")
+        run.arrays = moved
+
+    def step(self, run: Run) -> None:
+        self._step(run, self.figure.yours)
 
     def measure(self, run: Run) -> dict[str, float]:
-        found = self.figure.call(self.figure.module.measure, arrays=run.arrays)
+        found = self.figure.call("measure", self.figure.yours, arrays=run.arrays)
+        if not isinstance(found, dict) or "loss" not in found:
+            raise TypeError('`measure` must return a dict with a "loss" in it')
         return {name: float(value) for name, value in found.items()}
 
+    def signs(self, run: Run, diverged: bool) -> Signs:
+        fault = self._unlike_the_reference if self.source else None
+        return replace(super().signs(run, diverged), fault=fault)
+
+    def _move(self, yours: Any) -> Any:
+        run = Run(self.start(), [])
+        before = _flat(run.arrays)
+        for _ in range(COMPARED):
+            self._step(run, yours)
+        after = _flat(run.arrays)
+        return after - before if after.shape == before.shape else np.full_like(before, np.nan)
+
+    def _unlike_the_reference(self) -> str | None:
+        own, right = self._move(self.figure.yours), self._move(None)
+        if np.sum((own - right) ** 2) <= SAME**2 * np.sum(right**2):
+            return None
+        if not own.any():
+            return say("Your code's first steps leave the weights as they were.")
+        if own @ right < -0.9 * np.sqrt((own @ own) * (right @ right)):
+            return say("Your code's first steps go the opposite way from the reference's.")
+        return say("Your code's first steps differ from the reference's, so look there first.")
+
     def picture(self, run: Run | None) -> dict[str, Any]:
-        given = (
-            {"arrays": run.arrays, "curves": run.curves} if run else {"arrays": None, "curves": {}}
+        is_set_aside = bool(run and run.origin[1:] != self._origin[1:])
+        shown = run if run and not is_set_aside else Run(None, [])
+        view = self.figure.picture(arrays=shown.arrays, curves=shown.curves)
+        return (
+            view | {"element": "own-training"} | ({"outdated": "settings"} if is_set_aside else {})
         )
-        return {**self.figure.picture(**given), "element": "own-training", "shaping": self.shaping}

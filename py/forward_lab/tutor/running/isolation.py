@@ -8,7 +8,6 @@ import time
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
-from importlib import import_module
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
@@ -16,7 +15,7 @@ from typing import Any
 from forward_lab.tutor.running import limits
 from forward_lab.tutor.running.imports import HIDDEN, Imports, SolutionNeeded
 from forward_lab.tutor.running.output import Silence
-from forward_lab.tutor.running.printed import DRAWING_FUNCTIONS, VIEWS
+from forward_lab.tutor.running.printed import DRAWING_FUNCTIONS, views
 
 ALWAYS_WATCHED = ("builtins", "sys", "os", "time", "math", "numpy", "numpy.linalg", "numpy.random")
 MATPLOTLIB = ("matplotlib", "matplotlib.pyplot")  # natively, the real one may be there
@@ -98,9 +97,7 @@ class Isolation:
         return None
 
     def create_module(self, spec: ModuleSpec) -> ModuleType | None:
-        return (
-            None if spec.loader_state else import_module(f"{VIEWS}.pyplot").module_called(spec.name)
-        )
+        return None if spec.loader_state else views("pyplot").module_called(spec.name)
 
     def exec_module(self, module: Any) -> None:
         if code := module.__spec__.loader_state:

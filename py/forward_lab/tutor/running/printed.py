@@ -3,7 +3,10 @@
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
+from types import ModuleType
 from typing import Any
+
+import forward_lab
 
 Picture = dict[str, Any]
 
@@ -28,10 +31,21 @@ def entries(printed: str) -> list[dict[str, Any]]:
     return [entry for entry in found if entry["text"] or "picture" in entry]
 
 
+def views(name: str) -> ModuleType:
+    """Imports one of them during a learner's call, from which our package is otherwise hidden."""
+    if found := sys.modules.get(f"{VIEWS}.{name}"):
+        return found
+    sys.modules["forward_lab"] = forward_lab
+    try:
+        return import_module(f"{VIEWS}.{name}")
+    finally:
+        del sys.modules["forward_lab"]
+
+
 def _on_demand(name: str) -> Callable[..., None]:
     def draw(*args: Any, **options: Any) -> None:
         if getattr(sys.stdout, "takes_pictures", False):
-            import_module(f"{VIEWS}.axes").draw(name, args, options)
+            views("axes").draw(name, args, options)
 
     draw.__name__ = draw.__qualname__ = name
     draw.__doc__ = HELP[name]

@@ -20,7 +20,7 @@ from forward_lab.tutor.views.plots import MAX_POINTS, MAX_SERIES, Line, add_line
 from forward_lab.tutor.words import say
 
 MAX_BINS, MAX_TICKS = 200, 100
-STYLE = {"axis", "grid", "legend", "margins", "set_aspect", "tick_params"}
+STYLE = {"axis", "grid", "margins", "set_aspect", "tick_params"}
 
 
 def listener() -> Output | None:
@@ -54,6 +54,9 @@ class Ignored:
     def __exit__(self, *_: Any) -> None:
         pass
 
+    def __repr__(self) -> str:
+        return "<drawn>"
+
 
 class Missing(Ignored):
     """A name of matplotlib's that is not here, and says so when it is called."""
@@ -68,7 +71,10 @@ class Missing(Ignored):
     def __call__(self, *_: Any, **_options: Any) -> Ignored:
         if output := listener():
             why = "{name} is not here, so it did nothing. This is only a small part of matplotlib."
-            output.show(view("nothing", "", note=say(why, name=self._name)))
+            notices = (each for _, each in output.pictures if each["kind"] == "nothing")
+            notice = next(notices, None) or view("nothing", "")
+            notice["notes"] = list(dict.fromkeys([*notice["notes"], say(why, name=self._name)]))
+            output.show(notice)
         return Ignored()
 
 
@@ -219,7 +225,17 @@ class Axes:
         elif cells.ndim > 2 and cells.shape[-1] in (3, 4) and min(cells.shape[-3:-1]) > 4:
             cells, note = cells[..., :3].mean(axis=-1), say("Its colours are shown as one shade.")
         rows, columns, titles = map(options.get, ("rows", "columns", "titles"))
-        self._become(heat_map(cells, rows, columns, titles=titles, note=note))
+        if options.get("origin") == "lower" and cells.ndim > 1:
+            rows = listed(range(cells.shape[-2]) if rows is None else rows)[::-1]
+            cells = cells[..., ::-1, :]
+        limits = options.get("vmin"), options.get("vmax")
+        self._become(heat_map(cells, rows, columns, titles=titles, limits=limits, note=note))
+
+    @_drawing
+    def legend(self, *given: Any, labels: Any = None, **_style: Any) -> None:
+        names = listed(given[-1] if given else labels or ())
+        for series, name in zip(self.view["series"], names, strict=False):
+            series["name"] = label(name) if isinstance(name, str) else series["name"]
 
     @_drawing
     def axhline(self, y: Any = 0, *_: Any, **_style: Any) -> None:

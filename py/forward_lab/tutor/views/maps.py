@@ -37,6 +37,7 @@ def heat_map(
     *,
     title: str = "",
     titles: Iterable[Any] | None = None,
+    limits: tuple[float | None, float | None] = (None, None),
     wrong: Any = None,
     right: Any = None,
     note: str = "",
@@ -59,6 +60,8 @@ def heat_map(
     with np.errstate(all="ignore"):
         sums, counts = (_block_sums(e, side) for e in (np.nan_to_num(shown), 1.0 - np.isnan(shown)))
         means = sums / counts
+    if wrong is not None and np.asarray(wrong).dtype != bool:
+        raise TypeError("a heat map's `wrong` is an array of True and False, of its own shape")
     marks = np.broadcast_to(False if wrong is None else wrong, given.shape).reshape(stack.shape)
     marks = _block_sums(marks[:MAX_MAPS].astype(float), side)
     axes = [labels_for(*each) for each in zip((rows, columns), stack.shape[1:], strict=True)]
@@ -73,5 +76,9 @@ def heat_map(
         for name, cells, marked in zip(names, means, marks, strict=False)
     ]
     ends = [given[known].min(), given[known].max()] if known.any() else [0, 0]
-    fields = {"maps": maps, "shape": given.shape, "ends": ends, "rows": axes[0], "columns": axes[1]}
+    shades = [
+        end if limit is None else float(limit) for end, limit in zip(ends, limits, strict=True)
+    ]
+    fields = {"maps": maps, "shape": given.shape, "ends": ends, "limits": shades}
+    fields |= {"rows": axes[0], "columns": axes[1]}
     return view("maps", title, right, note, notes=notes, **fields)

@@ -41,7 +41,7 @@ def numbers(function: str, values: Any) -> Array:
         why = "{function} needs real numbers, in an array or in lists of equal length."
         raise TypeError(say(why, function=function))
     if not array.size:
-        raise ValueError(say("{name} has nothing to draw: the array is empty.", name=function))
+        raise ValueError(say("There is nothing to draw: the array is empty."))
     array = array.astype(float)
     return np.where(np.abs(array) <= LARGEST, array, np.nan)
 

@@ -70,7 +70,8 @@ def add_line(plot: View, line: Line, most_points: int = MAX_POINTS) -> None:
     add_series(plot, series | {"xs": xs[kept], "ys": ys[kept]}, notes)
 
 
-def _as_data(axis: Axis) -> dict[str, Any]:
+def _as_data(axis: Axis | str) -> dict[str, Any]:
+    axis = Axis(axis) if isinstance(axis, str) else axis
     lists = {"ticks": axis.ticks, "names": axis.names}.items()
     return axis._asdict() | {name: list(each) for name, each in lists if each is not None}
 
@@ -78,14 +79,12 @@ def _as_data(axis: Axis) -> dict[str, Any]:
 def lines(
     *each: Line,
     title: str = "",
-    x: Axis | None = None,
-    y: Axis | None = None,
+    x: Axis | str = "",
+    y: Axis | str = "",
     right: Any = None,
     note: str = "",
 ) -> View:
-    plot = view(
-        "plot", title, right, note, series=[], x=_as_data(x or Axis()), y=_as_data(y or Axis())
-    )
+    plot = view("plot", title, right, note, series=[], x=_as_data(x), y=_as_data(y))
     for line in each:
         add_line(plot, line)
     return plot

@@ -11,7 +11,18 @@ from forward_lab.tutor.views.numbers import label, view
 from forward_lab.tutor.words import say
 
 MAX_AXES = 64
-DRAWS = ("plot", "scatter", "hist", "bar", "barh", "imshow", "matshow", "axhline", "axvline")
+DRAWS = (
+    "plot",
+    "scatter",
+    "hist",
+    "bar",
+    "barh",
+    "imshow",
+    "matshow",
+    "axhline",
+    "axvline",
+    "legend",
+)
 SETS = ("title", *(f"{a}{s}" for a in "xy" for s in ("label", "lim", "scale", "ticks")))
 FIGURES_STYLE = {"colorbar", "subplots_adjust", "tight_layout", "set_size_inches"}
 SETTINGS = {"cm", "ion", "ioff", "pause", "rc", "rcParams", "style", "use"}
