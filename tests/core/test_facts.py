@@ -28,6 +28,14 @@ def test_a_gap_is_unfinished_and_not_invalid(lines, line):
     assert "unfinished" in found["title"]
 
 
+def test_what_an_empty_array_holds_is_no_matter_of_luck():
+    start = "np.zeros((len(X), len(b2))); Y = np.empty((len(X), len(b2)))"  # freed, then used again
+    for sign, passes in (("=", True), ("+=", False)):
+        code = two_layer(start, f"Y[:] {sign} np.maximum(X @ W1 + b1, 0) @ W2 + b2", "return Y")
+        result = run(code)
+        assert any(test["passed"] for test in result["tests"]) == result["passed"] == passes
+
+
 @pytest.mark.parametrize("lines", [["for row in X:", "print(row)"], ["return X =="], ["1 = 'a'"]])
 def test_other_unreadable_code_is_not_called_unfinished(lines):
     assert run(two_layer(*lines))["diagnosis"]["id"] != "not-implemented"

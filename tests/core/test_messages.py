@@ -107,6 +107,7 @@ LOOP = "t = 0.0\nfor v in x.ravel():\n{}\nreturn t"
         ("extra-transpose", "return np.cumsum(x, 0) * x[0, 1]", "(x,", "(x.T,"),
         ("hard-coded-number", "return x * k", "* k", "* 0.5"),
         ("if-for-while", "t = 9 + x[0, 0]\nwhile t > 1:\n t *= k\nreturn t", "while", "if"),
+        ("last-batch-dropped", "n = int(np.ceil(len(x) / 2))\nreturn np.array([x[2 * i : 2 * i + 2].sum() for i in range(n)])", "int(np.ceil(len(x) / 2))", "len(x) // 2"),
         ("loop-direction", LOOP.format(" t = k * t + v"), "ravel()", "ravel()[::-1]"),
         ("loop-goes-on", LOOP.format(" t += v\n if v < 0:\n  break\n t *= k"), "break", "continue"),
         ("missing-step", "return np.minimum(x * k, 0.2)", "np.minimum(x * k, 0.2)", "x * k"),

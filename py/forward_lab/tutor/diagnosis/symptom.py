@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
+from forward_lab.tutor.diagnosis import errors
 from forward_lab.tutor.diagnosis.evidence import Evidence
 from forward_lab.tutor.diagnosis.finding import Finding
 from forward_lab.tutor.diagnosis.result.parts import Outputs
@@ -63,6 +64,9 @@ def symptom(evidence: Evidence, outputs: Outputs, rival_lines: Sequence[int] = (
         what = "A change of line {first} would mend your code, and so would one of line {second}"
         why = "Only you know what each was meant to do. Hold both beside the task's steps."
         return Finding("unknown", what, why, rival_lines[0], {"first": first, "second": second})
+    shown = evidence.trace(evidence.shown.case)
+    if shown.attempt.error:  # though the case that was looked into gives a result
+        return errors.explain(shown.attempt.error, shown, evidence.task)
     blanks = {"name": outputs.name, "case": evidence.shown.case.name}
     # A helper or a constructor serves many values, so its line says nothing about this one.
     maker = None if callable(evidence.shown.case.function) else outputs.maker

@@ -6,11 +6,14 @@ import os
 import sys
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
+from functools import wraps
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
+
+import numpy as np
 
 from forward_lab.tutor.running import limits
 from forward_lab.tutor.running.imports import HIDDEN, Imports, SolutionNeeded
@@ -21,6 +24,23 @@ ALWAYS_WATCHED = ("builtins", "sys", "os", "time", "math", "numpy", "numpy.linal
 MATPLOTLIB = ("matplotlib", "matplotlib.pyplot")  # natively, the real one may be there
 _ABSENT = object()
 _real_import = builtins.__import__
+LEFT_OVER, MAX_FILLED = 117, 1_000_000
+
+
+def _filled(make: Callable[..., Any]) -> Callable[..., Any]:
+    """What happens to be in memory must not decide a verdict, and zeros would hide a mistake."""
+
+    @wraps(make)
+    def filled(*args: Any, **options: Any) -> Any:
+        array = make(*args, **options)
+        if array.dtype.kind in "biuf" and array.size <= MAX_FILLED:
+            array.fill(LEFT_OVER)
+        return array
+
+    return filled
+
+
+_EMPTIES = {name: _filled(getattr(np, name)) for name in ("empty", "empty_like")}
 
 
 class Isolation:
@@ -42,6 +62,7 @@ class Isolation:
             (vars(builtins), {"__import__": self._import, **no_keyboard}),
             (vars(sys), {"stdout": silence, "stderr": silence, "stdin": io.StringIO()}),
             (vars(time), {"sleep": limits.interruptible_sleep}),
+            (vars(np), _EMPTIES),
             (vars(os), {"_exit": sys.exit}),
             (sys.modules, {"numpy": sys.modules["numpy"]}),  # put back, should they remove it
         ]

@@ -51,6 +51,3 @@ def exceptions(evidence: Evidence, trace: Trace) -> Iterator[Finding | None]:
         # The same fact, with the sizes that the learner can see.
         seen = explain(shown.attempt.error, shown, evidence.task) if shown.attempt.error else None
         yield seen if seen and found and (seen.id, seen.line) == (found.id, found.line) else found
-    elif evidence.shown.error:
-        shown = evidence.trace(evidence.shown.case)
-        yield explain(shown.attempt.error, shown, evidence.task) if shown.attempt.error else None
