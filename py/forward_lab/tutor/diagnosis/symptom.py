@@ -65,8 +65,9 @@ def symptom(evidence: Evidence, outputs: Outputs, rival_lines: Sequence[int] = (
         why = "Only you know what each was meant to do. Hold both beside the task's steps."
         return Finding("unknown", what, why, rival_lines[0], {"first": first, "second": second})
     shown = evidence.trace(evidence.shown.case)
-    if shown.attempt.error:  # though the case that was looked into gives a result
-        return errors.explain(shown.attempt.error, shown, evidence.task)
+    # The case that was looked into may give a result where this one does not.
+    if raised := shown.attempt.error and errors.explain(shown.attempt.error, shown, evidence.task):
+        return raised
     blanks = {"name": outputs.name, "case": evidence.shown.case.name}
     # A helper or a constructor serves many values, so its line says nothing about this one.
     maker = None if callable(evidence.shown.case.function) else outputs.maker
