@@ -15,6 +15,11 @@ def caption(page):
     return page.locator("forward-lab-network .caption")
 
 
+def until_drawn(page):
+    """The controls show a change at once, and Python draws it a moment later."""
+    page.locator("forward-lab-network").evaluate("async ({ model }) => { await model.settled(); }")
+
+
 def open_preset(page, name):
     page.get_by_label("Presets").select_option(name)
 

@@ -13,7 +13,15 @@ from playwright.sync_api import expect
 from driver import button, until_saved
 from forward_lab.playground.state import STOCK
 from playground import LEAKY, RELU, SQUARE, TWO_LAYER, Lab, network_json
-from playground_page import caption, exported, open_file, open_preset, run_file, shared_link
+from playground_page import (
+    caption,
+    exported,
+    open_file,
+    open_preset,
+    run_file,
+    shared_link,
+    until_drawn,
+)
 from tools.downloads import ROOT
 
 BROKEN = STOCK.forward.replace(RELU, "np.maximun(z, 0.0)")
@@ -46,6 +54,7 @@ def page(tab, shared_host):
         page.goto(address)
     open_preset(page, TWO_LAYER)
     expect(caption(page)).to_contain_text("= 5.1")
+    until_drawn(page)  # the last test may have left the same caption
     yield page
     for other in set(page.context.pages) - {page}:
         other.close()
@@ -64,12 +73,14 @@ def test_edits_are_drawn_undone_kept_and_exported(page):
     page.locator(".plane.large").click(position={"x": 2, "y": 2})
     expect(page.get_by_label("Input x1 value")).to_have_value("-2.95")
     open_preset(page, "XOR")
+    until_drawn(page)
     expect(page.get_by_label("Input x1 value")).to_have_value("1")
     page.get_by_label("Presets").press("ArrowDown")
     expect(page.get_by_label("Presets")).to_have_value("One input: a bump from three ReLUs")
     button(page, "Undo").click()
     button(page, "Undo").click()
     expect(page.get_by_label("Input x1 value")).to_have_value("-2.95")
+    until_drawn(page)
     page.get_by_label("Input x1 value").fill("50")
     expect(page.get_by_text("is outside the map")).to_be_visible()
     expect(page.locator(".cursor")).to_have_count(0)

@@ -27,7 +27,7 @@ def task_for(answer: Json) -> Task:
     exercises = _exercises(answer["folder"])
     solutions = {id: each.solution for id, each in exercises.items() if not each.is_quiz}
     program = exercises[answer["exercise"]].program()
-    program["config"]["time_limit"] = 30
+    program["config"]["time_limit"] = answer.get("time_limit", 30)
     return task_of(program, {}, {id: solutions[id] for id in program["course"] if id in solutions})
 
 

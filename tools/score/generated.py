@@ -13,9 +13,11 @@ from forward_lab.tutor.diagnosis import search
 from forward_lab.tutor.diagnosis.changes import edits_of
 from forward_lab.tutor.diagnosis.changes.code import Code, Edit, layout_of
 from forward_lab.tutor.diagnosis.changes.rewriting import rewritten
+from forward_lab.tutor.running.limits import TimeLimit, time_limit
 from tools.score.answers import Json, task_for, tried
 
 TWO_SLIPS = 0.25
+SECONDS = 3  # a slip can make a loop endless
 # A slip is hidden along with those that undo it.
 OPPOSITES = """
 mean-for-sum sum-for-mean function; too-deep after-loop return-in-loop; not-reset reset-in-loop;
@@ -59,8 +61,9 @@ def _spoilt(answer: Json, chance: random.Random) -> tuple[str, set[str]]:
 def generated(answer: Json, seed: int) -> Json | None:
     """None if the slips happen to do no harm."""
     try:
-        code, hidden = _spoilt(answer, random.Random(seed))
-    except SyntaxError:
+        with time_limit(SECONDS):
+            code, hidden = _spoilt(answer, random.Random(seed))
+    except (SyntaxError, TimeLimit):
         return None
 
     def others(given: Code) -> list[Edit]:
@@ -68,6 +71,7 @@ def generated(answer: Json, seed: int) -> Json | None:
 
     lines = sorted(_changed_lines(answer["code"], code))
     made = {"set": "generated", "code": code, "correct": False, "lines": lines}
+    made["time_limit"] = SECONDS
     with patch.object(search, "edits_of", others):
         result = tried(answer | made | {"cause": " ".join(sorted(hidden)), "right": answer["code"]})
     return None if result["passed"] else result

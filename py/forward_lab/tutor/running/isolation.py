@@ -40,9 +40,6 @@ def _filled(make: Callable[..., Any]) -> Callable[..., Any]:
     return filled
 
 
-_EMPTIES = {name: _filled(getattr(np, name)) for name in ("empty", "empty_like")}
-
-
 class Isolation:
     """One learner module's private view of the shared modules, and the exercises it imports."""
 
@@ -62,7 +59,7 @@ class Isolation:
             (vars(builtins), {"__import__": self._import, **no_keyboard}),
             (vars(sys), {"stdout": silence, "stderr": silence, "stdin": io.StringIO()}),
             (vars(time), {"sleep": limits.interruptible_sleep}),
-            (vars(np), _EMPTIES),
+            (vars(np), {"empty": _filled(np.empty), "empty_like": _filled(np.empty_like)}),
             (vars(os), {"_exit": sys.exit}),
             (sys.modules, {"numpy": sys.modules["numpy"]}),  # put back, should they remove it
         ]
