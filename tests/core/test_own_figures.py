@@ -1,5 +1,6 @@
 """An exercise's own `figure.py`, and the trainer behind it."""
 
+import base64
 import json
 
 import numpy as np
@@ -97,7 +98,7 @@ def test_a_run_is_the_same_wherever_it_is_handed_over(root):
     edit(root / "line/figure.py", "400", "90")
     sliced, stepped, other = train(root), train(root, advance="step"), train(root, seed=2)
     assert sliced["parameters"] == stepped["parameters"] != other["parameters"]
-    arrays, memory = checkpoint.read(sliced["parameters"], sliced["layout"])
+    arrays, memory = checkpoint.read(base64.b64decode(sliced["parameters"]), sliced["layout"])
     assert arrays["w"] == pytest.approx([2, -1], abs=0.05)
     assert memory["speed"].shape == (2,)
     assert sliced["trouble"] is None
@@ -107,8 +108,8 @@ def test_a_run_is_the_same_wherever_it_is_handed_over(root):
     ("factor", "rate", "told"),
     [
         ("-2", 0.05, "opposite way"),
-        ("0", 0.05, "as they were"),
-        ("2e3", 0.05, "differ from"),
+        ("0", 0.05, "unchanged"),
+        ("2e3", 0.05, "1000 times too far"),
         ("2.0", 30, "Try a rate"),
     ],
 )
@@ -149,7 +150,7 @@ TREES = st.recursive(
 @quick
 @given(TREES)
 def test_a_checkpoint_gives_back_what_it_was_given(tree):
-    text, layout = json.loads(json.dumps(checkpoint.written(tree)))
-    found = checkpoint.read(text, layout)
+    data, layout = checkpoint.written(tree)
+    found = checkpoint.read(data, json.loads(json.dumps(layout)))
     assert repr(found) == repr(tree)
     assert checkpoint.written(found) == checkpoint.written(tree)

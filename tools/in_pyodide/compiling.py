@@ -22,7 +22,7 @@ def newly_imported(names: Iterable[str] = ()) -> list[str]:
 
 def compile_file(source: bytes, name: str, target: Path, optimize: int = 0) -> None:
     """A target that was compiled from the same source is left as it is."""
-    header = MAGIC_NUMBER + (1).to_bytes(4, "little") + source_hash(source)
+    header = MAGIC_NUMBER + (1).to_bytes(4, "little") + source_hash(source + bytes(optimize))
     if not (target.exists() and target.read_bytes().startswith(header)):
         code = compile(source, name, "exec", dont_inherit=True, optimize=optimize)
         target.parent.mkdir(parents=True, exist_ok=True)

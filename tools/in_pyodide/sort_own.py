@@ -8,6 +8,7 @@ from tools.in_pyodide.compiling import LIBRARY, compile_file, newly_imported
 
 SOURCES, OWN = Path("/scratch/sources"), Path("/scratch/own")
 COPIED = {"forward_lab/playground/descent.py"}  # into exported scripts, so its text is needed
+READ = {"running", "views"}  # `help` shows learners these docstrings. The others are left out
 GROUPS = json.loads(Path("/scratch/groups.json").read_bytes())
 AT_HAND = {*GROUPS["stdlib"], *GROUPS["packages"]}
 
@@ -24,7 +25,11 @@ def install() -> dict[str, Path]:
             target.write_bytes(path.read_bytes())
         else:
             target = OWN / f"{inside}c"
-            compile_file(path.read_bytes(), f"{LIBRARY}/site-packages/{inside}", target)
+            name, optimize = (
+                f"{LIBRARY}/site-packages/{inside}",
+                2 * (inside.parent.name not in READ),
+            )
+            compile_file(path.read_bytes(), name, target, optimize)
         files[".".join(inside.with_suffix("").parts).removesuffix(".__init__")] = target
     for gone in set(OWN.rglob("*.py*")) - set(files.values()):
         gone.unlink()

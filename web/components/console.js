@@ -3,18 +3,7 @@ import { html } from "lit";
 import { python } from "../runtime/python.js";
 import { latestOnly } from "../state/latest.js";
 import { define, Part } from "./part.js";
-
-/** @param {Picture} picture */
-function drawn(picture) {
-  import("../views/picture.js").catch(() => {});
-  return html`<forward-lab-picture .picture=${picture}></forward-lab-picture>`;
-}
-
-/** @param {TranscriptEntry[]} entries */
-export const transcript = (entries) =>
-  entries.map(({ kind, text, picture }) =>
-    picture ? drawn(picture) : html`<pre class=${kind}>${text}</pre>`,
-  );
+import { transcript } from "./transcript.js";
 
 /** @param {string} typed @returns {string} the start of its next line */
 function nextLine(typed) {
@@ -23,8 +12,11 @@ function nextLine(typed) {
 }
 
 class Console extends Part {
-  /** @type {import("../state/session.js").Session} */
-  session = /** @type {any} */ (null);
+  /**
+   * It may have been set before this class was loaded.
+   * @type {import("../state/session.js").Session}
+   */
+  session = Reflect.get(this, "session");
   /** @type {string[]} */
   #history = [];
   #back = 0;

@@ -37,6 +37,7 @@ async function loadExercise(id, element) {
   if (!id) throw new Error('Add an attribute that says what to show: exercise="…" or network="…".');
   const exercise = await fetchExercise(id, element);
   await loadFigures(exercise.figures, exercise.openings);
+  if (exercise.questions) await import("./quiz.js");
   return exercise;
 }
 

@@ -2,8 +2,8 @@
 import { html, render } from "lit";
 import { unsafeHTML } from "lit/directives/unsafe-html.js";
 import { figure } from "../figures/index.js";
-import { transcript } from "./console.js";
 import { Part } from "./part.js";
+import { transcript } from "./transcript.js";
 
 /**
  * Gives a block of code its button, and a place for what it shows.

@@ -2,9 +2,13 @@
 import { html } from "lit";
 import { live } from "lit/directives/live.js";
 import { pointsText } from "../state/score.js";
+import css from "../styles/quiz.css";
+import { addStyles } from "../styles/sheet.js";
 import { builtHtml } from "./built-html.js";
 import { fieldOf } from "./controls.js";
 import { rich } from "./text.js";
+
+addStyles(css);
 
 /**
  * @typedef {object} Field

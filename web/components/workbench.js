@@ -1,18 +1,15 @@
 // The learner's half of an exercise: the editor or the quiz, and the result or the console.
 import { html } from "lit";
 import { guard } from "lit/directives/guard.js";
-import { answersIn } from "../state/answers.js";
 import { packLink } from "../state/link.js";
 import { percentText } from "../state/score.js";
 import { MARKED_LATER } from "../state/session.js";
-import "./console.js";
 import { segments } from "./controls.js";
 import { showCopyDialog } from "./copy-dialog.js";
 import "./divider.js";
 import "./editor.js";
 import { define, Part } from "./part.js";
 import "./python-status.js";
-import { questionFields } from "./question.js";
 import { onRunKey, toolbar } from "./toolbar.js";
 import { inFull, passedBefore, tally, verdict } from "./verdict.js";
 
@@ -101,8 +98,9 @@ class Workbench extends Part {
     )?.focus();
   }
 
-  /** A policy against inline styles allows this, but no style attribute. */
   updated() {
+    if (this.tab === "console" || this.session.result) import("./console.js").catch(() => {});
+    // A policy against inline styles allows this, but no style attribute.
     this.style.setProperty("--lines", String(this.session.work.code.split("\n").length));
   }
 
@@ -142,28 +140,15 @@ class Workbench extends Part {
     ></forward-lab-editor>`;
   }
 
-  /** @param {Question[]} questions */
-  #quiz(questions) {
-    const { work, result, unreadable } = this.session;
-    const answers = answersIn(work.code);
+  #quiz() {
     const onEnter = (/** @type {KeyboardEvent} */ event) =>
       event.key === "Enter" && !event.ctrlKey && !event.metaKey && this.#run(false);
-    return html`<div class="quiz" part="editor" @keydown=${onEnter}>
-      ${questions.map((question, index) => {
-        const marks = (result?.tests ?? unreadable).filter((test) => test.question === index);
-        return questionFields(
-          `Question ${index + 1}`,
-          question,
-          answers[index],
-          marks,
-          (name, text) => {
-            work.code = JSON.stringify(
-              questions.map((_, i) => ({ ...answers[i], ...(i === index && { [name]: text }) })),
-            );
-          },
-        );
-      })}
-    </div>`;
+    return html`<forward-lab-quiz
+      class="quiz"
+      part="editor"
+      .session=${this.session}
+      @keydown=${onEnter}
+    ></forward-lab-quiz>`;
   }
 
   /** @param {RunResult} result @returns {import("./verdict.js").Actions} */
@@ -297,7 +282,7 @@ class Workbench extends Part {
       result &&
       `${tally(result)}. ${firstStep.replaceAll("`", "")}${"\u00a0".repeat(this.#runs % 2)}`;
     // The buttons are drawn above the answer, but the keyboard comes to them after it.
-    return html`${questions ? this.#quiz(questions) : this.#editor()}
+    return html`${questions ? this.#quiz() : this.#editor()}
       <div class="controls">
         ${toolbar({ ...names, draft: work, progress: this.progress(), running, run, stop: () => session.stop(), share: () => this.#share() })}
       </div>

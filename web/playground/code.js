@@ -1,8 +1,8 @@
 // The two files behind every number, in editors, with what is wrong in them.
 import { html } from "lit";
 import { guard } from "lit/directives/guard.js";
-import { transcript } from "../components/console.js";
 import { segments } from "../components/controls.js";
+import { transcript } from "../components/transcript.js";
 import "../components/editor.js";
 import { define, Part } from "../components/part.js";
 import { rich } from "../components/text.js";

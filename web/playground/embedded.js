@@ -80,7 +80,7 @@ export class EmbeddedNetwork {
       source.addEventListener("change", () => host.requestUpdate(), { signal });
     signal.addEventListener("abort", () => {
       this.#stops += 1;
-      this.#model.playing?.end("");
+      this.#model.driver.pause();
       if (this.#model.waiting) this.#model.stop();
     });
     whenNear(host, signal).then(() => this.#open());

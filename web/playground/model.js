@@ -2,6 +2,7 @@
 // works, so a bad file or a broken edit never costs the network on screen. While it is playing,
 // a moment of training takes every turn that no change wants.
 import { python } from "../runtime/python.js";
+import { Driver } from "../state/driver.js";
 import { fileAway, filesIn, patched, storyAfter, thinned } from "./state.js";
 import { Uploads } from "./uploads.js";
 
@@ -25,10 +26,7 @@ const REDRAWS = ["inputs", "network", "all"];
  */
 /** @typedef {Change & {waiters: ((kept: boolean) => void)[]}} Queued */
 /** @typedef {{key: string, text?: string, sizes?: number[], rows?: number, target?: number, options: any[]}} Ask */
-/**
- * @typedef {{epochs?: number, until?: number, once?: boolean, losses: number[], end: (why: string) =>
- *   void}} Playing
- */
+/** @typedef {{epochs?: number, until?: number, once?: boolean, losses: number[]}} Playing */
 
 /** @param {Record<string, any>} pick */
 const keyOf = ({ layer, unit, from }) => [layer, unit, from].join();
@@ -43,8 +41,6 @@ export class PlaygroundModel extends EventTarget {
   /** @type {PlaygroundState[]} */
   history = [];
   files = new Uploads();
-  /** @type {Playing | null} */
-  playing = null;
   /** @type {{ask: Ask, change: Change} | null} what has to be answered before a change is made */
   question = null;
   /** Why the last change was not made. */
@@ -63,12 +59,26 @@ export class PlaygroundModel extends EventTarget {
   #queue = [];
   /** @type {Queued | null} */
   #underWay = null;
-  #busy = false;
   #answered = false;
   #lastKey = "";
   #frame = 0;
-  #timer = 0;
-  #stopping = new AbortController();
+  /** @type {Driver<Playing>} */
+  driver = new Driver({
+    first: () => this.waiting && this.#make(this.#queue[0]),
+    ask: (playing) => this.#train(playing),
+    take: (reply, playing) => this.#trained(reply, playing),
+    fail: ({ message }) => {
+      this.failure = message;
+      this.#underWay = null;
+      this.driver.pause(message);
+      for (const { waiters } of this.#queue) for (const tell of waiters.splice(0)) tell(false);
+      this.changed();
+    },
+  });
+
+  get playing() {
+    return this.driver.goal;
+  }
 
   /** The state once the waiting changes are made, which is what the controls show. */
   get wanted() {
@@ -124,7 +134,7 @@ export class PlaygroundModel extends EventTarget {
         next.redraw = REDRAWS.indexOf(last.redraw ?? "all") > 0 ? last.redraw : next.redraw;
       }
       this.#queue.push(next);
-      this.#pump();
+      this.driver.wake();
       this.changed();
     });
   }
@@ -190,22 +200,15 @@ export class PlaygroundModel extends EventTarget {
    * @param {{epochs?: number, once?: boolean}} [goal]
    * @returns {Promise<{losses: number[], why: string}>} `why` is empty unless something went wrong
    */
-  play({ epochs, once } = {}) {
-    this.playing?.end("");
+  async play({ epochs, once } = {}) {
     this.#lastKey = this.refusal = "";
     if (this.question?.ask.key === "gradient") this.question = null;
     if (this.look.linear) this.lookAt({ linear: false });
-    return new Promise((resolve) => {
-      /** @type {number[]} */
-      const losses = [];
-      const end = (/** @type {string} */ why) => {
-        this.playing = null;
-        resolve({ losses, why });
-      };
-      this.playing = { epochs, once, losses, end };
-      this.#pump();
-      this.changed();
-    });
+    /** @type {number[]} */
+    const losses = [];
+    const ended = this.driver.play({ epochs, once, losses });
+    this.changed();
+    return { losses, why: await ended };
   }
 
   /** @returns {Promise<object | null>} what the next step will do, unless there can be none */
@@ -229,19 +232,16 @@ export class PlaygroundModel extends EventTarget {
     return this.play();
   }
 
-  /** The moment of training that is under way is dropped, so nothing moves after this. */
   pause(why = "") {
     if (!this.playing) return;
-    this.playing.end(why);
+    this.driver.pause(why);
     this.dispatchEvent(new Event("rest"));
     this.lookAt({});
   }
 
   /** Ends whatever Python is doing. */
   stop() {
-    this.playing?.end("");
-    this.#stopping.abort();
-    this.#stopping = new AbortController();
+    this.driver.stop();
     this.changed();
   }
 
@@ -281,7 +281,7 @@ export class PlaygroundModel extends EventTarget {
   /** @param {PlaygroundState} state @param {object} request @param {number} seconds */
   #call({ story: _, ...state }, request, seconds) {
     const files = this.files.of(state);
-    const { signal } = this.#stopping;
+    const { signal } = this.driver;
     return python.call(
       { op: "playground", state, seconds, ...request },
       { seconds, files, signal },
@@ -310,26 +310,6 @@ export class PlaygroundModel extends EventTarget {
         return { refusal: `Python did not finish this. ${message}`, stalled: true };
       },
     );
-  }
-
-  async #pump() {
-    if (this.#busy) return;
-    this.#busy = true;
-    clearTimeout(this.#timer);
-    try {
-      while (this.waiting || this.playing) {
-        if (this.waiting) await this.#make(this.#queue[0]);
-        else if (await this.#train(/** @type {Playing} */ (this.playing))) break;
-      }
-    } catch (error) {
-      this.failure = /** @type {Error} */ (error).message;
-      this.playing?.end(this.failure);
-      for (const { waiters } of this.#queue) for (const tell of waiters.splice(0)) tell(false);
-      this.changed();
-    }
-    this.#underWay = null;
-    this.#busy = false;
-    if (this.playing) this.#timer = setTimeout(() => this.#pump(), SLOW_EPOCH_MS);
   }
 
   /** @param {Queued} change */
@@ -366,31 +346,29 @@ export class PlaygroundModel extends EventTarget {
     this.changed();
   }
 
-  /**
-   * @param {Playing} playing
-   * @returns {Promise<boolean>} whether to wait before the next
-   */
+  /** @param {Playing} playing */
   async #train(playing) {
     const state = this.kept;
-    if (!state) {
-      playing.end(this.refusal);
-      return false;
-    }
-    const [{ slow }, from] = [state.training, state.run?.epoch ?? 0];
+    if (!state) return {};
+    const from = state.run?.epoch ?? 0;
     playing.until ??= playing.epochs && from + playing.epochs;
-    const reply = await this.#try(state, {
+    return this.#try(state, {
       action: "train",
       slice: playing.once ? 0 : SLICE,
-      until: slow ? from + 1 : playing.until,
+      until: state.training.slow ? from + 1 : playing.until,
       anyway: this.#excuses(state),
       look: { ...this.look, redraw: "network", moving: true },
     });
-    if (this.playing !== playing) return false;
-    if (!reply.state) {
+  }
+
+  /** @param {any} reply @param {Playing} playing */
+  #trained(reply, playing) {
+    const state = this.kept;
+    if (!state || !reply.state) {
       this.#fail(reply, {});
-      playing.end(this.refusal || reply.question?.text);
+      this.driver.pause(this.refusal || reply.question?.text);
       this.changed();
-      return false;
+      return 0;
     }
     if (reply.state.run?.steps !== state.run?.steps) this.#remember("train");
     const curve = thinned([...state.story.curve, ...reply.curve]);
@@ -403,7 +381,8 @@ export class PlaygroundModel extends EventTarget {
       this.pause(reply.stopped);
     // Drawing waits for the next frame, by when Python is at work again.
     this.#frame ||= requestAnimationFrame(() => this.changed());
-    return slow && epoch > from && !this.waiting;
+    const rests = state.training.slow && epoch > (state.run?.epoch ?? 0) && !this.waiting;
+    return rests ? SLOW_EPOCH_MS : 0;
   }
 
   /** @param {string} key */

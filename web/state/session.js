@@ -133,21 +133,17 @@ export class Session extends EventTarget {
     const number = ++this.#started;
     const { answers } = this.imports;
     const record = this.work.attempt();
-    /** @type {TranscriptEntry[]} */
-    let soFar = [];
-    const show = (/** @type {TranscriptEntry[]} */ entries) => {
-      this.#amend(soFar, entries);
-      soFar = entries;
+    const { show, soFar } = this.#follow((entries) => {
       if (!this.#runs.some((each) => each.result === result)) return;
       this.live = entries;
       this.dispatchEvent(new Event("output"));
       this.#changed();
-    };
+    });
     /** @type {Promise<RunResult>} */
     const result = this.#ask({ op: "run", code, answers }, { signal: this.#stopping.signal, show })
       .catch((error) => {
         const unfinished = unfinishedResult(this.exercise.id, error);
-        return { ...unfinished, transcript: [...soFar, ...unfinished.transcript] };
+        return { ...unfinished, transcript: [...soFar(), ...unfinished.transcript] };
       })
       .then((/** @type {RunResult} */ finished) => {
         this.live = null;
@@ -165,15 +161,22 @@ export class Session extends EventTarget {
   }
 
   /**
-   * Stop takes effect at once, and the last of the output follows it.
-   * @param {TranscriptEntry[]} before @param {TranscriptEntry[]} now
+   * One call's output. Stop takes effect at once, so the last of it may have to join the transcript.
+   * @param {(entries: TranscriptEntry[]) => void} onOutput
    */
-  #amend(before, now) {
-    const at = this.transcript.indexOf(before[0]);
-    if (at < 0) return;
-    const [head, tail] = [this.transcript.slice(0, at), this.transcript.slice(at + before.length)];
-    this.transcript = [...head, ...now, ...tail];
-    this.#changed();
+  #follow(onOutput) {
+    /** @type {TranscriptEntry[]} */
+    let before = [];
+    const show = (/** @type {TranscriptEntry[]} */ now) => {
+      const at = this.transcript.indexOf(before[0]);
+      if (at >= 0) {
+        this.transcript = this.transcript.toSpliced(at, before.length, ...now);
+        this.#changed();
+      }
+      before = now;
+      onOutput(now);
+    };
+    return { show, soFar: () => before };
   }
 
   stop() {
@@ -203,19 +206,15 @@ export class Session extends EventTarget {
     this.#changed();
     const { signal } = this.#stopping;
     const echo = { kind: "typed", text: typed.trimEnd() };
-    /** @type {TranscriptEntry[]} */
-    let soFar = [];
-    const show = (/** @type {TranscriptEntry[]} */ entries) => {
-      this.#amend(soFar, entries);
-      soFar = entries;
+    const { show, soFar } = this.#follow((entries) => {
       if (signal.aborted) return;
       this.live = [...this.transcript, /** @type {TranscriptEntry} */ (echo), ...entries];
       onOutput?.(entries);
       this.#changed();
-    };
-    const slow = setTimeout(() => soFar.length || show([]), ECHO_AFTER_MS);
+    });
+    const slow = setTimeout(() => soFar().length || show([]), ECHO_AFTER_MS);
     const reply = await this.#ask(request, { signal, show, seconds: undefined }).catch((error) => ({
-      transcript: [...soFar, { kind: "error", text: error.message }],
+      transcript: [...soFar(), { kind: "error", text: error.message }],
     }));
     clearTimeout(slow);
     this.#prompts -= 1;

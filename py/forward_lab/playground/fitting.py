@@ -6,7 +6,7 @@ from forward_lab.playground.descent import Layers, unflattened
 from forward_lab.playground.edited import EditedCode, laid_out
 from forward_lab.playground.examples import Problem
 from forward_lab.playground.scores import sample_size
-from forward_lab.playground.state import Json, array_of
+from forward_lab.playground.state import Json, taken_up
 from forward_lab.tutor.grading.case import Array
 from forward_lab.tutor.grading.network import Network
 
@@ -45,7 +45,7 @@ def oversized(record: Json | None, network: Network, problem: Problem) -> str | 
     """A cause of trouble that no usual learning rate mends."""
     if not record or not problem.scale:
         return None
-    if _largest(unflattened(array_of(record["start"]), laid_out(network))) < FAR_TOO_LARGE:
+    if _largest(unflattened(taken_up(record["start"]), laid_out(network))) < FAR_TOO_LARGE:
         return None
     return (
         "The weights that this run began with are far too large for the values in this table. "

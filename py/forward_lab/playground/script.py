@@ -12,7 +12,7 @@ import numpy as np
 from forward_lab.playground import descent, export
 from forward_lab.playground.edited import laid_out
 from forward_lab.playground.examples import Problem
-from forward_lab.playground.state import STOCK, Json, State, array_of
+from forward_lab.playground.state import STOCK, Json, State, taken_up
 from forward_lab.tutor.grading.case import Array
 from forward_lab.tutor.grading.network import Network
 from forward_lab.tutor.running.learner import source_lines
@@ -73,7 +73,7 @@ def _following(source: str) -> str:
 
 def _training_source(record: Json, problem: Problem) -> str:
     file = io.BytesIO()
-    np.savez(file, X=problem.train.X, Y=problem.train.Y, start=array_of(record["start"]))
+    np.savez(file, X=problem.train.X, Y=problem.train.Y, start=taken_up(record["start"]))
     scale = problem.scale and [each.tolist() for each in problem.scale]
     legs = "".join(f"    {leg!r},\n" for leg in record["legs"])
     return (

@@ -16,6 +16,7 @@ import backward
 import forward
 from forward_lab.playground.descent import FEATURES
 from forward_lab.playground.shapes import SHAPES
+from forward_lab.training import checkpoint
 
 Json = dict[str, Any]
 # `{"bytes": base64}`. The page turns a large one into `{"file": path}`, to send it only once.
@@ -33,8 +34,17 @@ def unpacked(held: Packed) -> bytes:
     return Path(held["file"]).read_bytes() if "file" in held else base64.b64decode(held["bytes"])
 
 
-def array_of(held: Any) -> Any:
-    return np.frombuffer(unpacked(held)).copy() if isinstance(held, dict) else held
+def held(tree: Any) -> Json:
+    data, layout = checkpoint.written(tree)
+    return packed(data) | {"layout": layout}
+
+
+def taken_up(kept: Any) -> Any:
+    """Version 2 kept a plain number, or a row of floats with no layout."""
+    if not isinstance(kept, dict):
+        return kept
+    data = unpacked(kept)
+    return checkpoint.read(data, kept["layout"]) if "layout" in kept else np.frombuffer(data).copy()
 
 
 class Code(NamedTuple):

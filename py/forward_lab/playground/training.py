@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from forward_lab.playground.examples import Problem, Rows
 from forward_lab.playground.fitting import oversized
 from forward_lab.playground.recipe import recipe_of
 from forward_lab.playground.scores import sample_size
-from forward_lab.playground.state import STOCK, Json, Run, State, array_of, packed
+from forward_lab.playground.state import STOCK, Json, Run, State, held, taken_up
 from forward_lab.training.advice import Signs, advice
 from forward_lab.training.loop import Loop, stretched
 from forward_lab.tutor.grading.case import Array
@@ -37,10 +36,6 @@ class Progress:
     curve: list[list[float | None]] = field(default_factory=list)  # epoch, training and test loss
     losses: list[float] = field(default_factory=list)  # each epoch's mean over its batches
     stopped: str = ""  # why it cannot go on
-
-
-def _held(value: Any) -> Any:
-    return packed(value.astype(float).tobytes()) if isinstance(value, np.ndarray) else float(value)
 
 
 def _check(state: State, network: Network, problem: Problem, code: EditedCode) -> None:
@@ -72,13 +67,13 @@ def leg_of(state: State) -> Json:
 def _resumed(state: State, network: Network, problem: Problem) -> tuple[Run, Json, Layers]:
     run = state.run or Run(origin=state.network)
     layers, leg = laid_out(problem.standardised(network)), leg_of(state)
-    start = None if run.record else _held(flattened(layers))
+    start = None if run.record else held(flattened(layers))
     record = run.record or {"start": start, "weights": start, "legs": [leg], "memory": {}}
     *earlier, last = record["legs"]
     if any(last[name] != leg[name] for name in SETTINGS):
         memory = record["memory"] if last["optimiser"] == leg["optimiser"] else {}
         record = record | {"legs": [*earlier, last, leg], "memory": memory}
-    return run, record, unflattened(array_of(record["weights"]), layers)
+    return run, record, unflattened(taken_up(record["weights"]), layers)
 
 
 def train(
@@ -90,7 +85,7 @@ def train(
     until = ask.get("until") or math.inf
     run, record, layers = _resumed(state, network, problem)
     leg, convention, turn = leg_of(state), network.convention, turner(network.convention)
-    memory = {name: array_of(held) for name, held in record["memory"].items()}
+    memory = {name: taken_up(kept) for name, kept in record["memory"].items()}
     samples = [rows.sample(sample_size(network)) for rows in (problem.train, problem.test)]
     total, progress = len(problem.train.X), Progress(state, network)
     epoch, row, loss_sum = run.epoch, run.row, run.loss_sum
@@ -144,14 +139,14 @@ def train(
         leg["steps"] = loop.steps - run.steps
         run = replace(run, epoch=epoch, row=row, steps=loop.steps, loss_sum=float(loss_sum))
         weights = flattened([(np.asarray(W), np.asarray(b)) for W, b, _ in layers])
-        return weights, {str(name): _held(value) for name, value in memory.items()}
+        return weights.astype(float), {str(name): held(value) for name, value in memory.items()}
 
     weights, remembered = code.call(gathered)
     if not (np.isfinite(weights).all() and math.isfinite(run.first_loss + run.loss_sum)):
         return Progress(state, network, stopped=why(math.inf))
     *earlier, last = record["legs"]
     legs = [*earlier, last | {"steps": last["steps"] + leg["steps"]}]
-    record = record | {"legs": legs, "weights": _held(weights), "memory": remembered}
+    record = record | {"legs": legs, "weights": held(weights), "memory": remembered}
     progress.network = problem.raw(unflattened(weights, laid_out(network)), convention)
     progress.state = replace(
         state, network=recipe_of(progress.network), run=replace(run, record=record)

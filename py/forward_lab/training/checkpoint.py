@@ -1,6 +1,5 @@
-"""Named arrays and an optimiser's state, as text that the page can hold, store and send back."""
+"""Named arrays and an optimiser's state, as bytes that the page can store and send back."""
 
-import base64
 import math
 from typing import Any
 
@@ -11,8 +10,8 @@ from forward_lab.tutor.grading.case import Array
 MAX_NUMBERS = 5_000_000
 
 
-def written(tree: Any) -> tuple[str, Any]:
-    """The arrays' bytes in base64, and the nested dicts, lists and tuples that hold them."""
+def written(tree: Any) -> tuple[bytes, Any]:
+    """The arrays' bytes, and the nested dicts, lists and tuples that hold them."""
     arrays: list[Array] = []
 
     def laid_out(value: Any) -> Any:
@@ -32,12 +31,12 @@ def written(tree: Any) -> tuple[str, Any]:
     layout = laid_out(tree)
     if sum(each.size for each in arrays) > MAX_NUMBERS:
         raise ValueError(f"A run is limited to {MAX_NUMBERS:,} numbers.")
-    return base64.b64encode(b"".join(each.tobytes() for each in arrays)).decode(), layout
+    return b"".join(each.tobytes() for each in arrays), layout
 
 
-def read(text: str, layout: Any) -> Any:
+def read(data: bytes, layout: Any) -> Any:
     """Each array lies in memory as it did, which keeps the rounding of later steps the same."""
-    data, used = base64.b64decode(text), 0
+    used = 0
 
     def built(part: dict[str, Any]) -> Any:
         nonlocal used

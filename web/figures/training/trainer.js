@@ -1,5 +1,5 @@
-// Asks Python for one slice of training after another, and holds the runs between slices.
-import { latestOnly } from "../../state/latest.js";
+// A lesson's runs between slices of training: the learner's and the reference's.
+import { Driver } from "../../state/driver.js";
 import { vault } from "../../state/vault.js";
 import { KeptRuns } from "./kept-runs.js";
 
@@ -35,12 +35,15 @@ export class Trainer {
   #kept;
   /** @type {Side | null} */
   #chosen = null;
-  /** @type {AbortController | null} */
-  #inFlight = null;
-  #stepsWanted = 0;
+  /** @type {Driver<{steps: number}>} */
+  #driver = new Driver({
+    ask: ({ steps }, signal) =>
+      this.#ask(steps < Number.POSITIVE_INFINITY ? "step" : "slice", signal),
+    take: (reply, goal) => this.#take(reply, goal),
+    fail: ({ message }) => this.#take({ problem: message }, { steps: 0 }),
+  });
   #savedAt = 0;
   #model;
-  playing = false;
   /** The run has only just ended, so a press of the button was meant for Pause. */
   justEnded = false;
   /**
@@ -67,7 +70,7 @@ export class Trainer {
   /** Keeps up with the page around it, for as long as it is shown. @param {AbortSignal} signal */
   follow(signal) {
     const changeOwner = () => {
-      this.#abandonSlice();
+      this.#driver.stop();
       this.pause();
       this.#kept = this.#open();
       this.restored = this.#read();
@@ -79,6 +82,10 @@ export class Trainer {
     for (const sign of ["pagehide", "visibilitychange"])
       addEventListener(sign, () => this.#save(), { signal });
     signal.addEventListener("abort", () => this.pause());
+  }
+
+  get playing() {
+    return this.#driver.goal?.steps === Number.POSITIVE_INFINITY;
   }
 
   /** @returns {Side} */
@@ -112,7 +119,7 @@ export class Trainer {
 
   /** There is something to stop. */
   get underWay() {
-    return this.playing || this.#inFlight !== null || this.canContinue;
+    return this.#driver.goal !== null || this.canContinue;
   }
 
   /** @param {Side} side */
@@ -125,79 +132,62 @@ export class Trainer {
   }
 
   play() {
-    this.playing = true;
     this.problem = null;
-    this.#drive();
+    this.#driver.play({ steps: Number.POSITIVE_INFINITY });
     this.#model.changed();
   }
 
   pause() {
-    this.playing = false;
-    this.#stepsWanted = 0;
+    this.#driver.pause();
     this.#save();
     this.#model.changed();
   }
 
   step() {
-    this.playing = false;
-    this.#stepsWanted += 1;
-    this.#drive();
+    const { goal } = this.#driver;
+    if (goal && !this.playing) goal.steps += 1;
+    else this.#driver.play({ steps: 1 });
     this.#model.changed();
   }
 
   /** The network stays as it is, and the next run starts from new weights. */
   stop() {
-    this.#abandonSlice();
+    this.#driver.stop();
     if (this.run?.over === false) this.kept.advance({ ...this.run, over: true }, true);
     this.pause();
   }
 
-  #abandonSlice() {
-    this.#inFlight?.abort();
-    this.#inFlight = null;
-  }
-
-  #drive = latestOnly(async () => {
+  /** @param {"slice" | "step"} advance @param {AbortSignal} signal */
+  async #ask(advance, signal) {
+    const model = this.#model;
     await this.restored;
     // Straight after a Run, the view does not know yet that there is code to train.
-    if (!this.#chosen) await this.#model.caughtUp;
-    while (this.playing || this.#stepsWanted) {
-      const { side } = this;
-      // A failed slice may come back without their code, which must not hand over to the reference.
-      if (side === "yours") this.#chosen = side;
-      const amount = this.playing ? "slice" : "step";
-      this.#stepsWanted = Math.max(this.#stepsWanted - 1, 0);
-      await Promise.all([
-        this.#slice(side, amount),
-        new Promise((done) => setTimeout(done, FRAME_MS)),
-      ]);
-      if (performance.now() > this.#savedAt + SAVE_MS) this.#save();
-    }
-    this.#save();
-  });
-
-  /** @param {Side} side @param {"slice" | "step"} advance */
-  async #slice(side, advance) {
-    const model = this.#model;
-    const slice = new AbortController();
-    const request = { ...model.state, side, advance, run: this.run?.over ? null : this.run };
-    this.#inFlight = slice;
-    const { run, problem, ...view } = await model
-      .compute(request, slice.signal)
+    if (!this.#chosen) await model.caughtUp;
+    // A failed slice may come back without their code, which must not hand over to the reference.
+    if (this.side === "yours") this.#chosen = "yours";
+    const [due, run] = [performance.now() + FRAME_MS, this.run?.over ? null : this.run];
+    const reply = await model
+      .compute({ ...model.state, side: this.side, advance, run }, signal)
       .catch((error) => ({ problem: error.message }));
-    if (this.#inFlight !== slice) return;
-    this.#inFlight = null;
-    this.problem = problem ? `Training stopped. ${problem}` : null;
+    return { ...reply, due, carriesOn: String(reply.run?.origin) === String(run?.origin) };
+  }
+
+  /** @param {any} reply @param {{steps: number}} goal */
+  #take({ run, due, carriesOn, ...view }, goal) {
+    const model = this.#model;
+    this.problem = !run && view.problem ? `Training stopped. ${view.problem}` : null;
     if (run) {
-      const kept = this.#kept[side];
-      kept.advance(run, String(run.origin) === String(request.run?.origin));
-      kept.adjust(adjustable({ ...view, ...model.state }));
+      this.kept.advance(run, carriesOn);
+      this.kept.adjust(adjustable({ ...view, ...model.state }));
       Object.assign(model, { view, failure: "" });
       if (model.waiting) model.refresh(); // that request has the weights from before this slice
     }
     if (run?.over && this.playing) this.#guardAgainstLateTap();
-    if (!run || run.over) this.pause();
+    goal.steps -= 1;
+    if (!run || run.over || !goal.steps) this.pause();
+    else if (performance.now() > this.#savedAt + SAVE_MS) this.#save();
     model.changed();
+    return due - performance.now();
   }
 
   #guardAgainstLateTap() {
@@ -222,7 +212,7 @@ export class Trainer {
 
   /** @param {import("./kept-runs.js").Kept} earlier */
   restore({ run, settings = {} }) {
-    this.#abandonSlice();
+    this.#driver.stop();
     this.kept.advance(run, false);
     this.kept.settings = settings;
     this.problem = null;

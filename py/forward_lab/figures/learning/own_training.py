@@ -2,7 +2,6 @@
 
 import inspect
 import zlib
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -10,24 +9,16 @@ from typing import Any
 import numpy as np
 
 from forward_lab.figures.learning.training import Run, Training
-from forward_lab.training.advice import Signs
+from forward_lab.training.first_steps import Named, moved
 from forward_lab.training.loop import stretched
-from forward_lab.tutor.grading.redrawing import arrays_in
 from forward_lab.tutor.values import count_numbers
-from forward_lab.tutor.words import say
 
 SLICE = 0.05  # seconds
-COMPARED = 3  # steps, with the reference's
-SAME = 1e-3  # two moves differ by less than this share of their size
 
 
 @lru_cache(maxsize=4)
 def _checksum(file: Path) -> int:
     return zlib.crc32(file.read_bytes())
-
-
-def _flat(arrays: Any) -> Any:
-    return np.concatenate([[], *(each.ravel() for each in arrays_in(arrays))])
 
 
 class OwnTraining(Training):
@@ -78,27 +69,11 @@ class OwnTraining(Training):
             raise TypeError('`measure` must return a dict with a "loss" in it')
         return {name: float(value) for name, value in found.items()}
 
-    def signs(self, run: Run, diverged: bool) -> Signs:
-        fault = self._unlike_the_reference if self.source else None
-        return replace(super().signs(run, diverged), fault=fault)
-
-    def _move(self, yours: Any) -> Any:
+    def move(self, is_theirs: bool, steps: int) -> Named:
         run = Run(self.start(), [])
-        before = _flat(run.arrays)
-        for _ in range(COMPARED):
-            self._step(run, yours)
-        after = _flat(run.arrays)
-        return after - before if after.shape == before.shape else np.full_like(before, np.nan)
-
-    def _unlike_the_reference(self) -> str | None:
-        own, right = self._move(self.figure.yours), self._move(None)
-        if np.sum((own - right) ** 2) <= SAME**2 * np.sum(right**2):
-            return None
-        if not own.any():
-            return say("Your code's first steps leave the weights as they were.")
-        if own @ right < -0.9 * np.sqrt((own @ own) * (right @ right)):
-            return say("Your code's first steps go the opposite way from the reference's.")
-        return say("Your code's first steps differ from the reference's, so look there first.")
+        for _ in range(steps):
+            self._step(run, self.figure.yours if is_theirs else None)
+        return moved(self.start(), run.arrays)
 
     def picture(self, run: Run | None) -> dict[str, Any]:
         is_set_aside = bool(run and run.origin[1:] != self._origin[1:])

@@ -1,15 +1,18 @@
 """A figure that trains: whose code it is, the run that the page holds, and one slice of it."""
 
+import base64
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from forward_lab.figures.state import number
 from forward_lab.training import checkpoint
 from forward_lab.training.advice import Signs, advice
+from forward_lab.training.first_steps import Named, wrong_step
 from forward_lab.training.loop import DivergedError, Loop
 from forward_lab.tutor.grading.task import Task
 from forward_lab.tutor.values import NoPictureError
@@ -39,6 +42,7 @@ class Training(ABC):
     default_rate: float
     length: int  # the position at which a run ends
     seconds = 0.0  # of a slice, which has one step at least
+    batch: int | None = None  # the examples in one step
     points = 64  # as in `Loop`
 
     def __init__(self, task: Task, source: str | None, state: dict[str, Any]) -> None:
@@ -59,6 +63,10 @@ class Training(ABC):
         """Moves its arrays and its position on."""
 
     @abstractmethod
+    def move(self, is_theirs: bool, steps: int) -> Named:
+        """How far a run's first steps take each array."""
+
+    @abstractmethod
     def measure(self, run: Run) -> dict[str, float]:
         """The "loss", and whatever else the figure draws."""
 
@@ -67,9 +75,9 @@ class Training(ABC):
 
     def signs(self, run: Run, diverged: bool) -> Signs:
         losses, held_out = run.curves["loss"], run.curves.get(HELD_OUT, ())
-        return Signs(
-            losses, self.rate, diverged, held_out=held_out, done=run.position / self.length
-        )
+        fault = partial(wrong_step, self.move, self.batch) if self.source else None
+        done = run.position / self.length
+        return Signs(losses, self.rate, diverged, held_out=held_out, done=done, fault=fault)
 
     def _received(self) -> Run | None:
         """It may have been stored by another version of the exercise."""
@@ -77,7 +85,7 @@ class Training(ABC):
             sent = self.state["run"]
             # Version 0.2.0 kept the arrays alone, in the order of the first ones.
             layout = sent.get("layout") or checkpoint.written((self.start(), {}))[1]
-            arrays, memory = checkpoint.read(sent["parameters"], layout)
+            arrays, memory = checkpoint.read(base64.b64decode(sent["parameters"]), layout)
             curves = {name: list(map(float, each)) for name, each in sent["curves"].items()}
             position = int(sent.get("position", curves["at"][-1]))
             return Run(arrays, list(sent["origin"]), memory, curves, position, sent.get("steps", 0))
@@ -121,7 +129,7 @@ class Training(ABC):
         parameters, layout = checkpoint.written((run.arrays, run.memory))
         held = {name: getattr(run, name) for name in ("origin", "curves", "position", "steps")}
         return run, held | {
-            "parameters": parameters,
+            "parameters": base64.b64encode(parameters).decode(),
             "layout": layout,
             "settings": self.fixed,
             "length": self.length,
