@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-IN_THE_BROWSER = "tutor|training|figures|playground|classroom|assistance|spreadsheet"
+IN_THE_BROWSER = "tutor|training|figures|playground|classroom|assistance|spreadsheet|weight_files"
 TUTOR = ("running", "grading", "tracing", "diagnosis", "run")  # each may use those before it
 
 
@@ -22,7 +22,10 @@ TUTOR = ("running", "grading", "tracing", "diagnosis", "run")  # each may use th
             for at, folder in enumerate(TUTOR[:-1])
         ),
         ("py/forward_lab/tutor/[vw]*.py", r"forward_lab(?!\.tutor\.words)"),
-        ("py/forward_lab/figures/**/*.py", r"^from forward_lab(?!\.(tutor|training|figures))"),
+        (
+            "py/forward_lab/figures/**/*.py",
+            r"^from forward_lab(?!\.(tutor|training|figures|weight_files))",
+        ),
         ("py/forward_lab/training/*.py", r"^from forward_lab(?!\.(tutor|training))"),
         *(
             (f"py/forward_lab/{folder}/**/*.py", rf"^from forward_lab(?!\.({IN_THE_BROWSER}))")

@@ -14,16 +14,21 @@ export function saveFile(name, content) {
 /**
  * @param {string} label
  * @param {string} accept
- * @param {(file: File) => void} open
+ * @param {(...files: File[]) => void} open
  */
-export function fileButton(label, accept, open) {
+export function fileButton(label, accept, open, several = false) {
   const chosen = (/** @type {Event} */ event) => {
     const field = /** @type {HTMLInputElement} */ (event.target);
-    if (field.files?.[0]) open(field.files[0]);
+    if (field.files?.[0]) open(...field.files);
     field.value = "";
   };
   return html`<label class="button"
-    >${label}<input class="hidden" type="file" accept=${accept} @change=${chosen}
+    >${label}<input
+      class="hidden"
+      type="file"
+      accept=${accept}
+      ?multiple=${several}
+      @change=${chosen}
   /></label>`;
 }
 

@@ -1,12 +1,14 @@
 // The controls and the views of an exercise's own figure. Python has declared them all.
 import { html } from "lit";
 import { live } from "lit/directives/live.js";
+import { repeat } from "lit/directives/repeat.js";
 import { fieldOf, segments, select, slider } from "../components/controls.js";
-import { fileButton } from "../components/files.js";
+import { numberField } from "../components/number-field.js";
 import { format } from "../components/text.js";
 import "../views/picture.js";
+import { fileControl } from "./opened-files.js";
 
-const MAX_SEGMENTS = 20; // letters in all of a choice's options, or it becomes a list
+const MAX_SEGMENTS = 28; // letters in all of a choice's options, or it becomes a list
 
 /** @typedef {import("./figure.js").Figure} Figure */
 
@@ -26,7 +28,10 @@ function field({ model }, control) {
   }
   if (control.kind === "choice") {
     const isShort = options.map(([, text]) => text).join("").length <= MAX_SEGMENTS;
-    return (isShort && options.length < 5 ? segments : select)(label, options, value, change);
+    const choose = isShort && options.length < 5 ? segments : select;
+    return html`<div>
+      <span aria-hidden="true">${label}</span>${choose(label, options, value, change)}
+    </div>`;
   }
   if (control.kind === "text")
     return html`<label class="typed"
@@ -37,18 +42,18 @@ function field({ model }, control) {
         .value=${live(String(model.state[key] ?? value))}
         @input=${(/** @type {Event} */ event) => change(fieldOf(event).value)}
     /></label>`;
-  const { accept = "", megabytes = 0 } = control;
-  const open = (/** @type {File} */ file) => {
-    if (file.size <= megabytes * 2 ** 20) return change(model.hold(key, file));
-    model.failure = `“${file.name}” is past the limit of ${megabytes} MB.`;
-    model.changed();
-  };
-  const name = model.files.get(key)?.file.name;
-  const close = () => change(model.hold(key, null));
-  return html`<div>
-    ${fileButton(label, accept, open)}
-    ${name ? html`${name} <button class="link" @click=${close}>Close the file</button>` : null}
-  </div>`;
+  if (control.kind === "number")
+    return html`<div>
+      <span aria-hidden="true">${label}</span>${numberField(label, control.value, change)}
+    </div>`;
+  if (control.kind === "file") return fileControl(model, control);
+  const work = model.state[key];
+  const pressed = work?.going
+    ? { ...work, going: false }
+    : { going: true, presses: (work?.presses ?? 0) + 1 };
+  return html`<button class="primary play" @click=${() => change(pressed)}>
+    ${work?.going ? "Stop" : label}
+  </button>`;
 }
 
 /** @param {Figure} figure */
@@ -56,7 +61,13 @@ export function ownControls(figure) {
   /** @type {OwnControl[]} */
   const controls = figure.model.view.controls;
   if (!controls.length) return null;
-  return html`<div class="inputs own">${controls.map((each) => field(figure, each))}</div>`;
+  return html`<div class="inputs own">
+    ${repeat(
+      controls,
+      ({ key }) => key,
+      (each) => field(figure, each),
+    )}
+  </div>`;
 }
 
 /** @param {Picture} view @returns {boolean} */

@@ -8,6 +8,8 @@ import { limitStack } from "./stack.js";
 
 const MAX_MEMORY = 2 ** 30;
 const WASM_PAGE = 2 ** 16;
+const LARGE_FILE = 2 ** 24;
+const EIO = 29;
 const BASE = "https://sandbox.invalid/"; // never requested: `fetch` is answered from the packs
 const EMPTY_ZIP = new Uint8Array(22).map((_, i) => [0x50, 0x4b, 5, 6][i] ?? 0);
 
@@ -54,6 +56,9 @@ function writeFiles(FS, files) {
   }
 }
 
+/** @param {Blob} blob @returns {ArrayBuffer} */
+const readNow = (blob) => new /** @type {any} */ (self).FileReaderSync().readAsArrayBuffer(blob);
+
 /** @param {string} name @param {ArrayBuffer} bytes */
 function unpackAs(name, bytes) {
   if (packs.get(name)) writeFiles(pyodide.FS, unpack(bytes));
@@ -69,7 +74,7 @@ function unpackNow(name) {
   const blob = packs.get(name);
   if (!blob) return packs.has(name);
   try {
-    unpackAs(name, new /** @type {any} */ (self).FileReaderSync().readAsArrayBuffer(blob));
+    unpackAs(name, readNow(blob));
     return true;
   } catch {
     return false;
@@ -164,11 +169,33 @@ async function boot({ mode, snapshot, api = "forward_lab.bridge.warm_up" }) {
   return { snapshot: taken, decoded };
 }
 
+/** A copy of GPT-2's file would double the memory that it takes. @param {string} path @param {Blob} blob */
+function readOnDemand(path, blob) {
+  const { node } = pyodide.FS.lookupPath(path);
+  /** @type {(stream: unknown, into: Int8Array, at: number, length: number, from: number) => number} */
+  const read = (_stream, into, at, length, from) => {
+    try {
+      const bytes = new Int8Array(readNow(blob.slice(from, from + length)));
+      into.set(bytes, at);
+      return bytes.length;
+    } catch {
+      throw new pyodide.FS.ErrnoError(EIO); // it has been moved or changed since it was chosen
+    }
+  };
+  Object.assign(node, {
+    usedBytes: blob.size,
+    stream_ops: { llseek: node.stream_ops.llseek, read },
+  });
+}
+
 /** @param {{files: [path: string, Blob][], remove: string[]}} message */
 async function install({ files, remove }) {
   for (const path of remove) pyodide.FS.unlink(path);
-  for (const [path, blob] of files)
-    writeFiles(pyodide.FS, [[path, new Uint8Array(await blob.arrayBuffer())]]);
+  for (const [path, blob] of files) {
+    const isLarge = path.startsWith("/opened/") && blob.size > LARGE_FILE;
+    writeFiles(pyodide.FS, [[path, new Uint8Array(isLarge ? [] : await blob.arrayBuffer())]]);
+    if (isLarge) readOnDemand(path, blob);
+  }
   const wheels = files.map(([path]) => path).filter((path) => path.endsWith(".whl"));
   if (wheels.length) entry.install(...wheels);
   return {};

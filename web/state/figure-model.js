@@ -1,7 +1,5 @@
 // One figure: what the learner has set on it, and the numbers that Python worked out from that.
-import { python } from "../runtime/python.js";
 import { latestOnly } from "./latest.js";
-import { newToken } from "./token.js";
 
 export class FigureModel extends EventTarget {
   /** @type {Record<string, any>} */
@@ -24,7 +22,7 @@ export class FigureModel extends EventTarget {
    * @type {{work: import("./work.js").Work, name: string} | undefined}
    */
   place;
-  /** @type {Map<string, {path: string, file: File}>} what the learner has opened, by its control */
+  /** @type {Map<string, Blob>} what the learner has opened, by where Python finds it */
   files = new Map();
 
   /**
@@ -42,6 +40,10 @@ export class FigureModel extends EventTarget {
       try {
         this.view = await compute({ ...state, ...this.unshared() });
         this.failure = "";
+        // What a button's work has come to, unless it has been pressed again meanwhile.
+        for (const [key, kept] of Object.entries(this.view.kept ?? {}))
+          if (this.state[key] === state[key]) this.state = { ...this.state, [key]: kept };
+        if (this.view.unfinished) setTimeout(this.refresh);
       } catch (error) {
         const { message, kind } = /** @type {import("../runtime/python.js").PythonError} */ (error);
         this.failure = message;
@@ -61,20 +63,11 @@ export class FigureModel extends EventTarget {
     return done;
   }
 
-  /** Without the names of their files. */
+  /** Without the names of their files, or what their buttons have done. */
   get shareable() {
-    return Object.fromEntries(Object.entries(this.state).filter(([key]) => !this.files.has(key)));
-  }
-
-  /** @param {string} key @param {File | null} file @returns {string | null} where Python will find it */
-  hold(key, file) {
-    const old = this.files.get(key);
-    if (old) python.release(old.path);
-    this.files.delete(key);
-    if (!file) return null;
-    const path = `/opened/${newToken()}/${file.name.slice(-100)}`;
-    this.files.set(key, { path, file });
-    return path;
+    const isShared = (/** @type {[string, unknown]} */ [, value]) =>
+      !JSON.stringify([value]).includes('"/opened/') && !Object.hasOwn(Object(value), "presses");
+    return Object.fromEntries(Object.entries(this.state).filter(isShared));
   }
 
   changed() {

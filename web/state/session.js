@@ -334,8 +334,8 @@ export class Session extends EventTarget {
    */
   async #draw(figure, state, signal) {
     const code = this.#drawable;
-    const opened = [...(this.figures.get(figure)?.files.values() ?? [])];
-    const files = Object.fromEntries(opened.map(({ path, file }) => [path, async () => file]));
+    const opened = [...(this.figures.get(figure)?.files ?? [])];
+    const files = Object.fromEntries(opened.map(([path, file]) => [path, async () => file]));
     const view = await this.#ask(
       { op: "figure", figure, state, code, answers: code === null ? {} : this.#answers },
       { signal, files, instead: () => this.#draw(figure, state, signal) },
@@ -394,7 +394,7 @@ export class Session extends EventTarget {
   #close() {
     this.stop();
     for (const { files } of this.figures.values())
-      for (const { path } of files.values()) python.release(path);
+      for (const path of files.keys()) python.release(path);
     if (python.status.state !== "ready") return;
     for (const session of [this.#id, `${this.#id} old`])
       python.call({ op: "close", session }, { seconds: 5 }).catch(() => {});

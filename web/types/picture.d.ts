@@ -21,6 +21,9 @@ interface PictureMap {
   title: string;
   cells: Cell[][];
   wrong: number[][];
+  marked: number[][];
+  groups?: number[][];
+  texts?: string[][];
 }
 interface GraphNode {
   name: string;
@@ -30,7 +33,17 @@ interface GraphNode {
   marked: boolean;
 }
 interface Picture {
-  kind: "plot" | "maps" | "bars" | "table" | "tokens" | "graph" | "grid" | "nothing";
+  kind:
+    | "plot"
+    | "maps"
+    | "bars"
+    | "table"
+    | "tokens"
+    | "passage"
+    | "progress"
+    | "graph"
+    | "grid"
+    | "nothing";
   title: string;
   notes: string[];
   /** Whether the learner's values in it are the reference's. */
@@ -48,6 +61,10 @@ interface Picture {
   labels?: string[];
   values?: Cell[];
   pieces?: string[];
+  /** A passage's runs of letters, each after its kind. */
+  parts?: string[][];
+  share?: number;
+  unfinished?: boolean;
   weights?: Cell[] | null;
   marked?: number[];
   wrong?: number[];
@@ -61,7 +78,7 @@ interface Picture {
   across?: number;
 }
 interface OwnControl {
-  kind: "slider" | "choice" | "text" | "file";
+  kind: "slider" | "number" | "button" | "choice" | "text" | "file";
   key: string;
   label: string;
   value?: any;
@@ -73,4 +90,6 @@ interface OwnControl {
   longest?: number;
   accept?: string;
   megabytes?: number;
+  several?: boolean;
+  paste?: string;
 }

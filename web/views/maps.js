@@ -6,6 +6,7 @@ import { heatMap } from "../figures/heat-map.js";
 import { CHARACTER, labelsOf, written } from "./text.js";
 
 const [LARGEST_CELL, NUMBERED_CELL, LINE, GAP, LONGEST_LABEL] = [44, 32, 11, 10, 12];
+const GROUPS = 5;
 
 /** A space would be an empty label. @param {string} text */
 const shown = (text) =>
@@ -43,6 +44,23 @@ export function mapsView(picture, room, cursor) {
   const current = cursor ? Math.floor(cursor[0] / down) : -1;
   const box = (/** @type {number[]} */ [r, c]) =>
     `M${left + c * cellWidth} ${top + r * cellHeight}h${cellWidth}v${cellHeight}h${-cellWidth}z`;
+  /** Neighbours share one outline. @param {number[][]} places */
+  const outline = (places) => {
+    const isIn = new Set(places.map(String));
+    const sides = (/** @type {number[]} */ [r, c]) => [
+      [[r - 1, c], r, c, `h${cellWidth}`],
+      [[r + 1, c], r + 1, c, `h${cellWidth}`],
+      [[r, c - 1], r, c, `v${cellHeight}`],
+      [[r, c + 1], r, c + 1, `v${cellHeight}`],
+    ];
+    return places
+      .flatMap(sides)
+      .filter(([beyond]) => !isIn.has(String(beyond)))
+      .map(
+        ([, r, c, way]) => `M${left + Number(c) * cellWidth} ${top + Number(r) * cellHeight}${way}`,
+      )
+      .join("");
+  };
   const [xAt, yAt] = [
     (/** @type {number} */ c) => left + (c + 0.5) * cellWidth,
     (/** @type {number} */ r) => top + (r + 0.5) * cellHeight,
@@ -51,14 +69,18 @@ export function mapsView(picture, room, cursor) {
     at % Math.ceil(needs / pitch) === 0;
 
   /** @param {PictureMap} map */
-  const cellsOf = ({ cells, wrong }) => {
+  const cellsOf = ({ cells, wrong, marked, groups, texts }) => {
     const shifted = cells.map((line) =>
       line.map((v) => (typeof v === "number" ? Math.max(floor, Math.min(v, ceiling)) - blank : v)),
     );
     const numbered = Math.min(cellWidth, cellHeight) >= NUMBERED_CELL;
-    return svg`<g class=${numbered ? "pale" : ""}>${heatMap(shifted, { x: left, y: top, width, height }, reach)}</g>
-      ${numbered ? cells.map((line, r) => line.map((v, c) => svg`<text class="cell" x=${xAt(c)} y=${yAt(r)}>${format(v, 2)}</text>`)) : null}
-      <path class="wrong-cells" d=${wrong.map(box).join("")} />
+    const coloured = groups?.map((line, r) =>
+      line.map((group, c) => svg`<path class="group series-${group % GROUPS}" d=${box([r, c])} />`),
+    );
+    return svg`<g class=${numbered ? "pale" : ""}>${coloured ?? heatMap(shifted, { x: left, y: top, width, height }, reach)}</g>
+      <path class="marked-cells" d=${outline(marked)} />
+      ${numbered ? cells.map((line, r) => line.map((v, c) => svg`<text class="cell" x=${xAt(c)} y=${yAt(r)}>${texts?.[r][c] || format(v, 2)}</text>`)) : null}
+      <path class="wrong-cells" d=${outline(wrong)} />
       ${rows?.map((text, r) => (fits(r, cellHeight) ? svg`<text class="small end" x=${left - 4} y=${yAt(r)}>${shown(text)}</text>` : null))}
       ${columns?.map((text, c) => (fits(c, cellWidth, turned ? LINE : CHARACTER) ? svg`<text class="small ${turned ? "start" : ""}" transform="translate(${xAt(c)} ${top - (turned ? 4 : 8)}) rotate(${turned ? -90 : 0})">${shown(text)}</text>` : null))}`;
   };
@@ -82,9 +104,11 @@ export function mapsView(picture, room, cursor) {
   const wrong = maps.reduce((sum, map) => sum + map.wrong.length, 0);
   const about = [
     `${shapeText(shape)}, from ${written(low)} to ${written(high)}.`,
-    floor < blank
-      ? `Blank is ${written(blank)}, and orange stripes are below that.`
-      : `Blank is ${written(blank)}.`,
+    maps[0].groups
+      ? ""
+      : floor < blank
+        ? `Blank is ${written(blank)}, and orange stripes are below that.`
+        : `Blank is ${written(blank)}.`,
     wrong ? `Wrong cells, which are outlined: ${wrong}.` : "",
   ];
   return {
@@ -102,7 +126,7 @@ export function mapsView(picture, room, cursor) {
       return r >= 0 && r < down && c >= 0 && c < across ? [index * down + r, c] : null;
     },
     reading: cursor
-      ? `${place} ${isWrong ? "is wrong:" : "is"} ${written(maps[current].cells[row][column])}`
+      ? `${place} ${isWrong ? "is wrong:" : "is"} ${maps[current].texts?.[row][column] || written(maps[current].cells[row][column])}`
       : about.join(" "),
   };
 }

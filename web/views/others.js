@@ -1,4 +1,4 @@
-// The views that are mostly text: bars, a table, marked tokens, and a graph of nodes.
+// The views that are mostly text: bars, a table, marked tokens, a passage and a graph.
 import { html, svg } from "lit";
 import { format, range } from "../components/text.js";
 import { CHARACTER, labelsOf } from "./text.js";
@@ -71,7 +71,7 @@ export function tokensView(picture, _room, cursor) {
     const shade = Math.max(0, Math.min(Number(weights?.[index]) || 0, 1));
     const kind = `${markOf(picture, index)} ${index === at ? "pointed" : ""}`;
     return html`<span data-at=${index} class=${kind} .style=${`--shade:${shade * 45}%`}
-      >${text}</span
+      >${text.replaceAll("\n", "↵")}</span
     >`;
   };
   const facts = [
@@ -86,6 +86,31 @@ export function tokensView(picture, _room, cursor) {
     reading: cursor ? [`[${at}] “${pieces[at]}”`, ...facts].filter(Boolean).join(", ") : "",
   };
 }
+
+/** @type {import("./picture.js").Drawer} */
+export function passageView({ parts = [], title, unfinished }) {
+  const part = (/** @type {string[]} */ [kind, text]) =>
+    html`<span class=${kind}
+      >${kind === "marked" || kind === "wrong" ? text.replace("\n", "↵\n") : text}</span
+    >`;
+  return {
+    drawing: html`<p
+      class="passage"
+      dir="auto"
+      tabindex="0"
+      role="group"
+      aria-label=${title || "A text"}
+      aria-busy=${!!unfinished}
+    >
+      ${parts.map(part)}
+    </p>`,
+  };
+}
+
+/** @type {import("./picture.js").Drawer} */
+export const progressView = ({ share, title }) => ({
+  drawing: html`<progress aria-label=${title} value=${share ?? 0}></progress>`,
+});
 
 /** Columns run left to right, or downwards where that would not fit. @type {import("./picture.js").Drawer} */
 export function graphView({ nodes = [], edges = [], title }, room) {

@@ -6,7 +6,7 @@ import { rich } from "../components/text.js";
 import css from "../styles/picture.css";
 import { addStyles } from "../styles/sheet.js";
 import { mapsView } from "./maps.js";
-import { barsView, graphView, tableView, tokensView } from "./others.js";
+import { barsView, graphView, passageView, progressView, tableView, tokensView } from "./others.js";
 import { plotView } from "./plot.js";
 
 addStyles(css);
@@ -26,6 +26,8 @@ const DRAWERS = {
   bars: barsView,
   table: tableView,
   tokens: tokensView,
+  passage: passageView,
+  progress: progressView,
   graph: graphView,
 };
 

@@ -234,7 +234,7 @@ def _check_mistakes(exercise: Exercise, task: Task) -> None:
 
 def _check_imports(exercise: Exercise, wheels: list[Path]) -> None:
     """What happens to be installed here is not there in the browser."""
-    available = {"numpy", *HIDDEN, *map(module_name, exercise.imports)}
+    available = {"numpy", "tensor", *HIDDEN, *map(module_name, exercise.imports)}
     available |= sys.stdlib_module_names - DESKTOP_ONLY
     for wheel in wheels:
         with zipfile.ZipFile(wheel) as archive:

@@ -8,7 +8,7 @@ from typing import Any
 import forward
 from forward_lab.authoring.fields import NUMBER, check_fields, check_tolerance, choice, faults_in
 from forward_lab.authoring.figures import checked_names
-from forward_lab.authoring.files import read
+from forward_lab.authoring.files import files_under, read
 from forward_lab.authoring.questions import check_question
 
 MAX_TIME_LIMIT = 60
@@ -29,6 +29,7 @@ FIELDS: dict[str, type | tuple[type, ...]] = {
     "stability": bool,
     "start": bool,
     "packages": list,
+    "data_from": list,
     "network": dict,
     "parts": list,
     "questions": list,
@@ -83,7 +84,7 @@ def _settle_points(config: dict[str, Any]) -> None:
 
 def check_options(options: dict[str, Any]) -> None:
     """Of exercise.toml, or of one case."""
-    for option in ("packages", "defines", "in_place", "restored", "returns"):
+    for option in ("packages", "data_from", "defines", "in_place", "restored", "returns"):
         names = options.get(option) or []
         if not isinstance(names, list | tuple) or not all(
             isinstance(name, str) and name.strip() for name in names
@@ -105,6 +106,12 @@ def _check(config: dict[str, Any], folder: Path) -> None:
     if not 0 < config.get("time_limit", 1) <= MAX_TIME_LIMIT:
         raise ValueError(f"`time_limit` must be above 0 and at most {MAX_TIME_LIMIT} seconds")
     check_options(config)
+    for name in config.get("data_from", ()):
+        other = folder.resolve().parent / name
+        if other.name != name or not other.is_dir() or not files_under(other, "data"):
+            raise ValueError(
+                f"`data_from` names {name!r}, and no such folder beside it has a data/"
+            )
     usual = ["network"] if "network" in config else ["stages"] * (config["kind"] == "code")
     config["figures"] = checked_names(folder, config.get("figures"), usual)
     if "network" in config:

@@ -50,6 +50,7 @@ class Exercise:
     figures: dict[str, str] = field(default_factory=dict)  # each `figure.py`, by its name
     course: tuple[str, ...] = ()  # the ids that an `import` may name, in order
     imports: dict[str, "Exercise"] = field(default_factory=dict)  # indirect ones too
+    figure_imports: dict[str, "Exercise"] = field(default_factory=dict)  # later ones too
     for_teacher: bool = False  # publish it whole, for grading on the teacher's own computer
 
     @property
@@ -68,15 +69,24 @@ class Exercise:
     def data_files(self) -> dict[str, Path]:
         """By relative path. An imported solution that reads its own files brings them along."""
         files = files_under(self.folder, "data")
-        for other in self.imports.values():
-            reads = re.search(r"""["'](\./)?data\b""", other.solution)
-            for name, path in files_under(other.folder, "data").items() if reads else ():
-                if files.setdefault(name, path).read_bytes() != path.read_bytes():
+        for folder in self.lenders:
+            for name, path in files_under(folder, "data").items():
+                if name in files and files[name].read_bytes() != path.read_bytes():
                     raise ExerciseError(
-                        f"{files[name]}: {self.id} imports {other.id}, which has another {name}. "
-                        "Rename one."
+                        f"{files[name]}: {self.id} also gets the data of {folder.name}, which has "
+                        f"another {name}. Rename one."
                     )
+                files.setdefault(name, path)
         return files
+
+    @property
+    def lenders(self) -> list[Path]:
+        """The other folders whose data it has."""
+        named = [self.folder.resolve().parent / name for name in self.config.get("data_from", ())]
+        imported = [*self.imports.values(), *self.figure_imports.values()]
+        return named + [
+            e.folder for e in imported if re.search(r"""["'](\./)?data\b""", e.solution)
+        ]
 
     def program(self, private: bool = False) -> dict[str, Any]:
         """What the tutor needs, as plain data. Nothing is withheld from this one."""
@@ -85,6 +95,7 @@ class Exercise:
             "solution": "" if self.is_quiz else self.solution,
             "cases": self.cases,
             "figures": self.figures,
+            "figure_imports": {id: each.solution for id, each in self.figure_imports.items()},
             "course": list(self.course),
             "imports": {id: each.solution for id, each in self.imports.items()},
         }
@@ -187,16 +198,30 @@ def _entry_named(name: str, importer: Exercise) -> Entry | None:
     return None
 
 
+def _imported_by(exercise: Exercise, source: str, is_an_answer: bool) -> list[Exercise]:
+    names = set(filter(exercise.may_import, imported_names(source)))
+    names -= set() if is_an_answer else {"forward", "backward", "cases"}
+    entries = filter(None, (_entry_named(name, exercise) for name in sorted(names)))
+    return [_load_alone(entry, exercise.outline) for entry in entries]
+
+
+def _figure_imports(exercise: Exercise) -> dict[str, Exercise]:
+    """A figure may show where the course leads, so its imports need not come earlier."""
+    found: dict[str, Exercise] = {}
+    for other in (reached := _imported_by(exercise, exercise.figures.get(OWN, ""), False)):
+        if other.id not in found and not other.is_quiz:
+            found[other.id] = other
+            reached += _imported_by(other, other.solution, True)
+    return found
+
+
 def _add_imports(exercise: Exercise, found: dict[str, Exercise]) -> None:
     """The exercises that its files import, and those that their solutions import."""
     sources = {
         file: getattr(exercise, file) for file in ("solution", "starter", "cases", "private")
     }
-    for file, source in (sources | {"figure": exercise.figures.get(OWN, "")}).items():
-        names = set(filter(exercise.may_import, imported_names(source)))
-        names -= set() if file in ("solution", "starter") else {"forward", "backward", "cases"}
-        for entry in filter(None, (_entry_named(name, exercise) for name in sorted(names))):
-            other = _load_alone(entry, exercise.outline)
+    for file, source in sources.items():
+        for other in _imported_by(exercise, source, file in ("solution", "starter")):
             where = f"{exercise.folder / file}.py: it imports `{module_name(other.id)}`"
             if other.is_quiz:
                 raise ExerciseError(f"{where}, which is a quiz and has no code.")
@@ -210,7 +235,7 @@ def _add_imports(exercise: Exercise, found: dict[str, Exercise]) -> None:
                 )
             if other.id not in found:
                 found[other.id] = other
-                _add_imports(replace(other, starter="", cases="", private="", figures={}), found)
+                _add_imports(replace(other, starter="", cases="", private=""), found)
 
 
 def _in_course(exercise: Exercise, others: list[Exercise]) -> Exercise:
@@ -220,7 +245,7 @@ def _in_course(exercise: Exercise, others: list[Exercise]) -> Exercise:
 
 
 def with_imports(exercise: Exercise) -> Exercise:
-    exercise = replace(exercise, imports={})
+    exercise = replace(exercise, imports={}, figure_imports=_figure_imports(exercise))
     _add_imports(exercise, exercise.imports)
     return _in_course(exercise, [exercise])
 

@@ -11,6 +11,9 @@ from forward_lab.authoring.fields import choice
 from forward_lab.authoring.files import BUILT_IN, find, parse, read
 
 OWN = "own"  # the folder's `figure.py`
+MAX_DRAWS = 1000
+
+Draw = Callable[[str | None, dict[str, Any]], Any]
 
 
 @cache
@@ -26,7 +29,7 @@ def _lent() -> dict[str, Path]:
     return {
         name: path.parent
         for path in sorted(BUILT_IN.glob("*/figure.py"))
-        for name in tomllib.loads(read(path.parent, "exercise.toml"))["figures"]
+        for name in tomllib.loads(read(path.parent, "exercise.toml")).get("figures", ())
         if name not in general_figures()
     }
 
@@ -46,11 +49,19 @@ def figure_sources(folder: Path, listed: list[str], lesson: str) -> dict[str, st
     return sources
 
 
-def prove_figure(draw: Callable[[str | None, dict[str, Any]], Any], solution: str) -> None:
+def finished(draw: Draw, source: str | None, state: dict[str, Any]) -> Any:
+    """As the page does, it draws again while a view is unfinished."""
+    for _ in range(MAX_DRAWS):
+        if not (view := draw(source, state)).get("unfinished"):
+            return view
+    raise ValueError(f"it is still unfinished after being drawn {MAX_DRAWS:,} times")
+
+
+def prove_figure(draw: Draw, solution: str) -> None:
     """An author's figure draws a right answer too, and if it trains, it repeats its steps."""
 
     def drawn(source: str | None, **state: Any) -> Any:
-        view = draw(source, state | {"side": "yours" if source else "reference"})
+        view = finished(draw, source, state | {"side": "yours" if source else "reference"})
         if problem := view.get("problem"):
             who = "the solution as the learner's code" if source else "no learner's code"
             raise ValueError(f"with {who}, it says: {problem}")

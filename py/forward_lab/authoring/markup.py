@@ -2,6 +2,7 @@
 
 import base64
 import html
+import inspect
 import io
 import json
 import keyword
@@ -10,6 +11,7 @@ import re
 import tokenize
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
@@ -26,6 +28,7 @@ from forward_lab.authoring.formulas import Typesetter
 MAX_IMAGE = 500_000
 FIGURE = "figure:"
 PYTHON = ("python", "py", "python3")
+OUR_FILES = ("forward.py", "backward.py", "tensor.py")
 TOKEN_CLASSES = {tokenize.COMMENT: "comment", tokenize.NUMBER: "number", tokenize.STRING: "string"}
 PAGES = ("", "index.html", "playground.html", "embed.html", "class.html", "LICENSES.txt")
 TYPES = mimetypes.MimeTypes()  # without the system's table, which differs between computers
@@ -76,9 +79,12 @@ def _formula(_renderer: Any, tokens: Sequence[Token], index: int, _: Any, page: 
 
 
 def _fence(renderer: Any, tokens: Sequence[Token], index: int, options: Any, page: "Markup") -> str:
-    language, code = tokens[index].info.lower().partition(" ")[0], tokens[index].content
+    info, code = tokens[index].info.lower(), tokens[index].content
+    language = info.partition(" ")[0]
     if language == "math":
         return _formula(renderer, tokens, index, options, page)
+    if language in PYTHON and not code and (file := info.partition(" ")[2]) in OUR_FILES:
+        return code_block(inspect.getsource(import_module(file.removesuffix(".py"))))
     if language in PYTHON:
         return code_block(code, page.can_run(code))
     return f"<pre><code>{html.escape(code)}</code></pre>"

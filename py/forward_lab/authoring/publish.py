@@ -14,7 +14,7 @@ from forward_lab.authoring.addresses import Files, add_data, short_hash
 from forward_lab.authoring.check import blamed_on, check_exercise
 from forward_lab.authoring.exercise import Exercise
 from forward_lab.authoring.fields import faults_in
-from forward_lab.authoring.figures import OWN, general_figures, prove_figure
+from forward_lab.authoring.figures import OWN, finished, general_figures, prove_figure
 from forward_lab.authoring.files import ExerciseError, composed, read_optional
 from forward_lab.authoring.identity import identity
 from forward_lab.authoring.idle import idle_cases
@@ -55,7 +55,7 @@ def _opening(name: str, task: Task, solution: str | None) -> dict[str, Any]:
             figure(task, None, {"advance": "step"})
         if solution:
             prove_figure(partial(figure, task), solution)
-        return json.loads(json_bytes(figure(task, None, {})))
+        return json.loads(json_bytes(finished(partial(figure, task), None, {})))
 
 
 def _openings(exercise: Exercise, task: Task, names: list[str]) -> dict[str, Any]:
@@ -211,6 +211,7 @@ def notices(exercises: list[Exercise]) -> bytes:
     rule = "=" * 79
     used = (each for exercise in exercises for each in (exercise, *exercise.imports.values()))
     folders = {each.folder.resolve(): each.id for each in used}
+    folders |= {lender.resolve(): lender.name for each in exercises for lender in each.lenders}
     if exercises[0].outline.entries:
         folders.setdefault(exercises[0].outline.folder.resolve(), course_title(exercises))
     return "".join(

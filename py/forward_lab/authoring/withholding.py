@@ -180,9 +180,10 @@ def public_program(exercise: Exercise) -> dict[str, Any]:
             if not is_built_in(exercise.folder):  # those solutions are public in any case
                 check_for_leaks(exercise, real, statements)
             program["solution"] = _refusal(exercise)
-    shipped = "\n".join(
-        [program["solution"], program["cases"], exercise.starter, *exercise.figures.values()]
-    )
+    shipped = "\n".join([program["solution"], program["cases"], exercise.starter])
+    for id, each in exercise.figure_imports.items():
+        if each.is_withheld or (id == exercise.id and exercise.is_withheld):
+            program["figure_imports"][id] = ""
     program["imports"] = {
         each.id: _refusal(each) if each.is_withheld else each.solution
         for each in _reached(exercise, shipped, lambda each: not each.is_withheld)

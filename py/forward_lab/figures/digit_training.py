@@ -44,7 +44,6 @@ class DigitTraining(DenseTraining):
         super().__init__(task, source, state)
         self.digits = self.fixed["digits"] = one_of(state, "digits", list(EPOCHS))
         self.batch = min(one_of(state, "batch", BATCH_SIZES), self.digits)
-        self.seconds = 0.1 * (self.digits > CALL)  # else an epoch is a slice, to be watched
         self.length = self.digits * EPOCHS[self.digits]
         self.X, self.labels = _examples(task, "training", min(self.digits, MEASURED))
 
@@ -60,6 +59,9 @@ class DigitTraining(DenseTraining):
             "batch_size": self.batch,
             "order": np.searchsorted(rows, part),
         }
+
+    def seconds(self, run: Run) -> float:
+        return 0.1 * (self.digits > CALL)  # else an epoch is a slice, to be watched
 
     def first_steps(self, parameters: Parameters, steps: int) -> dict[str, Any]:
         return self._arguments(parameters, 0, steps)

@@ -1,5 +1,6 @@
 """Runs an exercise's own `figure.py`, on the reference's code and the learner's."""
 
+import errno
 import inspect
 from collections.abc import Callable
 from functools import lru_cache, partial
@@ -9,21 +10,44 @@ from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 from forward_lab.figures import theirs
+from forward_lab.tutor.grading.case import Array, Case
 from forward_lab.tutor.grading.task import NotRecordedError, Task
-from forward_lab.tutor.running.learner import Learner, learner_frames
+from forward_lab.tutor.running.learner import Learner, Outcome, learner_frames
+from forward_lab.tutor.tracing.trace import Trace
 from forward_lab.tutor.values import NoPictureError, copy_of
-from forward_lab.tutor.views.controls import Control
+from forward_lab.tutor.views.controls import Button, Control
 from forward_lab.tutor.views.numbers import View, view
 from forward_lab.tutor.words import say
 
+TRAININGS_KEYS = ("rate", "seed", "side", "run", "advance", "batch", "length", "download")
+
 
 class About(NamedTuple):
-    """The `exercise` that `draw` may ask for, so that one figure can serve several."""
+    """The `exercise` that a figure may ask for."""
 
-    function: str
-    functions: list[str]
-    cases: ModuleType
-    example: Callable[[], dict[str, Any]]  # the first one's arguments, afresh
+    task: Task
+    source: str | None  # the learner's code
+
+    @property
+    def function(self) -> str:
+        return self.task.config.get("function", "")
+
+    @property
+    def functions(self) -> list[str]:
+        return self.task.required_names()
+
+    @property
+    def cases(self) -> ModuleType:
+        return self.task.hooks
+
+    def example(self) -> dict[str, Any]:
+        return copy_of(self.task.cases[0].args)
+
+    def formed(self, function: str, **args: Any) -> list[Array]:
+        """Every array that the learner's own lines make in that call, in order."""
+        case = Case("figure", args, function)
+        events = Trace(self.task, self.source, case).events if self.source else []
+        return [each.value for each in events if each.value is not None and each.value.ndim]
 
 
 class Reference:
@@ -42,6 +66,10 @@ class Yours:
 
     def __init__(self, learner: Learner) -> None:
         self._learner = learner
+
+    def __call__(self, action: Callable[[], Any]) -> Outcome:
+        """Runs whatever may call their code."""
+        return self._learner.attempt(action)
 
     def __getattr__(self, name: str) -> Any:
         if (found := vars(self._learner.module).get(name)) is None:
@@ -65,7 +93,16 @@ def _called(function: Callable[..., Any], /, *args: Any, **options: Any) -> Any:
 
 @lru_cache(maxsize=8)
 def _loaded(task: Task, name: str) -> tuple[ModuleType, Reference]:
-    return task.imports.authors_module("figure", task.figures[name]), Reference(task)
+    if not all(task.figure_imports.values()):
+        raise NotRecordedError("the figure imports a solution that is withheld")
+    imports = task.imports.in_any_order(task.figure_imports, {})
+    return imports.authors_module("figure", task.figures[name]), Reference(task)
+
+
+@lru_cache(maxsize=64)
+def parameters_of(function: Callable[..., Any]) -> dict[str, bool]:
+    """Each with whether it is required."""
+    return {n: p.default is p.empty for n, p in inspect.signature(function).parameters.items()}
 
 
 @lru_cache(maxsize=4)
@@ -87,12 +124,20 @@ def as_view(part: Any) -> View:
     return part
 
 
+def _is_unfinished(shown: View) -> bool:
+    return bool(shown.get("unfinished")) or any(map(_is_unfinished, shown.get("views", ())))
+
+
 def _reason(error: BaseException, with_theirs: bool) -> str:
     """It is the learner's fault only if their code raised it."""
     if isinstance(error, NoPictureError):
         return str(error)
     if learner_frames(error):
         return theirs.why_it_stopped(error)
+    if isinstance(error, MemoryError):
+        return say("There is not enough memory here for this. Your work is safe.")
+    if isinstance(error, OSError) and error.errno == errno.EIO:
+        return say("The file can no longer be read. It may have been moved, so open it again.")
     if isinstance(error, UnicodeDecodeError):
         return say("This file is not UTF-8 text. Save it as that, and open it again.")
     sentence = "This figure could not be drawn. Its figure.py, line {line}, raises {error}"
@@ -109,31 +154,41 @@ class OwnFigure:
 
     def __init__(self, name: str, task: Task, source: str | None, state: dict[str, Any]) -> None:
         self.task, (self.module, self.reference) = task, _loaded(task, name)
-        self.yours = _yours(task, source) if source else None
+        self.source, self.yours = source, _yours(task, source) if source else None
         self.settings: dict[str, Any] = {}
-        self.controls = []
+        self.controls, self.kept = [], {}
         for key, control in getattr(self.module, "CONTROLS", {}).items():
+            if key in TRAININGS_KEYS and hasattr(self.module, "STEPS"):
+                raise TypeError(f"a control cannot be called {key!r}, which training uses")
+            if callable(control):  # of the settings before it
+                control = control(*(self.settings[name] for name in parameters_of(control)))
+            if control is None:
+                self.settings[key] = None
+                continue
             if not isinstance(control, Control):
-                raise TypeError(f"the control {key!r} must be a Slider, Choice, Text or File")
+                raise TypeError(f"the control {key!r} must be one of those in `views`")
             self.settings[key], shown = control.read(state.get(key))
             self.controls.append({"key": key, "label": control.label, **shown})
+            if isinstance(control, Button):
+                self.kept[key] = self.settings[key]
 
     def call(self, name: str, yours: Yours | None, **more: Any) -> Any:
         """The function of that name is given whatever its parameters name."""
-        task, function = self.task, getattr(self.module, name)
-        names = task.config.get("function", ""), task.required_names()
-        about = About(*names, task.hooks, lambda: copy_of(task.cases[0].args))
+        function, about = (
+            getattr(self.module, name),
+            About(self.task, self.source if yours else None),
+        )
         known = {"reference": self.reference, "yours": yours, "exercise": about}
         known |= {"code": yours or self.reference, **self.settings, **more}
-        wanted = inspect.signature(function).parameters
-        if unknown := [n for n, p in wanted.items() if n not in known and p.default is p.empty]:
+        wanted = parameters_of(function)
+        if unknown := [n for n, is_required in wanted.items() if is_required and n not in known]:
             raise TypeError(
                 f"`{name}` asks for `{unknown[0]}`, and can have only {', '.join(known)}. "
                 "Others come from `CONTROLS`, and with `STEPS` from training"
             )
         action = partial(function, **{each: known[each] for each in wanted if each in known})
         try:
-            value, error = yours._learner.attempt(action) if yours else (action(), None)
+            value, error = yours(action) if yours else (action(), None)
         except Exception as raised:
             error = raised
         if isinstance(error, NotRecordedError):
@@ -153,8 +208,10 @@ class OwnFigure:
                 problem = str(error)
         parts = list(drawn) if isinstance(drawn, list | tuple) else [drawn]
         caption = parts.pop() if parts and isinstance(parts[-1], str) else ""
-        shown = {"views": list(map(as_view, parts)), "caption": caption, "controls": self.controls}
-        return shown | {"problem": problem, "element": "own"}
+        views = list(map(as_view, parts))
+        shown = {"views": views, "caption": caption, "controls": self.controls}
+        more = {"kept": self.kept, "unfinished": any(map(_is_unfinished, views))}
+        return shown | more | {"problem": problem, "element": "own"}
 
 
 def draw(name: str, task: Task, source: str | None, state: dict[str, Any]) -> dict[str, Any]:

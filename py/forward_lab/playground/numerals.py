@@ -11,8 +11,8 @@ import numpy as np
 
 from forward_lab.playground.questions import answer_to
 from forward_lab.playground.state import Json
-from forward_lab.playground.weights.results import quoted
 from forward_lab.tutor.grading.case import Array
+from forward_lab.weight_files import quoted
 
 LOOK_AHEAD = 60  # cells of a column, to tell the decimal mark
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "?"}

@@ -17,8 +17,9 @@ from forward_lab.playground.editing import Draft
 from forward_lab.playground.questions import NeedsAnswerError
 from forward_lab.playground.state import Json, packed, unpacked
 from forward_lab.playground.weights import MAX_LAYERS, Question, Weights, read_weights
-from forward_lab.playground.weights.results import CONVENTIONS, quoted
+from forward_lab.playground.weights.results import CONVENTIONS
 from forward_lab.tutor.grading.network import Network
+from forward_lab.weight_files import quoted
 
 
 @lru_cache(maxsize=1)

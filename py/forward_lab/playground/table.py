@@ -22,9 +22,9 @@ from forward_lab.playground.table_rows import (
     header_and_body,
     without_summaries,
 )
-from forward_lab.playground.weights.results import quoted
 from forward_lab.spreadsheet import WHICH_SPELLING, rows_of
 from forward_lab.tutor.grading.case import Array
+from forward_lab.weight_files import quoted
 
 MAX_BYTES, MAX_ROWS, MAX_CELLS = 128 * 2**20, 250_000, 8_000_000
 MAX_CLASSES, LIKELY_CLASSES = 100, 20

@@ -9,8 +9,8 @@ import numpy as np
 from forward_lab.playground.numerals import Column, is_missing, is_number
 from forward_lab.playground.questions import answer_to
 from forward_lab.playground.state import Json
-from forward_lab.playground.weights.results import quoted
 from forward_lab.tutor.grading.case import Array
+from forward_lab.weight_files import quoted
 
 Record = tuple[int, list[str]]  # a row's number in the spreadsheet, and its cells
 

@@ -1,7 +1,9 @@
 // An exercise's own `figure.py` that trains.
 import { html } from "lit";
+import { saveFile } from "../../components/files.js";
 import { define } from "../../components/part.js";
 import { rich } from "../../components/text.js";
+import { fromBase64 } from "../../state/base64.js";
 import { ownControls, ownViews } from "../own-parts.js";
 import { TrainingFigure } from "../training/training-figure.js";
 
@@ -10,9 +12,26 @@ class OwnTraining extends TrainingFigure {
   facts(run) {
     /** @type {OwnControl[]} */
     const controls = this.model.view.controls;
-    const set = controls.filter(({ key }) => key in run.settings);
+    const set = controls.filter(({ key, kind }) => key in run.settings && kind !== "file");
     const told = set.map(({ key, label }) => `${label}: ${String(run.settings[key]).slice(0, 20)}`);
     return [...super.facts(run), ...told];
+  }
+
+  async #download() {
+    const { model, trainer } = this;
+    if (!trainer.run) return;
+    try {
+      const { file, problem } = await model.compute({
+        ...model.state,
+        run: trainer.run,
+        download: true,
+      });
+      if (!file) throw new Error(problem);
+      saveFile("model.npz", new Blob([fromBase64(file)]));
+    } catch (error) {
+      model.failure = /** @type {Error} */ (error).message;
+      model.changed();
+    }
   }
 
   render() {
@@ -20,7 +39,10 @@ class OwnTraining extends TrainingFigure {
     const { run, outdated } = this.trainer;
     const [done, all] = [run?.position, run?.length].map((count) => count?.toLocaleString("en"));
     const progress = run && !outdated ? `Step ${done} of ${all}.` : null;
-    return html`${this.buttons()}${ownViews(this)}${ownControls(this)}${this.settings()}
+    const download = html`<div>
+      <button aria-disabled=${!run} @click=${this.#download}>Download the model</button>
+    </div>`;
+    return html`${this.buttons()}${ownControls(this)}${ownViews(this)}${this.settings(download)}
     ${this.report(null, html`${progress} ${problem} ${rich(caption)}`)}`;
   }
 }

@@ -8,7 +8,7 @@ import { ownControls, ownViews } from "../own-parts.js";
 class OwnFigure extends Figure {
   render() {
     const { caption, problem } = this.model.view;
-    return html`${ownViews(this)}${ownControls(this)}
+    return html`${ownControls(this)}${ownViews(this)}
     ${caption || problem || this.behind ? this.caption(rich(caption)) : null}`;
   }
 }

@@ -178,6 +178,8 @@ export class Trainer {
     this.problem = !run && view.problem ? `Training stopped. ${view.problem}` : null;
     if (run) {
       this.kept.advance(run, carriesOn);
+      const paths = Object.values(run.settings).flat();
+      this.kept.files = new Map([...model.files].filter(([path]) => paths.includes(path)));
       this.kept.adjust(adjustable({ ...view, ...model.state }));
       Object.assign(model, { view, failure: "" });
       if (model.waiting) model.refresh(); // that request has the weights from before this slice
@@ -211,16 +213,17 @@ export class Trainer {
   }
 
   /** @param {import("./kept-runs.js").Kept} earlier */
-  restore({ run, settings = {} }) {
+  restore(earlier) {
     this.#driver.stop();
-    this.kept.advance(run, false);
-    this.kept.settings = settings;
+    this.kept.advance(earlier.run, false);
+    this.kept.take(earlier);
     this.problem = null;
     this.#showSettings();
     this.pause();
   }
 
   #showSettings(unlessSet = {}) {
+    for (const [path, file] of this.kept.files) this.#model.files.set(path, file);
     if (this.run) this.#model.set({ ...this.run.settings, ...this.kept.settings, ...unlessSet });
   }
 

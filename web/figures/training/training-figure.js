@@ -11,9 +11,9 @@ import { keptIn } from "./kept-runs.js";
 import "./styles.js";
 import { Trainer } from "./trainer.js";
 
-const RATES = [0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1, 2, 3, 5, 10, 30, 100];
+const RATES = [0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1, 2, 3, 5, 10, 30, 100];
 const SET_ASIDE =
-  "The last network was trained with other settings, or on a file. Set them as they were to go on with it, or press Train again for a new one.";
+  "The last network was trained with other settings. Set them as they were to go on with it, or press Train again for a new one.";
 const OUTDATED = "Your earlier code trained this network. Press Train again to try the new code.";
 
 /**

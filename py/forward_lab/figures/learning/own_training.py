@@ -1,6 +1,7 @@
 """The training that an exercise's own `figure.py` describes, for any named arrays."""
 
-import inspect
+import base64
+import io
 import zlib
 from functools import lru_cache
 from pathlib import Path
@@ -9,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from forward_lab.figures.learning.training import Run, Training
-from forward_lab.training.first_steps import Named, moved
+from forward_lab.figures.own import parameters_of
+from forward_lab.training.first_steps import Named, moved, named
 from forward_lab.training.loop import stretched
 from forward_lab.tutor.values import count_numbers
 
@@ -21,20 +23,28 @@ def _checksum(file: Path) -> int:
     return zlib.crc32(file.read_bytes())
 
 
+def _paths(setting: Any) -> list[Path]:
+    listed = setting if isinstance(setting, list) else [setting]
+    return [each for each in listed if isinstance(each, Path)]
+
+
 class OwnTraining(Training):
     points = 16
 
     def __init__(self, figure: Any, source: str | None, state: dict[str, Any]) -> None:
         self.figure, module = figure, figure.module
         self.default_rate, self.length = getattr(module, "RATE", 0.1), module.STEPS
+        self.stride = getattr(module, "EVERY", 1)
         super().__init__(figure.task, source, state)
         figure.yours = figure.yours if self.source else None
         # A run goes on only with the controls that its steps depend on as they were.
-        used = {n for f in (module.start, module.step) for n in inspect.signature(f).parameters}
+        used = {n for f in (module.start, module.step) for n in parameters_of(f)}
         shaping = {name: value for name, value in figure.settings.items() if name in used}
-        files = {n: _checksum(value) for n, value in shaping.items() if isinstance(value, Path)}
+        files = {
+            n: list(map(_checksum, paths)) for n, each in shaping.items() if (paths := _paths(each))
+        }
         self.fixed["shapedBy"] = zlib.crc32(ascii(shaping | files).encode())
-        self.fixed |= {name: value for name, value in shaping.items() if name not in files}
+        self.fixed |= shaping | {name: list(map(str, _paths(shaping[name]))) for name in files}
 
     @property
     def _origin(self) -> list[Any]:
@@ -42,14 +52,10 @@ class OwnTraining(Training):
 
     def start(self) -> Any:
         random = np.random.default_rng(self.seed)
-        arrays = self.figure.call("start", self.figure.yours, random=random)
-        self.seconds = stretched(SLICE, count_numbers(arrays))
-        return arrays
+        return self.figure.call("start", self.figure.yours, random=random)
 
-    def _received(self) -> Run | None:
-        run = super()._received()
-        self.seconds = stretched(SLICE, count_numbers(run.arrays) if run else 0)
-        return run
+    def seconds(self, run: Run) -> float:
+        return stretched(SLICE, count_numbers([run.arrays, run.memory]))
 
     def _step(self, run: Run, yours: Any) -> None:
         run.position += 1
@@ -76,6 +82,9 @@ class OwnTraining(Training):
         return moved(self.start(), run.arrays)
 
     def picture(self, run: Run | None) -> dict[str, Any]:
+        if run and self.state.get("download"):
+            np.savez(file := io.BytesIO(), allow_pickle=False, **named(run.arrays))
+            return {"file": base64.b64encode(file.getvalue()).decode()}
         is_set_aside = bool(run and run.origin[1:] != self._origin[1:])
         shown = run if run and not is_set_aside else Run(None, [])
         view = self.figure.picture(arrays=shown.arrays, curves=shown.curves)

@@ -41,9 +41,8 @@ class Training(ABC):
 
     default_rate: float
     length: int  # the position at which a run ends
-    seconds = 0.0  # of a slice, which has one step at least
     batch: int | None = None  # the examples in one step
-    points = 64  # as in `Loop`
+    stride, points = 1, 64  # as in `Loop`
 
     def __init__(self, task: Task, source: str | None, state: dict[str, Any]) -> None:
         self.task, self.state, self.has_code = task, state, bool(source)
@@ -73,6 +72,10 @@ class Training(ABC):
     @abstractmethod
     def picture(self, run: Run | None) -> dict[str, Any]: ...
 
+    def seconds(self, run: Run) -> float:
+        """Of a slice, which has one step at least."""
+        return 0
+
     def signs(self, run: Run, diverged: bool) -> Signs:
         losses, held_out = run.curves["loss"], run.curves.get(HELD_OUT, ())
         fault = partial(wrong_step, self.move, self.batch) if self.source else None
@@ -98,7 +101,7 @@ class Training(ABC):
 
     def _advance(self, run: Run) -> bool:
         """Gives whether it has diverged."""
-        loop = Loop(run.steps, points=self.points)
+        loop = Loop(run.steps, stride=self.stride, points=self.points)
 
         def measure() -> None:
             if run.curves.get("at", [None])[-1] != run.position:
@@ -114,7 +117,7 @@ class Training(ABC):
                 run.steps += 1
                 yield
 
-        loop.run(steps(), measure, 0 if self.one_step else self.seconds)
+        loop.run(steps(), measure, 0 if self.one_step else self.seconds(run))
         if self.one_step or run.position >= self.length:
             with suppress(DivergedError):
                 measure()

@@ -4,7 +4,8 @@ from forward_lab.playground.weights.assemble import assemble
 from forward_lab.playground.weights.formats import read_contents
 from forward_lab.playground.weights.limits import MAX_FILE_BYTES, MAX_LAYERS, MAX_PARAMETERS
 from forward_lab.playground.weights.questions import Question, UnansweredError
-from forward_lab.playground.weights.results import Weights, WeightsError
+from forward_lab.playground.weights.results import Weights
+from forward_lab.weight_files import WeightsError
 
 __all__ = [
     "MAX_FILE_BYTES",

@@ -8,15 +8,8 @@ from forward_lab.playground.weights.names import parse
 from forward_lab.playground.weights.pairing import pairings
 from forward_lab.playground.weights.questions import Answers
 from forward_lab.playground.weights.readings import settle
-from forward_lab.playground.weights.results import (
-    CONVENTIONS,
-    Array,
-    Contents,
-    Convention,
-    Weights,
-    WeightsError,
-    quoted,
-)
+from forward_lab.playground.weights.results import CONVENTIONS, Array, Contents, Convention, Weights
+from forward_lab.weight_files import WeightsError, quoted
 
 
 def _stated_convention(text: str | None) -> Convention | None:

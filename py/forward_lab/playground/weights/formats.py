@@ -5,8 +5,9 @@ import re
 from forward_lab.playground.weights.json_file import read_json
 from forward_lab.playground.weights.limits import check_file_size
 from forward_lab.playground.weights.npz_file import read_npz
-from forward_lab.playground.weights.results import Contents, WeightsError
+from forward_lab.playground.weights.results import Contents
 from forward_lab.playground.weights.safetensors_file import read_safetensors
+from forward_lab.weight_files import WeightsError
 
 FROM_PYTORCH = 'safetensors.torch.save_file(model.state_dict(), "model.safetensors")'
 FROM_SCIKIT_LEARN = 'np.savez("model.npz", *model.coefs_, *model.intercepts_)'

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from forward_lab.playground.weights.limits import MAX_ARRAYS, check_layers, check_parameters
-from forward_lab.playground.weights.results import Array, Contents, WeightsError, damaged, quoted
+from forward_lab.playground.weights.results import Array, Contents
 from forward_lab.playground.weights.screening import screen
+from forward_lab.weight_files import WeightsError, damaged, quoted
 
 FORMAT, VERSION = "forward-lab-network", 1
 LAYER_FIELDS = ("weights", "bias", "activation")

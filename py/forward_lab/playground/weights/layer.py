@@ -4,8 +4,9 @@ import math
 from typing import NamedTuple
 
 from forward_lab.playground.weights.names import Name
-from forward_lab.playground.weights.results import Convention, Shape, quoted
+from forward_lab.playground.weights.results import Convention, Shape
 from forward_lab.playground.weights.screening import is_vector
+from forward_lab.weight_files import quoted
 
 
 class Stored(NamedTuple):

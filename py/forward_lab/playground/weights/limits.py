@@ -1,6 +1,6 @@
 """How much a file may hold. A browser tab has to keep all of it, several times over."""
 
-from forward_lab.playground.weights.results import WeightsError
+from forward_lab.weight_files import WeightsError
 
 MAX_FILE_BYTES = 128 * 2**20
 MAX_PARAMETERS = 12_000_000

@@ -11,15 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from forward_lab.playground.weights.limits import check_arrays
-from forward_lab.playground.weights.results import (
-    Array,
-    Contents,
-    Shape,
-    WeightsError,
-    damaged,
-    quoted,
-)
+from forward_lab.playground.weights.results import Array, Contents, Shape
 from forward_lab.playground.weights.screening import screen
+from forward_lab.weight_files import WeightsError, damaged, quoted
 
 STATEMENTS = ("convention", "activations", "features")
 MAX_HEADER_BYTES = 4096

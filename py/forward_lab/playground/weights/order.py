@@ -3,7 +3,8 @@
 from forward_lab.playground.weights.layer import Layer
 from forward_lab.playground.weights.names import precedes, words_mislead
 from forward_lab.playground.weights.questions import Answers, Question, choose
-from forward_lab.playground.weights.results import Convention, WeightsError
+from forward_lab.playground.weights.results import Convention
+from forward_lab.weight_files import WeightsError
 
 # Orders grow as a factorial, so the search gives up after looking at this many layers.
 MAX_LOOKS = 500_000

@@ -1,7 +1,8 @@
 """What names and the shapes of biases suggest about rows or columns."""
 
 from forward_lab.playground.weights.layer import Layer
-from forward_lab.playground.weights.results import Convention, WeightsError
+from forward_lab.playground.weights.results import Convention
+from forward_lab.weight_files import WeightsError
 
 
 def named_convention(layers: tuple[Layer, ...]) -> Convention | None:

@@ -6,8 +6,8 @@ from itertools import combinations, permutations
 
 from forward_lab.playground.weights.layer import Layer, Stored
 from forward_lab.playground.weights.names import PLACES, Stem, natural
-from forward_lab.playground.weights.results import WeightsError
 from forward_lab.playground.weights.screening import is_vector
+from forward_lab.weight_files import WeightsError
 
 Pairing = tuple[Layer, ...]
 Owners = Sequence[int]  # for each bias, the index of its matrix

@@ -9,7 +9,8 @@ from forward_lab.playground.weights.order import Chain
 from forward_lab.playground.weights.orientation import named_convention, suggested_conventions
 from forward_lab.playground.weights.pairing import Pairing
 from forward_lab.playground.weights.questions import Answers, Question, choose
-from forward_lab.playground.weights.results import CONVENTIONS, Convention, WeightsError
+from forward_lab.playground.weights.results import CONVENTIONS, Convention
+from forward_lab.weight_files import WeightsError
 
 LAYOUTS = {"rows": "(inputs, units), as in X @ W", "columns": "(units, inputs), as in W @ X"}
 MAX_LISTED = 8

@@ -5,7 +5,8 @@ import re
 
 from forward_lab.playground.weights import limits
 from forward_lab.playground.weights.names import Name, parse
-from forward_lab.playground.weights.results import Shape, WeightsError, quoted
+from forward_lab.playground.weights.results import Shape
+from forward_lab.weight_files import WeightsError, quoted
 
 NOT_DENSE = {
     "a recurrent layer": r"(weight|bias)_(ih|hh)_l[0-9]|weight_hh|^w_?hh$|recurrent_kernel",

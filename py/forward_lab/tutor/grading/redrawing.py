@@ -9,7 +9,7 @@ import numpy as np
 
 from forward_lab.tutor.grading.case import Array, Case, Numbers
 from forward_lab.tutor.grading.task import Task
-from forward_lab.tutor.values import as_arrays, map_leaves
+from forward_lab.tutor.values import as_arrays, as_lists, map_leaves
 
 DISTURBANCE = 0.15
 
@@ -67,7 +67,7 @@ def redrawn(task: Task, case: Case, seed: int = 0) -> Case | None:
     numbers = Numbers(seed)
     args = task.hooks.probe(case, numbers) if hasattr(task.hooks, "probe") else None
     if args is not None:
-        return accepted(task, replace(case, args=as_arrays(args), lists=False))
+        return accepted(task, replace(case, args=(as_lists if case.lists else as_arrays)(args)))
     probe = with_arrays(case, lambda array: _disturbed(array, numbers))
     if callable(case.function):  # a driver's plain numbers are its inputs
         probe = replace(probe, args=map_leaves(probe.args, lambda leaf: _nudged(leaf, numbers)))

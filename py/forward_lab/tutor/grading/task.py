@@ -39,6 +39,7 @@ class Task:
         self.solution = self.imports.authors_module("solution", solution)
         self.cases_source = cases
         self.figures: dict[str, str] = {}  # the source of each `figure.py`, by the figure's name
+        self.figure_imports: dict[str, str] = {}  # solutions by id, or "" where one is withheld
         self.hooks = self.imports.authors_module("cases", cases)
         self.examples = self.cases_in(self.hooks, "EXAMPLES")
         self.cases = self.examples + self.cases_in(self.hooks, "TESTS")
@@ -208,6 +209,7 @@ def compile_task(program: dict[str, Any]) -> Task:
         else:
             task = Task(config, program["solution"], program["cases"], imports)
         task.figures = program.get("figures", {})
+        task.figure_imports = program.get("figure_imports", {})
         if "private" in program:
             private = import_module("forward_lab.tutor.grading.private")
             private.add_private_cases(task, **program["private"])

@@ -52,7 +52,8 @@ class Imports:
         solutions: Mapping[str, str] | None = None,
         answers: Mapping[str, str] | None = None,
     ) -> None:
-        self._own, self._solutions, self._answers = own, solutions or {}, answers or {}
+        self._own, self._solutions, self.answers = own, solutions or {}, answers or {}
+        self.compiled: dict[str, CodeType] = {}  # answers that keep a file name of their own
         self._ids = {module_name(id): id for id in course}
         self._earlier = course[: course.index(own)] if own in course else course
 
@@ -70,15 +71,22 @@ class Imports:
         """For running the solution as if it were a learner's code."""
         return Imports(self._own, list(self._ids.values()), self._solutions)
 
+    def in_any_order(self, solutions: Mapping[str, str], answers: Mapping[str, str]) -> "Imports":
+        """For a figure, which may use later exercises too."""
+        course = [*self._ids.values(), *solutions]
+        return Imports("", course, {**self._solutions, **solutions}, answers)
+
     def code(self, name: str) -> CodeType:
         """What a learner gets: their own passing answer, or else the solution."""
         id = self._earlier_id(name)
-        source = self._answers[id] if id in self._answers else self._solution(id)
+        if id in self.compiled:
+            return self.compiled[id]
+        source = self.answers[id] if id in self.answers else self._solution(id)
         return _compiled(source, f"{IMPORTED}{name}>")
 
     def origin(self, name: str) -> dict[str, str]:
         id = self._ids[name]
-        return {"id": id, "module": name, "source": "answer" if id in self._answers else "solution"}
+        return {"id": id, "module": name, "source": "answer" if id in self.answers else "solution"}
 
     def authors_module(self, name: str, source: str) -> ModuleType:
         """Runs an author's file. Whenever it imports an exercise, it gets the solution."""

@@ -35,6 +35,11 @@ class Learner:
         imports = self._isolation.imports
         return [imports.origin(name) for name in self._isolation.modules if name in imports]
 
+    @property
+    def modules(self) -> dict[str, ModuleType]:
+        """Its own and those exercises', by name."""
+        return self._isolation.modules
+
     def offer(self, imports: Imports) -> None:
         """For the imports that it has yet to make."""
         self._isolation.imports = imports

@@ -4,19 +4,21 @@ A view is plain data, which `web/views/` draws. A learner's own pictures are the
 """
 
 from forward_lab.tutor.values import NoPictureError, shaped
-from forward_lab.tutor.views.controls import Choice, File, Slider, Text
+from forward_lab.tutor.views.controls import Button, Choice, File, Number, Slider, Text
 from forward_lab.tutor.views.maps import heat_map
 from forward_lab.tutor.views.numbers import agree
-from forward_lab.tutor.views.others import Node, bars, graph, table, tokens
+from forward_lab.tutor.views.others import Node, bars, graph, passage, progress, table, tokens
 from forward_lab.tutor.views.plots import Axis, Line, lines
 
 __all__ = [
     "Axis",
+    "Button",
     "Choice",
     "File",
     "Line",
     "NoPictureError",
     "Node",
+    "Number",
     "Slider",
     "Text",
     "agree",
@@ -24,6 +26,8 @@ __all__ = [
     "graph",
     "heat_map",
     "lines",
+    "passage",
+    "progress",
     "shaped",
     "table",
     "tokens",

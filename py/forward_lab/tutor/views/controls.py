@@ -30,6 +30,28 @@ class Slider:
 
 
 @dataclass(frozen=True)
+class Number:
+    label: str
+    low: int
+    high: int
+    value: int
+
+    def read(self, given: Any) -> tuple[int, Shown]:
+        is_number = type(given) in (int, float)
+        value = round(min(max(given, self.low), self.high)) if is_number else self.value
+        return value, {"kind": "number", "value": value, "min": self.low, "max": self.high}
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+
+    def read(self, given: Any) -> tuple[dict[str, Any] | None, Shown]:
+        """The figure changes the dict in place, and the page sends it back with each request."""
+        return given if isinstance(given, dict) else None, {"kind": "button"}
+
+
+@dataclass(frozen=True)
 class Choice:
     label: str
     options: Mapping[Any, str] | Sequence[Any]  # values, or the text for each value
@@ -59,11 +81,14 @@ class File:
     label: str
     accept: str = ""  # as in HTML: ".txt,.csv"
     megabytes: int = 20
+    several: bool = False
+    paste: str = ""  # the label of a box for pasting a text in its place
 
-    def read(self, given: Any) -> tuple[Path | None, Shown]:
-        path = Path(given).resolve() if isinstance(given, str) else OPENED
-        found = path if path.is_relative_to(OPENED) and path.is_file() else None
-        return found, {"kind": "file", "accept": self.accept, "megabytes": self.megabytes}
+    def read(self, given: Any) -> tuple[Path | list[Path] | None, Shown]:
+        listed = given if isinstance(given, list) else []
+        paths = [Path(each).resolve() for each in listed if isinstance(each, str)]
+        found = [path for path in paths if path.is_relative_to(OPENED) and path.is_file()]
+        return found if self.several else next(iter(found), None), {"kind": "file", **vars(self)}
 
 
-Control = Slider | Choice | Text | File
+Control = Slider | Number | Button | Choice | Text | File

@@ -39,10 +39,16 @@ def heat_map(
     titles: Iterable[Any] | None = None,
     limits: tuple[float | None, float | None] = (None, None),
     wrong: Any = None,
+    marked: Any = None,
+    groups: Any = None,
+    texts: Any = None,
     right: Any = None,
     note: str = "",
 ) -> View:
-    """The last two axes are a map's, and any others count the maps. `wrong` marks entries."""
+    """The last two axes are a map's, and any others count the maps.
+
+    `wrong` and `marked` outline entries, `groups` colours them, and `texts` replace numbers.
+    """
     given = numbers("imshow", values)
     if given.ndim < 2:
         why = "imshow needs two axes or more, and this has shape {shape}. Use .reshape(rows, -1)."
@@ -60,10 +66,19 @@ def heat_map(
     with np.errstate(all="ignore"):
         sums, counts = (_block_sums(e, side) for e in (np.nan_to_num(shown), 1.0 - np.isnan(shown)))
         means = sums / counts
-    if wrong is not None and np.asarray(wrong).dtype != bool:
-        raise TypeError("a heat map's `wrong` is an array of True and False, of its own shape")
-    marks = np.broadcast_to(False if wrong is None else wrong, given.shape).reshape(stack.shape)
-    marks = _block_sums(marks[:MAX_MAPS].astype(float), side)
+
+    def stacked(array: Any) -> Array:
+        return np.broadcast_to(array, given.shape).reshape(stack.shape)[:MAX_MAPS]
+
+    extras: dict[str, Any] = {}
+    for key, mask in {"wrong": wrong, "marked": marked}.items():
+        if mask is not None and np.asarray(mask).dtype != bool:
+            raise TypeError(f"a heat map's `{key}` is an array of True and False, of its own shape")
+        marks = _block_sums(stacked(0.0 if mask is None else mask).astype(float), side)
+        extras[key] = list(map(np.argwhere, marks))
+    for key, array in {"groups": groups, "texts": texts}.items():
+        if array is not None and means.shape == shown.shape:
+            extras[key] = stacked(array)
     axes = [labels_for(*each) for each in zip((rows, columns), stack.shape[1:], strict=True)]
     if means.shape != shown.shape:
         notes.append(say("Each cell is the mean of a block."))
@@ -72,8 +87,8 @@ def heat_map(
             for e, n, m in zip(axes, shown.shape[1:], means.shape[1:], strict=True)
         ]
     maps = [
-        {"title": name, "cells": cells, "wrong": np.argwhere(marked)}
-        for name, cells, marked in zip(names, means, marks, strict=False)
+        {"title": names[at], "cells": cells} | {key: each[at] for key, each in extras.items()}
+        for at, cells in enumerate(means)
     ]
     ends = [given[known].min(), given[known].max()] if known.any() else [0, 0]
     shades = [

@@ -1,7 +1,8 @@
-"""The views that are mostly text: bars, a table, marked tokens, and a graph of nodes."""
+"""The views that are mostly text: bars, a table, marked tokens, a passage and a graph."""
 
 from collections.abc import Iterable, Sequence
 from graphlib import TopologicalSorter
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from forward_lab.tutor.views.maps import labels_for
@@ -74,6 +75,30 @@ def tokens(
     fields = {"pieces": texts[:MAX_TOKENS], "marked": listed(marked), "wrong": listed(wrong)}
     fields["weights"] = None if shades is None else shades[:MAX_TOKENS]  # type: ignore[assignment]
     return view("tokens", title, right, note, notes=_cut(len(texts), MAX_TOKENS), **fields)
+
+
+def passage(
+    text: str,
+    *,
+    title: str = "",
+    given: int = 0,
+    marked: int | None = None,
+    wrong: int | None = None,
+    unfinished: bool = False,
+    right: Any = None,
+    note: str = "",
+) -> View:
+    """Its first `given` letters are a prompt. The marks are the places of letters."""
+    kinds = dict.fromkeys(range(given), "given") | {marked: "marked", wrong: "wrong"}
+    letters = enumerate(text[:MAX_TOKENS])
+    runs = groupby(letters, lambda each: kinds.get(each[0], ""))
+    parts = [[kind, "".join(letter for _, letter in run)] for kind, run in runs]
+    notes = _cut(len(text), MAX_TOKENS)
+    return view("passage", title, right, note, notes=notes, parts=parts, unfinished=unfinished)
+
+
+def progress(share: float, *, title: str = "") -> View:
+    return view("progress", title, share=share, unfinished=True)
 
 
 def graph(

@@ -1,0 +1,166 @@
+"""A word's merges one by one, and then the real GPT-2, run by the learner's code."""
+
+from pathlib import Path
+
+import gpt  # noqa: F401 - `assembled` uses what the figure imports
+import numpy as np
+import sampling  # noqa: F401
+
+from forward_lab.figures.language import gpt2
+from forward_lab.figures.language.pieces import assembled
+from forward_lab.figures.language.small_model import draws
+from forward_lab.tutor.views import (
+    Button,
+    File,
+    NoPictureError,
+    Number,
+    Slider,
+    Text,
+    bars,
+    heat_map,
+    passage,
+    progress,
+    table,
+    tokens,
+)
+from forward_lab.tutor.words import say
+
+LINES = Path("data/merges.txt").read_text("utf-8").splitlines()
+RANKS = {tuple(line.split()): rank for rank, line in enumerate(LINES)}
+WRITTEN, BARS = 24, 8
+UNFILTERED = "GPT-2's text is unfiltered, and can be false or offensive."
+
+
+def model_in(files):
+    try:
+        return gpt2.opened(files)
+    except (NoPictureError, OSError):  # `draw` says why
+        return None
+
+
+def with_model(control):
+    return lambda files: (model := model_in(files)) and control(model)
+
+
+CONTROLS = {
+    "files": File("Open GPT-2's files", ".safetensors,.json", megabytes=2000, several=True),
+    "word": lambda files: None if model_in(files) else Text("Word", "understanding", longest=20),
+    "prompt": with_model(lambda _: Text("Prompt", "The best way to learn is to", longest=400)),
+    "top_k": with_model(lambda model: Number("Top k", 1, len(model.tokenizer.ids), value=20)),
+    "write": with_model(lambda _: Button("Write")),
+    "layer": with_model(lambda model: Slider("Block", 1, len(model.parameters["blocks"]), value=1)),
+    "head": with_model(lambda model: Slider("Head", 1, model.heads, value=1)),
+}
+
+
+def spelt(make):
+    try:
+        pieces = make()
+    except NoPictureError:
+        return "?"
+    return " ".join(map(str, pieces)) if isinstance(pieces, list | tuple) else "?"
+
+
+def merges(reference, yours, word):
+    """A row for each merge. `split_word` is given the ranks up to that one."""
+    pieces, rows, wrong = list(word), [], []
+    for pair, rank in RANKS.items():
+        if (after := reference.merge(pieces, pair)) == pieces:
+            continue
+        known = dict(list(RANKS.items())[: rank + 1])
+        found = [" ".join(after)]
+        if yours:
+            found = [spelt(lambda p=pieces, pair=pair: yours.merge(p, pair))]
+            found.append(spelt(lambda known=known: yours.split_word(word, known)))
+        wrong += [(len(rows), 2 + at, after) for at, e in enumerate(found) if e != " ".join(after)]
+        rows.append([" + ".join(pair), rank, *found])
+        pieces = after
+    if not rows:
+        return say("No pair of these letters has a rank, so each stays a piece of its own.")
+    columns = ["your merge", "your split_word"] if yours else ["pieces"]
+    should = "".join(say("It should be “{pieces}”.", pieces=" ".join(w[2])) for w in wrong[:1])
+    return table(
+        map(say, ["pair", "rank", *columns]),
+        rows,
+        title=say("The merges, with {count} ranks from Shakespeare's plays", count=len(RANKS)),
+        wrong=[each[:2] for each in wrong[:1]],
+        right=not wrong if yours else None,
+        note=should,
+    )
+
+
+def write_one(model, code, work, top_k):
+    """Adds a token, and notes the likeliest that it was chosen among."""
+    ids, seen = work["ids"], []
+
+    def logits(ids):
+        seen.append(model.logits(code, ids))
+        return seen[-1]
+
+    draw = draws(work["presses"], WRITTEN)[len(ids) - work["given"]]
+    chosen = int(code.generate(logits, list(ids), [draw], model.context, 1.0, top_k)[-1])
+    chances = code.next_probabilities(seen[-1][-1], 1.0, top_k)
+    likeliest = np.argpartition(-seen[-1][-1], BARS)[:BARS].tolist()
+    shown = sorted({*likeliest, chosen}, key=lambda id: -seen[-1][-1, id])
+    ids.append(chosen)
+    work["chances"] = [[id, float(chances[id])] for id in shown]
+    is_over = len(ids) - work["given"] >= WRITTEN or chosen in model.tokenizer.special.values()
+    work["going"] = not is_over
+
+
+def piece(model, id):
+    return model.tokenizer.decode([id], "backslashreplace")
+
+
+def written(model, code, work, layer, head):
+    ids, given, decode = (
+        work["ids"],
+        len(model.tokenizer.decode(work["ids"][: work["given"]])),
+        model.tokenizer.decode,
+    )
+    views = [passage(decode(ids), title=say("GPT-2 writes"), given=given, unfinished=work["going"])]
+    if chances := work.get("chances"):
+        labels = [piece(model, id) for id, _ in chances]
+        marked = [at for at, (id, _) in enumerate(chances) if id == ids[-1]]
+        title = say("The likeliest tokens for the last place")
+        views.append(bars(labels, [chance for _, chance in chances], title=title, marked=marked))
+    if work["going"]:
+        return views
+    ids = ids[-model.context :]
+    weights, labels = (
+        model.attention(code, ids, layer - 1, head - 1),
+        [piece(model, id) for id in ids],
+    )
+    title = say("Where each token looks, in block {layer}, head {head}", layer=layer, head=head)
+    return [*views, heat_map(weights.round(3), labels, labels, title=title, limits=(0, 1))]
+
+
+def draw(exercise, reference, yours, files, word, prompt, top_k, write, layer, head):
+    try:
+        model = gpt2.opened(files)
+    except NoPictureError as error:
+        return [str(error), merges(reference, yours, word.lower()), ""]
+    if not model:
+        return merges(reference, yours, word.lower())
+    if model.weights.share < 1:
+        model.weights.read(gpt2.SLICE)
+        return progress(model.weights.share, title=say("Reading the weights…"))
+    code = assembled(exercise, gpt2.job)
+    whose = code.credits if yours else say("This is the reference. Press Run to use your own code.")
+    ids = model.tokenizer.encode(prompt, (yours or reference).split_word)
+    cut = say("It reads only the last {count} tokens.", count=model.context)
+    views = [
+        tokens(
+            [piece(model, id) for id in ids],
+            title=say("The prompt's tokens: {count}", count=len(ids)),
+            note=cut * (len(ids) > model.context),
+        )
+    ]
+    if write and (write["going"] or "ids" in write):
+        if "ids" not in write:  # with no prompt, it begins as after the end of a text
+            write["ids"] = ids or [len(model.tokenizer.ids) - 1]
+            write["given"] = len(write["ids"])
+        if write["going"]:
+            write_one(model, code, write, top_k)
+        views += written(model, code, write, layer, head)
+    return [*views, f"{say(UNFILTERED)} {whose}"]

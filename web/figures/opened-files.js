@@ -1,0 +1,54 @@
+// A figure's control for files. Its setting lists where Python will find them.
+import { html } from "lit";
+import { fieldOf } from "../components/controls.js";
+import { fileButton } from "../components/files.js";
+import { python } from "../runtime/python.js";
+import { newToken } from "../state/token.js";
+
+const PASTED = "pasted text";
+
+const nameIn = (/** @type {string} */ path) => path.slice(path.lastIndexOf("/") + 1);
+const ending = (/** @type {string} */ name) => name.split(".").at(-1)?.toLowerCase();
+
+/** @param {import("../state/figure-model.js").FigureModel} model @param {OwnControl} control */
+export function fileControl(model, { key, label, accept = "", megabytes = 0, several, paste }) {
+  /** @type {string[]} */
+  const paths = [model.state[key]].flat().filter((path) => model.files.has(path));
+
+  /** Among several, a file replaces the one of its kind, so they can also be opened one by one. @param {File[]} files */
+  const open = (...files) => {
+    const tooLarge = files.find(({ size }) => size > megabytes * 2 ** 20);
+    if (tooLarge) {
+      model.failure = `“${tooLarge.name}” is past the limit of ${megabytes} MB.`;
+      return model.changed();
+    }
+    const stays = (/** @type {string} */ path) =>
+      several && files.length && files.every(({ name }) => ending(name) !== ending(path));
+    for (const path of paths.filter((path) => !stays(path))) {
+      python.release(path);
+      model.files.delete(path);
+    }
+    const added = files.map((file) => {
+      const path = `/opened/${newToken()}/${file.name.slice(-100)}`;
+      model.files.set(path, file);
+      return path;
+    });
+    model.set({ [key]: [...paths.filter(stays), ...added] });
+  };
+  const typed = (/** @type {Event} */ event) => {
+    const { value } = fieldOf(event);
+    open(...(value ? [new File([value], PASTED)] : []));
+  };
+  /** @param {Event} event */
+  const close = (event) => {
+    const box = fieldOf(event).parentElement?.querySelector("textarea");
+    if (box) box.value = "";
+    open();
+  };
+  return html`<div class="opened">
+    ${fileButton(label, accept, open, several)}
+    <span>${paths.map(nameIn).join(", ")}</span>
+    ${paths.length ? html`<button class="link" @click=${close}>Close</button>` : null}
+    ${paste ? html`<textarea rows="2" aria-label=${paste} placeholder=${paste} @input=${typed}></textarea>` : null}
+  </div>`;
+}
