@@ -21,9 +21,10 @@ export const transpose = (rows) => rows[0].map((_, column) => rows.map((row) => 
 /**
  * One path for each shade keeps even a large map to a few nodes.
  * @param {Cell[][]} cells
- * @param {{x: number, y: number, width: number, height: number}} box
+ * @param {{x: number, y: number, width: number, height: number, numbered?: boolean}} box a number
+ *   in each cell shows its sign
  */
-export function heatMap(cells, { x, y, width, height }, reach = largest(cells)) {
+export function heatMap(cells, { x, y, width, height, numbered }, reach = largest(cells)) {
   /** @type {Map<number, string>} */
   const shades = new Map();
   const negative = cells[0].length === 1 ? "m.3 0h.4v1h-.4z" : "h1v.6h-1z"; // in a strip, narrower
@@ -33,7 +34,7 @@ export function heatMap(cells, { x, y, width, height }, reach = largest(cells)) 
       if (shade)
         shades.set(
           shade,
-          `${shades.get(shade) ?? ""}M${left} ${top}${shade < 0 ? negative : "h1v1h-1z"}`,
+          `${shades.get(shade) ?? ""}M${left} ${top}${shade < 0 && !numbered ? negative : "h1v1h-1z"}`,
         );
     });
   });

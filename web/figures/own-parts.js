@@ -34,7 +34,7 @@ function field({ model }, control) {
     </div>`;
   }
   if (control.kind === "text")
-    return html`<label class="typed"
+    return html`<label class="typed ${(control.longest ?? 0) > 100 ? "long" : ""}"
       >${label}<input
         type="text"
         maxlength=${control.longest ?? 0}

@@ -11,6 +11,7 @@ import { course } from "./shell.js";
 /** @param {string} id */
 export const addressOf = (id) => `#/${encodeURIComponent(id)}`;
 
+const LONG = 24; // exercises
 const showsPoints = course.exercises.some(({ points }) => points !== 1);
 
 /** @param {ExerciseSummary} exercise @param {import("../state/work.js").Work} work */
@@ -30,7 +31,7 @@ function row(exercise, progress) {
   const work = progress.work(id);
   const facts = [difficulty, minutes && `${minutes} minutes`, showsPoints && pointsText(points)];
   return html`<li>
-    <a href=${addressOf(id)}>
+    <a href=${addressOf(id)} data-number=${course.exercises.indexOf(exercise) + 1}>
       <strong>${title}</strong><span class="soft">${facts.filter(Boolean).join(" · ")}</span>
       <span class="standing ${work.score === 1 ? "right" : "soft"}"
         >${standing(exercise, work)}</span
@@ -39,21 +40,39 @@ function row(exercise, progress) {
   </li>`;
 }
 
-/** @param {Unit} unit @param {Progress} progress */
-const unitList = ({ title, introduction, exercises }, progress) =>
-  html`${title ? html`<h2>${title}</h2>` : null}${builtHtml(introduction)}
-    <ol class="exercises">
-      ${course.exercises.filter(({ id }) => exercises.includes(id)).map((each) => row(each, progress))}
-    </ol>`;
+/** The first one not yet passed, from the furthest that has been begun. @param {Progress} progress */
+function nextOf(progress) {
+  const open = course.exercises.filter(({ id }) => progress.work(id).score < 1);
+  const furthest = course.exercises.findLastIndex(({ id }) => progress.work(id).started);
+  return open.find((each) => course.exercises.indexOf(each) >= furthest) ?? open[0];
+}
+
+/** In a long course, only the part in hand is unfolded. @param {Unit} unit @param {Progress} progress */
+function unitList({ title, introduction, exercises }, progress) {
+  const own = course.exercises.filter(({ id }) => exercises.includes(id));
+  const list = html`<ol class="exercises">
+    ${own.map((each) => row(each, progress))}
+  </ol>`;
+  const folded = html`<details ?open=${own.includes(nextOf(progress))}>
+    <summary>
+      ${own.filter(({ id }) => progress.work(id).score === 1).length} of ${own.length} passed
+    </summary>
+    ${list}
+  </details>`;
+  const folds = title && course.exercises.length > LONG;
+  return html`${title ? html`<h2>${title}</h2>` : null}${builtHtml(introduction)}${folds ? folded : list}`;
+}
 
 /** @param {Progress} progress */
 function summary(progress) {
   const { earned, possible, passed, count } = totals(course.exercises, (id) => progress.work(id));
   const points = showsPoints ? `, and have ${roundPoints(earned)} of ${pointsText(possible)}` : "";
   const provisional = course.exercises.some((each) => each.private);
+  const next = course.exercises.length > LONG && nextOf(progress);
   return html`<p>
     ${count ? `You have passed ${passed} of ${count}${points}.` : null}
     ${provisional ? "Your teacher's grading decides the final marks." : null}
+    ${next ? html`<a href=${addressOf(next.id)}>${passed ? "Go on" : "Start"} with ${next.title} →</a>` : null}
   </p>`;
 }
 

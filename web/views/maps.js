@@ -38,7 +38,8 @@ export function mapsView(picture, room, cursor) {
   const top = !lengthOf(columns) ? 1 : turned ? lengthOf(columns) * CHARACTER + 6 : 16;
   // Values that are all far from zero would otherwise be one shade.
   const [floor, ceiling] = picture.limits ?? [low, high];
-  const blank = floor === ceiling ? 0 : Math.max(floor, Math.min(ceiling, 0));
+  const numbered = Math.min(cellWidth, cellHeight) >= NUMBERED_CELL;
+  const blank = floor === ceiling || numbered ? 0 : Math.max(floor, Math.min(ceiling, 0));
   const reach = Math.max(ceiling - blank, blank - floor) || 1;
   const [row, column] = cursor ? [cursor[0] % down, cursor[1]] : [-1, -1];
   const current = cursor ? Math.floor(cursor[0] / down) : -1;
@@ -73,11 +74,10 @@ export function mapsView(picture, room, cursor) {
     const shifted = cells.map((line) =>
       line.map((v) => (typeof v === "number" ? Math.max(floor, Math.min(v, ceiling)) - blank : v)),
     );
-    const numbered = Math.min(cellWidth, cellHeight) >= NUMBERED_CELL;
     const coloured = groups?.map((line, r) =>
       line.map((group, c) => svg`<path class="group series-${group % GROUPS}" d=${box([r, c])} />`),
     );
-    return svg`<g class=${numbered ? "pale" : ""}>${coloured ?? heatMap(shifted, { x: left, y: top, width, height }, reach)}</g>
+    return svg`<g class=${numbered ? "pale" : ""}>${coloured ?? heatMap(shifted, { x: left, y: top, width, height, numbered }, reach)}</g>
       <path class="marked-cells" d=${outline(marked)} />
       ${numbered ? cells.map((line, r) => line.map((v, c) => svg`<text class="cell" x=${xAt(c)} y=${yAt(r)}>${texts?.[r][c] || format(v, 2)}</text>`)) : null}
       <path class="wrong-cells" d=${outline(wrong)} />
@@ -119,6 +119,7 @@ export function mapsView(picture, room, cursor) {
     >
       ${maps.map(drawn)}
     </div>`,
+    isPlain: numbered || !!(maps[0].groups || (rows && columns)),
     size: [down * maps.length, across],
     pointed: ({ offsetX, offsetY, target }) => {
       const index = Number(/** @type {SVGElement} */ (target).dataset.map);

@@ -94,7 +94,7 @@ export function passageView({ parts = [], title, unfinished }) {
       >${kind === "marked" || kind === "wrong" ? text.replace("\n", "↵\n") : text}</span
     >`;
   return {
-    drawing: html`<p
+    drawing: html`<pre
       class="passage"
       dir="auto"
       tabindex="0"
@@ -102,8 +102,7 @@ export function passageView({ parts = [], title, unfinished }) {
       aria-label=${title || "A text"}
       aria-busy=${!!unfinished}
     >
-      ${parts.map(part)}
-    </p>`,
+${parts.map(part)}</pre>`,
   };
 }
 

@@ -14,7 +14,8 @@ addStyles(css);
 /**
  * A view with a `size` has a cursor, of a row and a column, which the pointer and the keys move.
  * @typedef {(picture: Picture, room: number, cursor: number[] | null) => {drawing: unknown,
- *   size?: number[], pointed?: (event: PointerEvent) => number[] | null, reading?: string}} Drawer
+ *   size?: number[], pointed?: (event: PointerEvent) => number[] | null, reading?: string,
+ *   isPlain?: boolean}} Drawer a plain drawing needs no words about its shades
  */
 
 const NARROWEST = { plot: 140, maps: 44 };
@@ -74,7 +75,7 @@ class View extends Part {
     const fitted = (/** @type {number[]} */ place) =>
       place.map((at, axis) => Math.max(0, Math.min(at, (size?.[axis] ?? 1) - 1)));
     const cursor = size?.every(Boolean) && this.cursor ? fitted(this.cursor) : null;
-    const { drawing, pointed, reading } = draw(this.picture, this.width, cursor);
+    const { drawing, pointed, reading, isPlain } = draw(this.picture, this.width, cursor);
     const { kind, x, y } = this.picture;
     const axes = [y?.label && `↕ ${y.label}`, x?.label && (y?.label ? `↔ ${x.label}` : x.label)];
     const named =
@@ -116,7 +117,7 @@ class View extends Part {
       </div>
       ${named}
       <p class="keys read-out" aria-live=${cursor ? "polite" : "off"}>
-        ${cursor || !this.crowded ? reading : ""}
+        <span class=${!cursor && (this.crowded || isPlain) ? "hidden" : ""}>${reading}</span>
       </p>`;
   }
 

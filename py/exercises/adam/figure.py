@@ -29,12 +29,10 @@ def walk(code, rate):
 
 
 def valley():
-    """Rings of equal loss, as one line with gaps in it."""
-    turn = np.append(np.linspace(0, 2 * np.pi, 60), np.nan)
-    ring = np.c_[np.cos(turn), np.sin(turn)] / np.sqrt(STEEPNESS)
-    return Line(
-        *np.concatenate([ring * size for size in (0.4, 1.2, 2.5, 4.4)]).round(3).T, role="guide"
-    )
+    """Rings of equal loss."""
+    turn = np.linspace(0, 2 * np.pi, 60)
+    ring = np.array([np.cos(turn), np.sin(turn)]) / np.sqrt(STEEPNESS)[:, None]
+    return [Line(*(ring * size).round(3), role="guide") for size in (0.4, 1.2, 2.5, 4.4)]
 
 
 def draw(reference, yours, adam, plain):
@@ -54,7 +52,7 @@ def draw(reference, yours, adam, plain):
     race = lines(
         *(Line(*path.T, name, role) for path, name, role in paths),
         *marks,
-        valley(),
+        *valley(),
         title=say("{steps} steps down a valley, whose lowest point is at 0, 0", steps=TURNS),
         x=Axis(say("the gentle weight"), low=-10, high=3),
         y=Axis(say("the steep weight"), low=-2, high=2),
@@ -62,7 +60,7 @@ def draw(reference, yours, adam, plain):
         note=note,
     )
     sentence = (
-        "Adam ends at a loss of {adam:.2g}, and plain descent at {plain:.2g}. Its one rate must be "
-        "small enough for the steep weight, so the gentle one crawls. Raise it past 0.25."
+        "Adam ends at a loss of {adam:.2g}, and plain descent at {plain:.2g}. Descent's one rate "
+        "must be small enough for the steep weight, so the gentle one crawls. Raise it past 0.25."
     )
     return [race, say(sentence, adam=losses(found[:, 0])[-1], plain=losses(descent)[-1])]

@@ -49,7 +49,9 @@ def draw(reference, yours, rule, entry):
     copies, wrong = shares != 0, np.atleast_2d(~agree(found, wanted))
     chosen, given, found = np.atleast_2d(chosen, given, found)
     first = np.arange(wrong.size).reshape(wrong.shape) == wrong.argmax()
-    should = say("The outlined entry should be {number:g}.", number=wanted.flat[wrong.argmax()])
+    should = say(
+        "The entry outlined in red should be {number:g}.", number=wanted.flat[wrong.argmax()]
+    )
     answer = heat_map(
         found,
         title=say(
@@ -66,7 +68,10 @@ def draw(reference, yours, rule, entry):
     ]
     grad = heat_map(GRAD, title=say("3. Its gradient, `grad`"), marked=copies)
     pairs = zip(shares[copies], GRAD[copies], strict=True)
-    terms = [f"{share:g}×({g:g})" if rule == "product" else f"({g:g})" for share, g in pairs]
+    terms = [
+        f"{share:g}×({g:g})" if rule == "product" else f"({g:g})" if g < 0 else f"{g:g}"
+        for share, g in pairs
+    ]
     sentence = "The entry is used in the outlined places, so its gradient is {sum} = {total:g}."
     sentence = sentence if terms else "The entry is never used, so its gradient is 0."
     caption = say(sentence, sum=" + ".join(terms), total=wanted.flat[entry - 1])

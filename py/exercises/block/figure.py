@@ -14,8 +14,8 @@ MODEL = small_model(float)
 TITLES = [
     "1. The stream",
     "2. Its normalised copy",
-    "3. Attention adds",
-    "4. The feed-forward branch adds",
+    "3. What attention adds",
+    "4. What is added after that",
     "5. The new stream: 1 + 3 + 4",
 ]
 
@@ -24,11 +24,23 @@ def stages(code, X, p):
     """A block whose last layer is all zeros leaves only what attention adds."""
     yield X
     yield shaped(code.layer_norm(X, p["gain1"], p["shift1"]), X.shape)
-    halfway = shaped(
-        code.block(X, p | {"W2": 0 * p["W2"], "b2": 0 * p["b2"]}, MODEL.heads), X.shape
-    )
-    whole = shaped(code.block(X, p, MODEL.heads), X.shape)
+    without = p | {"W2": 0 * p["W2"], "b2": 0 * p["b2"]}
+    halfway, whole = (shaped(code.block(X, each, MODEL.heads), X.shape) for each in (without, p))
     yield from (halfway - X, whole - halfway, whole)
+
+
+def with_formed(found, wanted, formed):
+    """A slip in the last sum spoils both differences, though the code did form a branch rightly."""
+
+    def is_formed(*targets):
+        arrays = (each for each in formed if each.shape == wanted[0].shape)
+        return any(agree(1 + each, 1 + target).all() for each in arrays for target in targets)
+
+    if is_formed(wanted[2], wanted[0] + wanted[2]):
+        found[2:4] = wanted[2], found[4] - wanted[0] - wanted[2]
+    if is_formed(wanted[3]):
+        found[3] = wanted[3]
+    return found
 
 
 @lru_cache(maxsize=2)
@@ -40,7 +52,7 @@ def size(values):
     return np.sqrt((values**2).mean())
 
 
-def draw(reference, yours, line, layer):
+def draw(exercise, reference, yours, line, layer):
     ids = tuple(MODEL.ids_of(line))
     X, p = streams_for(reference, ids)[layer - 1], MODEL.parameters["blocks"][layer - 1]
     wanted, found = list(stages(reference, X, p)), []
@@ -53,6 +65,8 @@ def draw(reference, yours, line, layer):
         if len(found) < 2:
             raise
         caption = str(error)
+    if yours and len(found) == len(wanted):
+        found = with_formed(found, wanted, exercise.formed("block", X=X, p=p, heads=MODEL.heads))
     wrong = [~agree(1 + a, 1 + b) for a, b in zip(found, wanted, strict=False)]
     first = next((at for at, each in enumerate(wrong) if each.any()), None)
     reach = 2.5 * size(wanted[-1])
@@ -68,5 +82,5 @@ def draw(reference, yours, line, layer):
         )
         for at, values in enumerate(found)
     ]
-    rows = [views[at : at + 2] for at in (0, 2, 4) if views[at:]]
+    rows = [[*views, ""][at : at + 2] for at in (0, 2, 4) if views[at:]]
     return [*rows, f"{caption} {MODEL.left_out(line)}"]

@@ -13,7 +13,7 @@ from forward_lab.figures.language import descent, texts, training, weights
 from forward_lab.tutor.views import agree, heat_map, shaped
 from forward_lab.tutor.words import say
 
-STEPS, RATE, EVERY = 600, 0.01, 30
+STEPS, RATE, EVERY = 300, 0.01, 30
 PLACES = range(5)
 
 

@@ -13,7 +13,7 @@ from forward_lab.figures.language import descent, training
 from forward_lab.tutor.views import Choice, File, Text, shaped, table
 from forward_lab.tutor.words import say
 
-STEPS, RATE, EVERY = 4000, 0.01, 100
+STEPS, RATE, EVERY = 3000, 0.01, 100
 TEXTS = {"names": "Names", "plays": "Shakespeare", "own": "Your own"}
 OWN = File("Open a text file", ".txt,.md,.csv,text/*", megabytes=10, paste="Or paste a text here")
 CONTROLS = {

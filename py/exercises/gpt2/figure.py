@@ -99,9 +99,14 @@ def write_one(model, code, work, top_k):
 
     draw = draws(work["presses"], WRITTEN)[len(ids) - work["given"]]
     chosen = int(code.generate(logits, list(ids), [draw], model.context, 1.0, top_k)[-1])
-    chances = code.next_probabilities(seen[-1][-1], 1.0, top_k)
-    likeliest = np.argpartition(-seen[-1][-1], BARS)[:BARS].tolist()
-    shown = sorted({*likeliest, chosen}, key=lambda id: -seen[-1][-1, id])
+    last = seen[-1][-1]
+    count = min(max(top_k, BARS), len(last))
+    likeliest = np.argpartition(-last, count - 1)[:count]  # the others have no chance
+    chances = dict(
+        zip(likeliest.tolist(), code.next_probabilities(last[likeliest], 1.0, top_k), strict=True)
+    )
+    shown = sorted(chances, key=lambda id: -last[id])
+    shown = shown[:BARS] + [chosen] * (chosen in shown[BARS:])
     ids.append(chosen)
     work["chances"] = [[id, float(chances[id])] for id in shown]
     is_over = len(ids) - work["given"] >= WRITTEN or chosen in model.tokenizer.special.values()
@@ -109,15 +114,12 @@ def write_one(model, code, work, top_k):
 
 
 def piece(model, id):
-    return model.tokenizer.decode([id], "backslashreplace")
+    return model.tokenizer.decode([id], "backslashreplace").replace(" ", "␣")
 
 
 def written(model, code, work, layer, head):
-    ids, given, decode = (
-        work["ids"],
-        len(model.tokenizer.decode(work["ids"][: work["given"]])),
-        model.tokenizer.decode,
-    )
+    ids, decode = work["ids"], model.tokenizer.decode
+    given = len(decode(ids[: work["given"]]))
     views = [passage(decode(ids), title=say("GPT-2 writes"), given=given, unfinished=work["going"])]
     if chances := work.get("chances"):
         labels = [piece(model, id) for id, _ in chances]

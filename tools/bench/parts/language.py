@@ -1,4 +1,4 @@
-"""Part four: grading, the small model's writing, and training on names with the default settings."""
+"""Part four: grading, the small model's writing, and training on names as it is set."""
 
 from statistics import median
 
@@ -17,8 +17,9 @@ TIME_TO_GOALS = """async (figure) => {
         for (const goal of figure.trainer.run === before ? [] : [2.25, 2.15])
             if (loss() <= goal) times[goal] ??= ((performance.now() - start) / 1000).toFixed(0);
     } while (figure.trainer.playing);
+    const end = loss().toFixed(3);
     const seconds = ((performance.now() - start) / 1000).toFixed(0);
-    return `2.25 in ${times[2.25]} s, 2.15 in ${times[2.15]} s, ${loss().toFixed(3)} in ${seconds} s`;
+    return `2.25 in ${times[2.25]} s, 2.15 in ${times[2.15]} s, ${end} in ${seconds} s`;
 }"""
 WRITING = """async ({ model }, line) => {
     const start = performance.now();
@@ -40,14 +41,6 @@ def settle(page: Page) -> None:
         """() => [...document.querySelectorAll(".figure")].every(
             ({ model }) => !model.waiting && !model.view.unfinished)"""
     )
-
-
-def pass_all(bench: Bench, page: Page, until: str) -> None:
-    """So that the figures run the learner's own answers."""
-    ids = list(bench.exercises)
-    for id in ids[ids.index("autograd") : ids.index(until) + 1]:
-        go_to(page, bench.exercises[id])
-    settle(page)
 
 
 def measure(bench: Bench) -> Rows:

@@ -1,5 +1,6 @@
 """One step of a GPT's training, by the course's own functions."""
 
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -9,12 +10,13 @@ from forward_lab.figures.language.weights import Parameters
 from forward_lab.tutor.grading.case import Array
 
 RULES = ("unbroadcast", "matmul_backward", "lookup_backward")
-WARM_UP = 50  # steps
+WARM_UP = 30  # steps
 
 
 def share_of_rate(number: int, steps: int) -> float:
-    """It rises while Adam's means settle, and then falls to nothing."""
-    return min(number / WARM_UP, 1 - (number - 1) / steps)
+    """It rises while Adam's means settle, and then falls to nothing, most quickly at first."""
+    done = (number - 1) / steps
+    return min(number / WARM_UP, 1) * (1 - done) / (1 + 3 * done)
 
 
 def _in_a_row(tree: Any) -> Array:
@@ -22,8 +24,8 @@ def _in_a_row(tree: Any) -> Array:
 
 
 def _laid_out(row: Array, like: Parameters) -> Parameters:
-    parts = iter(np.split(row, np.cumsum([array.size for array in tensor.leaves(like)])))
-    return tensor.mapped(lambda array: next(parts).reshape(array.shape), like)
+    spans = pairwise(accumulate((array.size for array in tensor.leaves(like)), initial=0))
+    return tensor.mapped(lambda array: row[slice(*next(spans))].reshape(array.shape), like)
 
 
 def loss_and_gradient(

@@ -22,7 +22,7 @@ SLICE = 0.25  # seconds of reading
 
 def logits_of(code: Code, parameters: Parameters, heads: int, ids: Any) -> Array:
     """As Tensors the weights stay float32. One `/ np.sqrt(d)` would else copy every one of them."""
-    with tensor.followed_numpy():
+    with tensor.following():
         logits = code.gpt(np.array(ids), tensor.mapped(tensor.Tensor, parameters), heads)
     return np.asarray(logits, float)
 
@@ -61,7 +61,7 @@ class GPT2:
 
     def attention(self, code: Code, ids: list[int], layer: int, head: int) -> Array:
         parameters = tensor.mapped(tensor.Tensor, self.parameters)
-        with tensor.followed_numpy():
+        with tensor.following():
             if self._streams[0] != (code, ids):
                 self._streams = (code, ids), streams(code, parameters, self.heads, ids)
             X, p = self._streams[1][layer], parameters["blocks"][layer]

@@ -93,7 +93,7 @@ class Code:
             (self.theirs, "Your own code is running for {names}."),
             (self.unpassed, "The solution stands in for {names}, until you pass there."),
         ):
-            names = ", ".join(f"`{name}`" for id in ids for name in GIVES[id])
+            names = ", ".join(f"`{module_name(id)}`" for id in ids)
             sentences += [say(sentence, names=names)] * bool(ids)
         return " ".join(sentences)
 

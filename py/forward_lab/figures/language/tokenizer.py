@@ -43,8 +43,11 @@ class Tokenizer:
             model, splitting = described["model"], described["pre_tokenizer"]
             if splitting["type"] != "ByteLevel" or splitting["add_prefix_space"]:
                 raise ValueError
-            pairs = (tuple(m.split(" ") if isinstance(m, str) else m) for m in model["merges"])
-            self.ranks = {pair: rank for rank, pair in enumerate(pairs)}
+            self._merges: dict[str, dict[tuple[str, str], int]] = {}  # by the piece that they make
+            for rank, merge in enumerate(model["merges"]):
+                left, right = merge.split(" ") if isinstance(merge, str) else merge
+                self._merges.setdefault(left + right, {})[left, right] = rank
+            self._longest = max(map(len, self._merges), default=0)
             self.special = {each["content"]: each["id"] for each in described["added_tokens"]}
             self.ids: dict[str, int] = model["vocab"] | self.special
             self.pieces = {id: piece for piece, id in self.ids.items()}
@@ -57,6 +60,12 @@ class Tokenizer:
             why = "“{name}” is not GPT-2's tokenizer. Open its tokenizer.json."
             raise NoPictureError(say(why, name=file.name)) from error
 
+    def _ranks_within(self, word: str) -> dict[tuple[str, str], int]:
+        """No others can matter, and an answer that goes through all 50,000 would be slow."""
+        spans = ((at, at + n) for at in range(len(word)) for n in range(2, self._longest + 1))
+        parts = (word[start:end] for start, end in spans if end <= len(word))
+        return {pair: rank for part in parts for pair, rank in self._merges.get(part, {}).items()}
+
     def encode(self, text: str, split_word: Callable[[str, Any], Any]) -> list[int]:
         ids = []
         for part in re.split(f"({'|'.join(map(re.escape, self.special)) or '(?!)'})", text):
@@ -64,7 +73,7 @@ class Tokenizer:
                 ids.append(self.special[part])
                 continue
             for word in words_in(part):
-                pieces = split_word(word, self.ranks)
+                pieces = split_word(word, self._ranks_within(word))
                 is_listed = isinstance(pieces, list | tuple)
                 if not is_listed or not all(type(p) is str and p in self.ids for p in pieces):
                     why = "Your split_word does not give a list of GPT-2's pieces for “{word}”."

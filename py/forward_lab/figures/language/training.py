@@ -20,11 +20,11 @@ from forward_lab.tutor.views import Axis, Line, lines, passage
 from forward_lab.tutor.views.numbers import View
 from forward_lab.tutor.words import say
 
-CONTEXT, WIDTH, BLOCKS, HEADS, BATCH = 16, 32, 2, 4, 16
-MEASURED = {"loss": 64, HELD_OUT: 384}  # windows
-AT_ONCE = 32  # windows
+CONTEXT, WIDTH, BLOCKS, HEADS, BATCH = 16, 48, 1, 4, 32
+MEASURED = {"loss": 128, HELD_OUT: 384}  # windows
+AT_ONCE = 64  # windows
 COUNTED = 1_000_000  # letters, for the bigram
-WRITTEN = 100  # letters
+WRITTEN = 60  # letters
 
 Arrays = dict[str, Any]  # the parameters, with the model's `letters` and `heads`
 
@@ -95,7 +95,7 @@ def measure(exercise: About, corpus: texts.Corpus, arrays: Arrays) -> dict[str, 
         count = min(MEASURED[name], -(-len(ids) // (CONTEXT * AT_ONCE)) * AT_ONCE)
         starts = np.linspace(0, len(ids) - CONTEXT - 1, count, dtype=int).reshape(-1, AT_ONCE)
         batches = (right.make_batch(ids, each, CONTEXT) for each in starts)
-        with tensor.replaced(right.gpt_loss.__globals__, {"gpt": gpt}), tensor.followed_numpy():
+        with tensor.replaced(right.gpt_loss.__globals__, {"gpt": gpt}), tensor.following():
             each = [float(right.gpt_loss(parameters, *batch, HEADS)) for batch in batches]
         losses[name] = float(np.mean(each))
     return losses

@@ -38,7 +38,7 @@ def new_parameters(vocabulary: int, context: int, d: int, blocks: int, random: A
         if len(shape) == 1:
             return np.full(shape, name.startswith("gain"), np.float32)
         spread = shape[0] ** -0.5 / (4 if name in ("W_out", "W2") else 1)
-        spread = 0.5 * d**-0.5 if name in ("tokens", "positions") else spread
+        spread = d**-0.5 if name in ("tokens", "positions") else spread
         return random.normal(0, spread, shape).astype(np.float32)
 
     sizes = shapes(vocabulary, context, d, blocks)

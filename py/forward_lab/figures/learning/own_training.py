@@ -15,7 +15,7 @@ from forward_lab.training.first_steps import Named, moved, named
 from forward_lab.training.loop import stretched
 from forward_lab.tutor.values import count_numbers
 
-SLICE = 0.05  # seconds
+SLICE = 0.08  # seconds
 
 
 @lru_cache(maxsize=4)

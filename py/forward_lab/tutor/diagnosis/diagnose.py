@@ -101,7 +101,7 @@ def diagnose(evidence: Evidence) -> Iterator[Finding]:
     is_plain = isinstance(error, PLAIN_ERRORS) and fact and fact.line
     search = Search(evidence, BRIEF_WORK) if is_plain else Search(evidence)
     proof = search.run()
-    if proof and proof.edit.slip in ("formula", "unshifted") and not proof.whole:
+    if proof and proof.edit.slip in ("formula", "unshifted") and not (proof.whole or proof.settles):
         proof = None  # these can bring a line to the solution's value though it was sound
     if proof and mistake and proof.whole:
         is_there = proof.fix.count("\n") <= evidence.source.count("\n")  # and no line is missing

@@ -1,5 +1,7 @@
 """What the tutor has to say about a graded answer: the cause of a failure, or notes on a pass."""
 
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +14,7 @@ from forward_lab.tutor.diagnosis.finding import Finding
 from forward_lab.tutor.diagnosis.result.table import differences
 from forward_lab.tutor.diagnosis.source.syntax import explain_syntax
 from forward_lab.tutor.grading.grade import Grade, comparison
-from forward_lab.tutor.running.learner import Learner, error_line
+from forward_lab.tutor.running.learner import Learner, compile_source, error_line
 from forward_lab.tutor.running.limits import TimeLimit, time_limit
 from forward_lab.tutor.tracing.trace import Trace
 
@@ -62,6 +64,8 @@ class Explanation:
         raised = filter(None, [self.error, *(each.error for each in self.grade.failures)])
         self.finding = next(filter(None, (errors.by_type(e, self.source) for e in raised)), None)
         if self.finding:
+            if isinstance(self.error, TimeLimit) and self.grade.failures:
+                self._diagnose_what_ran()
             return
         if self.grade.passed or not self.grade.attempts:
             trace = Trace(self.task, self.source, self.task.cases[0])
@@ -69,6 +73,19 @@ class Explanation:
                 self.finding = errors.explain(trace.load_error, trace, self.task)
             return
         self._diagnose(Evidence(self.grade, self.source))
+
+    def _diagnose_what_ran(self) -> None:
+        """A proved mistake in the tests that did end says more than the limit does."""
+        *_, finding = diagnose(Evidence(self.grade, self.source))
+        if finding.proved and finding.fix:
+            self.finding = replace(finding, more=finding.more or not self._passes(finding.fix))
+
+    def _passes(self, source: str) -> bool:
+        grade, learner = Grade(self.task), self.task.learner()
+        with suppress(TimeLimit), time_limit(self.seconds / 3):
+            learner.load(compile_source(source))
+            grade.run(learner)
+        return grade.passed
 
     def _diagnose(self, evidence: Evidence) -> None:
         shown = evidence.shown

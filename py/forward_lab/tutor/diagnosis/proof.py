@@ -49,6 +49,7 @@ class Proof(NamedTuple):
     fix: str  # the learner's whole code, changed
     whole: bool  # else another mistake is left
     gained: list[Event]  # the solution's values that the code makes only now
+    settles: bool  # a function, or one of its results, is then right in every test
     foreign: int  # how many of its lines then still make values that the solution does not
 
 
@@ -106,12 +107,13 @@ class Prover:
             return None
         if self._abandons(edit) or (edit.slip == "formula" and self._is_interim(edit)):
             return None
-        whole = not left
+        whole, settles = not left, bool(mended - {ARGUMENTS})
         for case, before, is_like in self._inputs:
             left = self._faults(edit, case)
             if not left <= before or (is_like and mended & left):
                 return None
             whole &= not left
+            settles &= case.function != self.case.function or not left & (mended | {RAISES, WHOLE})
         if edit.others and self._has_an_idle_place(edit):
             return None
         fix = rewritten(self.evidence.source, self.code.layout, edit.splices)
@@ -119,7 +121,7 @@ class Prover:
             is_sure = whole or (mended - {WHOLE} and self.evidence.task.solution_source == "")
             if not is_sure or (whole and Trace(self.task, fix, self.case).attempt.problem):
                 return None  # a trial only stands in for the changed text
-            return Proof(edit, fix, whole, [], 0)
+            return Proof(edit, fix, whole, [], whole, 0)
         self.helpful.add(edit)
         after = self._after(fix, self.code.trace)
         if whole and after.theirs.trace.attempt.problem:
@@ -139,12 +141,15 @@ class Prover:
             return None
         if self._undoes_its_line(edit) and not self._takes_the_place(edit, gained):
             return None
-        if not whole and not self._is_part_of_the_mend(edit, fix, mended, gained):
+        # These make no new value, but hand back one that was there.
+        is_chosen = edit.slip == "name" and self.code.is_handed_back(edit.node)
+        is_sure = settles and (is_chosen or edit.slip == "overwritten")
+        if not (whole or is_sure or self._is_part_of_the_mend(edit, fix, mended, gained)):
             return None
         is_late = not whole or isinstance(self.code.around(edit.node), ast.Return)
         if is_late and misnames(after, gained, self.code.line(self.code.around(edit.node))):
             return None
-        return Proof(edit, fix, whole, gained, foreign_lines(after))
+        return Proof(edit, fix, whole, gained, settles, foreign_lines(after))
 
     def _has_an_idle_place(self, edit: Edit) -> bool:
         """Whether the code passes with one of its places left as it is."""
@@ -262,11 +267,16 @@ class Prover:
 
     def _is_right(self, node: ast.AST) -> bool:
         """Whether what it holds is a value that the solution has too."""
+        if type(self.code.value(node)) is list:  # lines of theirs fill it, and they may be wrong
+            return False
         event = next((e for e in self.code.trace.events if e.site is self.code.site(node)), None)
         if not (self.aligned and event and event.value is not None):
             return False
+        solution, is_mask = self.aligned.solution.trace, set(event.value.flat) == {0, 1}
+        if is_mask:  # it has too few values to be sound by what follows from it
+            return bool(solution.find(event.value) or solution.find(1 - event.value))
         return event in self.aligned.theirs.sound or bool(
-            is_telling(event.value) and self.aligned.solution.trace.find(event.value)
+            is_telling(event.value) and solution.find(event.value)
         )
 
     def _goes_round(self, edit: Edit, after: Alignment, whole: bool) -> bool:
@@ -289,11 +299,14 @@ class Prover:
         """Whether its line only starts a value, which later lines fill in or add to."""
         code, statement = self.code, self.code.around(edit.node)
         loop = code.around(statement, ast.For)
-        return isinstance(statement, ast.Assign) and any(
-            isinstance(node, ast.Subscript) or code.around(node, ast.For) is not loop
-            for node in code.parent
-            if isinstance(getattr(node, "ctx", 0), ast.Store) and node.lineno > statement.lineno
-            if code.text(node).partition("[")[0] == code.target(statement)
+        return code.text(edit.node) == "[]" or (
+            isinstance(statement, ast.Assign)
+            and any(
+                isinstance(node, ast.Subscript) or code.around(node, ast.For) is not loop
+                for node in code.parent
+                if isinstance(getattr(node, "ctx", 0), ast.Store) and node.lineno > statement.lineno
+                if code.text(node).partition("[")[0] == code.target(statement)
+            )
         )
 
     def _is_a_stage(self, edit: Edit, fix: str, gained: list[Event]) -> bool:

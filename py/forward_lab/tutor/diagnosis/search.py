@@ -142,11 +142,18 @@ class Search:
         self._try(others, FOR_A_SMALLER_CHANGE if is_doubtful else FOR_RIVALS)
         leader = min(self.proofs, key=self._rank)
         line, size = self.line(leader.edit), self._size(leader.edit)
-        own = (each for each in edits if each.slip not in LAST_RESORTS and self.line(each) == line)
+        own = [each for each in edits if each.slip not in LAST_RESORTS and self.line(each) == line]
         if leader.whole and leader.edit.slip not in LAST_RESORTS:
             self._try((e for e in own if self._size(e) <= size), FOR_RIVALS)
         else:
-            self._try(own, FOR_A_SMALLER_CHANGE)
+            gone, added = map(set, self.code.difference(leader.edit))
+
+            def strays(edit: Edit) -> bool:
+                """From the words that the proved change takes away and adds."""
+                own_gone, own_added = self.code.difference(edit)
+                return not (gone >= {*own_gone} and added >= {*own_added})
+
+            self._try(sorted(own, key=strays), FOR_A_SMALLER_CHANGE)
 
     def _patches(self, edit: Edit) -> bool:
         """Whether it puts a finished value right, and leaves the line that made it as it is."""
@@ -173,6 +180,8 @@ class Search:
         own, its = self.rarity(best.edit), self.rarity(other.edit)
         edit = other.edit
         is_makeshift = edit.slip in LAST_RESORTS or edit.others or self._patches(edit)
+        if edit.slip in BORROWED and best.edit.slip not in BORROWED:
+            return False  # the solution's own line mends wherever it is put
         is_likely = its - own < CLEARLY and (own > RARE or not is_makeshift)
         return is_likely and self._places.get(line) != "raises"
 

@@ -112,7 +112,8 @@ def _is_stored_elsewhere(trace: Trace, site: Site) -> bool:
     nodes = _function_nodes(trace, site)
     stores = (n for n in nodes if isinstance(getattr(n, "ctx", None), ast.Store))
     starts = (f"{site.target}[", f"{site.target}.")
-    return sum(f"{ast.unparse(node)}.".startswith(starts) for node in stores) > 1
+    fills = (n for n in nodes if callee(n) in ("append", "extend", "insert", "add"))
+    return sum(f"{ast.unparse(node)}.".startswith(starts) for node in (*stores, *fills)) > 1
 
 
 def _placeholder(trace: Trace, wrong: list[Any]) -> Finding | None:

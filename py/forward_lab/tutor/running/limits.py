@@ -1,6 +1,5 @@
 """The limits on a run: time, depth, and calls that cannot work in a browser."""
 
-import math
 import signal
 import sys
 import time
@@ -20,7 +19,7 @@ MAX_OUTPUT = 200_000
 # Plain calls take no C stack. Python watches the others from 3.14 on, as in the browser.
 MAX_DEPTH = 6000 if sys.version_info >= (3, 14) else 3100
 TICK = 0.02
-QUICK = 0.25  # seconds; only a longer run has the device's speed measured
+QUICK = 0.25  # of the limit; only a longer run has the device's speed measured
 MAX_ASIDE = 60  # seconds off the clock
 
 
@@ -66,7 +65,7 @@ class Clock:
             self._extended()
             return
         self._used += elapsed
-        if self._used > QUICK and math.isfinite(self.seconds) and not self._scaled:
+        if self._used > QUICK * self.seconds and not self._scaled:
             self._scaled = True
             self.seconds *= slowness()
             self._extended()

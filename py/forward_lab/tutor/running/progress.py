@@ -46,7 +46,9 @@ def progress_of(error: BaseException, source: str) -> Progress | None:
     if any(code.co_filename.startswith(limits.IMPORTED) for code in inner) and ending == "finite":
         ending = "unknown"  # the imported exercise has loops of its own
     waiting = limits.interruptible_sleep.__code__ in inner
-    return Progress("time", error.seconds, ending, places, waiting)
+    called = Counter(entry.tb_frame.f_code.co_name for entry in learner_frames(error))
+    recursive = next((name for name, times in called.most_common(1) if times > 2), None)
+    return Progress("time", error.seconds, ending, places, waiting, recursive)
 
 
 def codes_run(error: BaseException) -> Iterator[Any]:

@@ -6,7 +6,15 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from forward_lab.tutor.diagnosis.changes import calls, flow, formulas, learning, names, objects
+from forward_lab.tutor.diagnosis.changes import (
+    calls,
+    flow,
+    formulas,
+    learning,
+    names,
+    objects,
+    sequences,
+)
 from forward_lab.tutor.diagnosis.changes.code import Code, Edit
 
 MAX_NODES = 1500  # about 100 lines that run
@@ -20,7 +28,7 @@ def edits_of(code: Code) -> list[Edit]:
         for scope in code.scopes
         for node in scope.nodes
         if _was_reached(code, node)
-        for kind in (learning, objects, flow, calls, names, formulas)
+        for kind in (learning, objects, sequences, flow, calls, names, formulas)
         for edit in kind.edits(code, scope, node)
     ]
     return edits + list(_repeated(code, edits))
@@ -41,9 +49,10 @@ def _repeated(code: Code, edits: list[Edit]) -> Iterator[Edit]:
     """One slip in several places: in all of them, in one block, one line or one index."""
     groups: dict[Any, dict[Any, Edit]] = {}
     for edit in edits:
-        if len(edit.splices) == 1 and edit.mends:
+        if edit.mends and (len(edit.splices) == 1 or edit.slip == "overwritten"):
             gone, added = code.difference(edit)
-            key = edit.slip, gone, added, "" if gone or added else edit.sign
+            words = (gone, added) if len(edit.splices) == 1 else ()
+            key = edit.slip, words, "" if any(words) else edit.sign
             groups.setdefault(key, {}).setdefault(edit.node, edit)
     for group in dict.fromkeys(tuple(each.values()) for each in groups.values() if len(each) > 1):
         near: dict[Any, list[Edit]] = {}
@@ -53,7 +62,7 @@ def _repeated(code: Code, edits: list[Edit]) -> Iterator[Edit]:
             for holder in dict.fromkeys([picked, statement, code.parent[statement]]):
                 near.setdefault(holder, []).append(edit)
         for chosen in dict.fromkeys([group, *(tuple(e) for e in near.values() if len(e) > 1)]):
-            splices = sorted(edit.splices[0] for edit in chosen)
+            splices = sorted(splice for edit in chosen for splice in edit.splices)
             if all(a[1] <= b[0] for a, b in pairwise(splices)):
                 first, *others = sorted(chosen, key=lambda edit: edit.splices)
                 yield replace(first, splices=tuple(splices), others=tuple(e.node for e in others))

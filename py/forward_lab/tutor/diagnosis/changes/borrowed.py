@@ -67,10 +67,10 @@ class _Translator:
             return written and f"({written})"
         return "__np__" if name == "np" else name if name in self._modules else None
 
-    def text(self, node: Any, at: Any, depth: int = 0) -> str | None:
+    def text(self, node: Any, at: Any, depth: int = 0, longest: int = MAX_LENGTH) -> str | None:
         """None if it needs a value that the learner's code has no name for at that place."""
         names = [each for each in nodes_in(node) if isinstance(each, ast.Name)]
-        loops = (n.target for n in nodes_in(node) if isinstance(n, ast.comprehension))
+        loops = (n.target for n in nodes_in(node) if isinstance(n, ast.comprehension | ast.For))
         local = {n.id for target in loops for n in nodes_in(target) if isinstance(n, ast.Name)}
         splices = []
         for each in (each for each in names if each.id not in local):
@@ -78,7 +78,7 @@ class _Translator:
                 return None
             splices.append((*self.solution.span(each), own))
         text = self.solution.layout.spliced(tuple(splices), *self.solution.span(node))
-        return text if len(text.replace("__np__", "np")) <= MAX_LENGTH else None
+        return text if len(text.replace("__np__", "np")) <= longest else None
 
 
 def _statements(scope: Scope) -> list[Any]:
@@ -104,6 +104,8 @@ def _is_akin(code: Code, piece: Any, text: str) -> bool:
 
 def _builds_on(code: Code, piece: Any, text: str) -> bool:
     own = code.text(piece)
+    if isinstance(piece, ast.Call | ast.Subscript) and f"+ {own} +" in f"+ {text} +":
+        return True
     return f"({own})" in text or f"({own}," in text or own in re.findall(r"\w+", text)
 
 
@@ -155,12 +157,24 @@ def _new_lines(translator: _Translator, model: Any) -> Iterator[Edit]:
         if callee(model.value) in ("asarray", "array") and part in scope.parameters:
             yield Edit("not-converted", line, code.before(line, text), part, spoils=False)
             continue
-        is_set = part in scope.names(line) or part in map(code.target, lines)
+        names = part.strip("()").split(", ")
+        is_set = not scope.names(line).keys().isdisjoint(names) or part in map(code.target, lines)
         if is_set and part not in _reads(text) and isinstance(model, ast.Assign):
             continue  # it would only throw away what an earlier line got wrong
         yield Edit("missing-line", line, code.before(line, text), part, spoils=False)
         if is_last:
             yield Edit("missing-line", line, code.after(line, text), part, "end", spoils=False)
+
+
+def _new_loops(translator: _Translator, theirs: Scope) -> Iterator[Edit]:
+    """A whole loop that goes on with a value, just before that is returned."""
+    code, last = translator.code, translator.scope.owner.body[-1]
+    loops = (each for each in theirs.owner.body if isinstance(each, ast.For | ast.While))
+    for loop in loops if isinstance(last, ast.Return) and isinstance(last.value, ast.Name) else ():
+        text = translator.text(loop, last, longest=2 * MAX_LENGTH)
+        if text and loop.col_offset == last.col_offset and text not in code.text(code.parent[last]):
+            part = code.text(last.value)
+            yield Edit("missing-line", last, code.before(last, text), part, "loop", spoils=False)
 
 
 def borrowed_edits(code: Code, solution: Code, lines: set[int] | None) -> Iterator[Edit]:
@@ -176,6 +190,8 @@ def borrowed_edits(code: Code, solution: Code, lines: set[int] | None) -> Iterat
                 for n in _statements(scope)
                 if lines is None or code.line(n) in lines or isinstance(n, ast.Return)
             ]
+            if theirs.name == scope.name:
+                yield from _new_loops(translator, theirs)
             for model in _statements(theirs):
                 for line in own:
                     yield from _formulas(translator, line, model)

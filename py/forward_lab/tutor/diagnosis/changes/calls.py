@@ -42,6 +42,7 @@ SETTINGS = {
     **{"tril": ["k=-1", "k=1"], "triu": ["k=1", "k=-1"], "searchsorted": ["side='right'"]},
     **{"sorted": ["reverse=True"], "linspace": ["endpoint=False"], "meshgrid": ["indexing='ij'"]},
 }
+TRIANGLES = ("tril", "triu")
 MAKERS = ("array", "asarray", "zeros_like", "empty_like", "ones_like", "full", "full_like")
 CONVERSIONS = ("array", "asarray", "astype", "copy", "float", "list", "tuple", "dict")
 
@@ -94,6 +95,8 @@ def _functions(code: Code, node: ast.Call) -> Iterator[Edit]:
         if other.startswith("nan") and not _is_given_nan(code):
             continue  # it would hide a NaN that an earlier line has made
         text = f"{'__np__.' if name == 'norm' or not prefix else prefix}{other}{arguments}"
+        if not prefix and "key=" in arguments:
+            text = other + arguments
         if owner and hasattr(np, other) and not hasattr(np.ndarray, other) and code.rank(owner) > 0:
             text = f"__np__.{other}({code.text(owner)}, {arguments[1:]}"
         yield code.edit(node, text, MIXED_UP.get(f"{name} {other}", "function"), name)
@@ -120,6 +123,8 @@ def _functions(code: Code, node: ast.Call) -> Iterator[Edit]:
     if name in ("max", "min") and code.rank(node) == 0:
         values = code.text(owner) if owner else arguments
         yield code.mend(node, f"__np__.{name}imum.accumulate({values})", "not-running", name)
+    if name == "var" and "ddof" in arguments:
+        yield code.mend(node, _with(code, node, without="ddof"), "sample-variance", name)
     if name in ("std", "norm"):
         yield code.edit(node, f"{code.text(node)} ** 2", "extra-root", name)
     if name == "maximum" and len(node.args) == 2:
@@ -158,7 +163,8 @@ def _particular_calls(code: Code, node: ast.Call) -> Iterator[Edit]:
     name, called, given = callee(node), code.text(node.func), [*map(code.text, node.args)]
     if name == "insert" and given[:1] == ["0"] and len(given) == 2:
         yield code.mend(node, f"{called.removesuffix(name)}append({given[1]})", "front")
-    if name == "append" and len(given) == 1:
+    walked = (code.text(n.iter) for n in code.parent if isinstance(n, ast.For))
+    if name == "append" and len(given) == 1 and called.removesuffix(".append") not in walked:
         yield code.mend(node, f"{called.removesuffix(name)}insert(0, {given[0]})", "back")
     if name == "index" and (loop := code.around(node, ast.For)):
         counted = code.put(loop.target, f"position, ({code.text(loop.target)})")
@@ -178,6 +184,12 @@ def _particular_calls(code: Code, node: ast.Call) -> Iterator[Edit]:
         yield code.mend(node, _deep_copy(code.text(owner)), "shallow-copy", code.text(owner))
     if name == "dict" and len(given) == 1:
         yield code.mend(node, _deep_copy(given[0]), "shallow-copy", given[0])
+    if name == "swapaxes" and given[-1].isdigit() and given[-2].isdigit():
+        rank, start = code.rank(node), code.span(node.args[-2])[0]
+        for shift in {rank, rank - 1} - {0}:  # the call may have had a batch, or none
+            back = ", ".join(str(int(each) - shift) for each in given[-2:])
+            splices = ((start, code.span(node.args[-1])[1], back),)
+            yield Edit("axes-from-front", node, splices, name, str(shift), spoils=False)
     if name == "transpose" and len(given) == 2 and called != "np.transpose":
         swapped = f"{called.removesuffix(name)}swapaxes({', '.join(given)})"
         yield code.mend(node, swapped, "function", name, "two axes")
@@ -198,10 +210,11 @@ def _refills(code: Code, node: ast.Call, array: str, sizes: list[str], rank: int
         yield code.mend(node, f"{array}.T", "refilled", array)
     for a, b in combinations(range(len(sizes)), 2) if "1" not in sizes else ():
         turned = [sizes[{a: b, b: a}.get(at, at)] for at in range(len(sizes))]
-        text = f"({array}).reshape({', '.join(turned)}).swapaxes({a}, {b})"
+        end = len(sizes) * sizes[0].startswith("*")  # then axes can be counted only from the end
+        text = f"({array}).reshape({', '.join(turned)}).swapaxes({a - end}, {b - end})"
         yield code.mend(node, text, "refilled", array)
     for a, b in combinations(range(rank), 2) if rank > 2 else ():
-        text = f"({array}).swapaxes({a}, {b}).reshape({', '.join(sizes)})"
+        text = f"({array}).swapaxes({a - rank}, {b - rank}).reshape({', '.join(sizes)})"
         yield code.mend(node, text, "refilled", array)
 
 
@@ -249,6 +262,8 @@ def _layouts(code: Code, node: Any) -> Iterator[Edit]:
         and text.isidentifier()
     ):
         yield code.mend(node, _deep_copy(text), "shared", text)
+    if type(code.value(node)) is list and isinstance(parent, ast.Assign) and text.isidentifier():
+        yield code.mend(node, f"list({text})", "shared", text, "list")
     if rank < 1 or isinstance(node, ast.Constant) or getattr(parent, "func", None) is node:
         return
     stored = isinstance(parent, ast.Assign) and isinstance(node, ast.Name | ast.Subscript)
@@ -256,13 +271,15 @@ def _layouts(code: Code, node: Any) -> Iterator[Edit]:
         yield code.mend(node, f"({text}).copy()", "shared", text, "named" * stored)
     if stored:
         yield code.mend(node, f"__np__.array({text}, dtype=float)", "shared", text, "floats")
-    if isinstance(parent, ast.Attribute):
-        return
+    if isinstance(parent, ast.Attribute) or callee(parent) == "len" or callee(node) in TRIANGLES:
+        return  # another size, or the other triangle, is what was meant
     product = isinstance(op, ast.MatMult) or callee(parent) == "dot"
     if rank > 1 and attribute != "T":
         yield code.edit(node, f"({text}).T", "missing-transpose", text, "product" * product)
     for a, b in combinations(range(rank), 2) if rank > 2 else ():
-        yield code.edit(node, f"({text}).swapaxes({a}, {b})", "missing-transpose", text, "axes")
+        yield code.edit(
+            node, f"({text}).swapaxes({a - rank}, {b - rank})", "missing-transpose", text, "axes"
+        )
     if isinstance(parent, ast.BinOp | ast.AugAssign | ast.Compare) and not product:
         for axes in ("[:, None]", "[..., None]", "[:, None, None]")[: rank + 1 : 1 + (rank == 1)]:
             yield code.edit(node, f"({text}){axes}", "missing-column", text, str(min(rank, 2)))

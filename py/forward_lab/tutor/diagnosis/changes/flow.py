@@ -206,13 +206,11 @@ def _overwrites(code: Code, node: Any) -> Iterator[Edit]:
         uses = [n for each in users for n in _named_in(each) if code.text(n) == target]
         if uses:
             renamed = tuple((*code.span(n), fresh) for n in uses)
-            yield Edit(
-                "overwritten",
-                node,
+            splices, sign = (
                 code.put(node, f"{fresh} = {value}") + renamed,
-                target,
-                spoils=False,
+                str(len(users) < len(rest)),
             )
+            yield Edit("overwritten", node, splices, target, sign, spoils=False)
     run = [node]
     for later in rest[:2]:  # each of these may need the old values of all
         if not isinstance(later, ast.Assign | ast.AugAssign):

@@ -89,6 +89,8 @@ def _operators(code: Code, node: ast.BinOp) -> Iterator[Edit]:
         yield code.edit(node, f"__np__.outer({left}, {right})", "outer", symbol)
     if symbol not in ("+", "*", "&", "|") or isinstance(code.value(node), list | tuple):
         yield code.edit(node, f"({right}) {symbol} ({left})", "sides", symbol, symbol)
+    if symbol in "+-" and right == "1" and code.around(node, ast.Subscript):
+        yield code.mend(node, left, "one-over", code.text(node))
     extra = f"extra-{PARTS.get(symbol, 'factor')}"
     yield code.edit(node, left, extra, right, "right")
     yield code.edit(node, right, extra if symbol in "+*" else "extra-step", left, "left")
@@ -210,6 +212,9 @@ def _numbers(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
         yield code.mend(node, "0.0", "whole-zero")
     if (number == 0 or abs(number) >= 1e3) and not isinstance(parent, ast.Compare):
         slip = "bound-from-zero" if isinstance(parent, ast.Assign) and not number else "constant"
+        hides = callee(parent) == "where" or "[" in code.target(code.around(node))
+        if not number and hides and "exp" in map(callee, code.known):
+            yield code.mend(node, "-__np__.inf", "masked-by-zero", written)
         for bound in ("-__np__.inf", "__np__.inf"):
             yield code.mend(node, bound, slip, written, "infinity")
     floats = [name for name, value in scope.names(node).items() if isinstance(value, float)]
@@ -246,6 +251,9 @@ def _further_steps(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
     if isinstance(holder, ast.Return) and code.rank(node):
         for kept in ("[1:]", "[:-1]"):
             yield code.mend(node, f"({text}){kept}", "one-too-many", text)
+    if type(value) is float and isinstance(node, ast.Name) and isinstance(parent, ast.BinOp):
+        for name in (n for n in scope.parameters if type(scope.holds[n]) is int):
+            yield code.mend(node, f"{text} ** {name}", "no-power", text)
     if whole:
         yield from _other_values(code, scope, node)
 
@@ -261,7 +269,8 @@ def _counts(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
         if type(scope.holds[name]) is int:  # a position that has to move in strides
             yield code.edit(node, f"{text} * {name}", "missing-factor", text, "stride")
     if isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Div | ast.Mult):
-        yield code.edit(node, f"({text}) ** 0.5", "missing-root", text, "count")
+        sign = "count" + " as in the solution" * ("sqrt" in map(callee, code.known))
+        yield code.edit(node, f"({text}) ** 0.5", "missing-root", text, sign)
         yield code.edit(node, f"2 * ({text})", "missing-factor", text, "count")
 
 
@@ -276,6 +285,9 @@ def _other_values(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
                 yield code.mend(node, f"({text}) {symbol} {other}", slip, name, symbol)
     counts = {size: name for name, size in reversed(scope.sizes(node).items()) if size != 1}
     numbers = [name for name, value in names.items() if isinstance(value, float) and name != text]
+    if isinstance(getattr(node, "op", None), ast.MatMult) and "sqrt" in map(callee, code.known):
+        width = f"({code.text(node.left)}).shape[-1]"
+        yield code.mend(node, f"({text}) / __np__.sqrt({width})", "missing-division", text, "root")
     for name in (*counts.values(), *numbers):
         for symbol in "/*":
             sign = "number" if name in numbers else "count"

@@ -32,6 +32,8 @@ def edits(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
         yield from _orders(code, node)
     value = code.value(node)
     counted = isinstance(node, ast.BinOp | ast.Call) and isinstance(value, int | np.integer)
+    if _is_size(node):
+        yield from _from_the_end(code, node)
     if _is_size(node) or counted:
         for other, size in scope.sizes(node).items():
             if other != code.text(node):
@@ -45,6 +47,15 @@ def _is_size(node: Any) -> bool:
     if isinstance(node, ast.Subscript):
         return getattr(node.value, "attr", "") == "shape" and not isinstance(node.slice, ast.Slice)
     return callee(node) == "len" or getattr(node, "attr", "") == "size"
+
+
+def _from_the_end(code: Code, node: Any) -> Iterator[Edit]:
+    """A size that is right until there is a batch in front."""
+    array = node.args[0] if callee(node) == "len" else getattr(node.value, "value", None)
+    is_from_front = callee(node) == "len" or (array and code.text(node)[-3:] in ("[0]", "[1]"))
+    for back in (-1, -2) if is_from_front and code.rank(array) > 1 else ():
+        text = f"({code.text(array)}).shape[{back}]"
+        yield code.mend(node, text, "size", code.text(node), "from the end")
 
 
 def _likeness(a: Any, b: Any) -> str | None:

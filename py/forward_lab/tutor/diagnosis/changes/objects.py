@@ -27,6 +27,10 @@ def edits(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
             yield code.edit(node, code.text(node.func), "called", code.text(node.func))
     elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Attribute | ast.Name):
         yield code.mend(node, f"{code.text(node)}()", "not-called", code.text(node))
+    elif isinstance(node, ast.Lambda):
+        yield from _unused_factor(code, node)
+    elif isinstance(node, ast.For):
+        yield from _unseeded(code, scope, node)
     elif isinstance(node, ast.If):
         yield from _visits(code, scope, node)
     elif isinstance(node, ast.AugAssign) and "." in scope.name:
@@ -98,6 +102,25 @@ def _factors(code: Code, scope: Scope, node: ast.AugAssign) -> Iterator[Edit]:
         text, factors = code.text(node.value), (f"{n}.{node.target.attr}" for n in scope.holds)
         for factor in (each for each in factors if each not in code.text(node)):
             yield code.mend(node.value, f"({text}) * {factor}", "missing-factor", text, "attribute")
+
+
+def _unused_factor(code: Code, function: ast.Lambda) -> Iterator[Edit]:
+    used = {getattr(node, "id", "") for node in nodes_in(function.body)}
+    for name in (each.arg for each in function.args.args if each.arg not in used):
+        for node in getattr(function.body, "elts", [function.body]):
+            text = code.text(node)
+            yield code.mend(node, f"({text}) * {name}", "missing-factor", text, "lambda")
+
+
+def _unseeded(code: Code, scope: Scope, loop: ast.For) -> Iterator[Edit]:
+    """A walk that hands on an attribute of its object, which nothing has set going."""
+    stored = {code.text(n) for n in scope.nodes if isinstance(getattr(n, "ctx", 0), ast.Store)}
+    added = (n.target for n in code.parent if isinstance(n, ast.AugAssign))
+    for name in sorted({f"self.{n.attr}" for n in added if isinstance(n, ast.Attribute)} - stored):
+        if "self" in scope.parameters and code.parent[loop] is scope.owner:
+            yield Edit(
+                "missing-start", loop, code.before(loop, f"{name} = 1.0"), name, spoils=False
+            )
 
 
 def _never_stored(code: Code, function: ast.FunctionDef) -> Iterator[Edit]:

@@ -14,6 +14,11 @@ def _time(progress: Progress) -> tuple[str, str]:
         return what, "It was waiting in `sleep`, and nothing needs to be waited for."
     if progress.ending == "endless":
         return "Your code is in a loop that never ends", ENDLESS
+    if progress.function:
+        return what, (
+            "`{function}` calls itself. If it reaches the same thing along several paths, it does "
+            "that work again for each path, and their number can double at every step."
+        )
     if not progress.loops:
         return what, "It has too much to do, or it never ends."
     if progress.ending != "finite":
