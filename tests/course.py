@@ -52,3 +52,10 @@ def run(code, id="two-layer", answers=None, **config):
 
 def figure(name, id, code=None, **state):
     return ask(op="figure", figure=name, program=COURSE[id].program(), code=code, state=state)
+
+
+def finished(name, id, code=None, **state):
+    """As the page does, it draws again while a view is unfinished."""
+    while (view := figure(name, id, code, **state)).get("unfinished"):
+        pass
+    return view

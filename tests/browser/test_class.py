@@ -147,7 +147,7 @@ def graded(visit_once, shared_host, ada):
         "núñez_LATE_50_1_work.zip": zipped({"a.json": hand_in({"two-layer": LATE_BIAS})}),
         "claimer_51_1_a.json": json.dumps(old | {"exercises": {"neuron": {"score": 1}}}),
         "cut_52_1_a.json": hand_in(RIGHT)[:500],
-        "foreign_53_1_a.json": hand_in({"attention": "pass"}),
+        "foreign_53_1_a.json": hand_in({"convolution": "pass"}),
         "bomber_54_1_a.zip": zipped({"a.json": bytes(30_000_000)}),
         "__MACOSX/._cut_52_1_a.json": "litter",
     }

@@ -70,7 +70,8 @@ def test_back_and_next_move_between_lessons_on_one_python(page):
     expect(page.locator("h1")).to_have_text("A two-layer network")
     assert page.evaluate("sandbox.isConnected")
     page.get_by_role("link", name="Forward Lab").click()
-    expect(page.locator(".overview h2")).to_have_count(2)
+    expect(page.locator(".overview h2")).to_have_count(4)
+    expect(page.locator(".overview details[open]")).to_have_count(1)
     expect(page.locator(".overview li", has_text="A two-layer network")).to_contain_text("Passed")
 
 

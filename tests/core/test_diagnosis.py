@@ -2,7 +2,7 @@
 
 import pytest
 
-from course import COURSE, LATE_BIAS, SOLUTION, SUBMISSIONS, figure, run, two_layer
+from course import COURSE, LATE_BIAS, SOLUTION, SUBMISSIONS, figure, finished, run, two_layer
 from forward_lab.tutor.tracing.instrument import instrument
 
 
@@ -129,7 +129,7 @@ def test_each_figure_draws_the_solution_and_survives_the_starter_and_junk(id):
     for name in COURSE[id].config["figures"]:
         assert not figure(name, id, COURSE[id].solution).get("problem")
         assert figure(name, id, COURSE[id].starter)
-        assert figure(name, id, **junk) == figure(name, id)
+        assert finished(name, id, **junk) == finished(name, id)
 
 
 def test_the_spread_figure_follows_the_learners_scale():

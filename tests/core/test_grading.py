@@ -5,8 +5,9 @@ import json
 import numpy as np
 import pytest
 
-from course import CODING, COURSE, LATE_BIAS, SOLUTION, ask, run, two_layer
+from course import CODING, COURSE, LATE_BIAS, SOLUTION, SOLUTIONS, ask, run, two_layer
 from forward_lab.authoring.publish import published_program
+from forward_lab.tutor.diagnosis.explanation import Explanation
 from forward_lab.tutor.grading.compare import mismatch
 from forward_lab.tutor.grading.quiz import read_shape
 
@@ -227,9 +228,12 @@ def mutants(source):
 
 
 @pytest.mark.parametrize("id", CODING)
-def test_every_mutant_of_a_solution_fails_or_behaves_the_same(id):
-    every = list(mutants(COURSE[id].solution))
-    survivors = [mutant for mutant in every if run(mutant, id)["passed"]]
+def test_every_mutant_of_a_solution_fails_or_behaves_the_same(id, monkeypatch):
+    monkeypatch.setattr(Explanation, "_explain", lambda _self: None)
+    every = [
+        each for each in mutants(SOLUTIONS[id]) if each != ast.unparse(ast.parse(SOLUTIONS[id]))
+    ]
+    survivors = [mutant for mutant in every if run(mutant, id, time_limit=0.5)["passed"]]
     assert len(every) >= 2
     original = ast.unparse(ast.parse(COURSE[id].solution)).splitlines()
     changed = [
@@ -243,6 +247,11 @@ def test_every_mutant_of_a_solution_fails_or_behaves_the_same(id):
 
 # Where overflow is not graded, any shift of a softmax gives the same values.
 SAME_BEHAVIOUR = {
+    "autograd": ["self / -1"],
+    "attention": ["masked + masked.max("],
+    "multi-head": ["heads, -2)"],  # any negative size stands for the rest
+    "gpt-train": ["size, -2)"],
+    "gpt-bug": ["scores + scores.max("],
     "slope": ["np.ones(x.shape)"],
     "backprop": ["Z2 - Z2.min(", "Z2 + Z2.max(", "Z2 - Z1.max("],
     "training-bug": ["Z2 - Z2.min(", "Z2 + Z2.max(", "Z2 - Z1.max("],

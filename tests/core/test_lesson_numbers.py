@@ -1,5 +1,6 @@
 """The lessons tell the truth: every number in their prose is worked out again here."""
 
+import math
 import re
 from itertools import pairwise
 
@@ -8,13 +9,15 @@ import pytest
 
 import backward
 import forward
-from course import COURSE
+from course import COURSE, figure
+from forward_lab.figures.language import training
+from forward_lab.figures.language.weights import shapes as shapes_of
 from forward_lab.tutor.grading.task import task_of
 from forward_lab.tutor.values import as_arrays, copy_of
 
 CODE_BLOCK = re.compile(r"^```python\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 DECIMAL = re.compile(r"\d+\.\d+")
-NOT_COMPUTED = {"0.0", "3.0"}  # a Python literal, and the version of a licence
+NOT_COMPUTED = {"0.0", "1.0", "3.0"}  # Python literals, and the version of a licence
 
 
 def prose(id):
@@ -383,6 +386,99 @@ def training_bug():
     yield f"The starter makes it {number(first_weight(0.1))}"
     large, small = (100 * ((1 - first_weight(rate)) / rate / slope - 1) for rate in (0.1, 0.001))
     yield f"{number(large)}% too large at a rate of 0.1, and only {number(small)}% at a rate of 0.001"
+
+
+def listed(values):
+    return " ".join(f"| {vector(row)}" for row in values)
+
+
+def autograd():
+    data, (for_a, for_b) = solved("autograd")[1]
+    yield f"the result c×c is {number(data)}"
+    yield f"hands b the gradient -4×2 = {number(for_b)}"
+    yield f"With the 12, a has {number(for_a)}"
+
+
+def array_gradients():
+    yield f"along a new axis | {vector(solved('array-gradients')[1])}"
+    yield f"which is {vector(solved('array-gradients', 2)[1][2])}"
+
+
+def adam():
+    args, (p, m, v) = solved("adam")
+    yield f"rate is {args['learning_rate']}. One gradient is {args['g'][0]}"
+    for name, row in {"`m`": m, "`v`, corrected": np.sqrt(v / 0.001), "new `p`": p}.items():
+        yield f"{name} | {number(row[0])} | {number(row[1])} |"
+
+
+def bigram():
+    P, loss = solved("bigram")[1], solved("bigram", 1)[1]
+    yield from (f"{vector(row)} |" for row in P)
+    yield f"chances {P[0, 1]}, {P[1, 2]}, {P[2, 1]} and {P[1, 0]}. The mean of their -log is {number(loss)}"
+    names = (COURSE["bigram"].folder / "data/names.txt").read_text("utf-8").splitlines()
+    yield f"{len(names):,} real first names"
+    on_names = figure("own", "bigram")["caption"].split()[-1].rstrip(".")
+    yield f"27 letters gives {np.log(27):.1f}. The bigram gets {float(on_names):.2f} on the names"
+
+
+def sampling():
+    yield f"temperature of 0.5 become `[4, 2, 0]`, and their softmax is {vector(solved('sampling')[1])}"
+    yield f"the whole: {vector(solved('sampling', 1)[1])}"
+    args, ids = solved("sampling", 2)
+    for (last, added), draw in zip(pairwise(ids), args["draws"], strict=True):
+        row = np.exp(args["model"]([last])[0])
+        yield f"| {last} {listed([row, row.cumsum()])} | {draw} | {added} |"
+    assert any(
+        case.args.get("temperature") == 0.01 for case in task_of(COURSE["sampling"].program()).cases
+    )
+    yield "finite at a temperature of 0.01"
+
+
+def attention():
+    output, weights = solved("attention")[1]
+    yield f"the scores are {vector([0, 2 / np.sqrt(2)])}"
+    yield f"softmax is {vector(weights[1])}"
+    yield f"makes {vector(output[1])}"
+
+
+def multi_head():
+    output = solved("multi-head")[1][1]
+    yield f"{vector(forward.softmax(np.zeros(2)))} | 10 and 0 | {number(output[0])} |"
+    yield f"{vector(forward.softmax(np.array([0.0, 4])))} | 0 and 20 | {number(output[1])} |"
+
+
+def block():
+    args, normed = solved("block")
+    yield f"mean is {args['X'].mean()}, and taking that away leaves {vector(args['X'] - args['X'].mean())}"
+    yield f"squares is {args['X'].var()}"
+    yield f"root gives {vector(normed)}"
+
+
+def gpt():
+    logits, stream = solved("gpt")[1][1], np.array([1.0, 0, 1])
+    yield f"that is {vector((stream - stream.mean()) / np.sqrt(stream.var() + 1e-5))}"
+    yield f"the logits, {vector(logits)}"
+    sizes = (64, 64, 96, 3), (50257, 1024, 768, 12)
+    ours, real = (sum(map(math.prod, shapes_of(*each).values())) for each in sizes)
+    with np.load(COURSE["sampling"].folder / "data/model.npz") as file:
+        assert sum(array.size for array in file.values() if array.dtype.kind == "f") == ours
+    yield f"| weights | {round(ours, -3):,} | {real:,} |"
+
+
+def gpt_train():
+    first, second = forward.softmax(solved("gpt")[1])[:, 0]
+    yield f"chances {number(first, 3)} and {number(second, 3)}"
+    yield f"-log is {number(solved('gpt-train', 1)[1])}"
+    yield f"About {np.log(27):.1f}, which is the log of 27"
+    yield f"draws {training.BATCH} random starts"
+
+
+def gpt2():
+    yield f"| {' '.join(solved('gpt2', 1)[1])} | none |"
+
+
+def gpt_bug():
+    return []
 
 
 def phrases(id):

@@ -70,7 +70,7 @@ def test_a_snippet_prints_what_its_comments_say_in_a_fresh_console(id, snippet):
         assert transcript == [{"kind": "out", "text": "\n".join(promised) + "\n"}]
 
 
-@pytest.mark.parametrize("id", ["forward-bug", "training-bug"])
+@pytest.mark.parametrize("id", ["forward-bug", "training-bug", "gpt-bug"])
 def test_a_bug_to_find_raises_no_error_and_hides_from_some_tests(id):
     result = run(COURSE[id].starter, id)
     assert result["error"] is None

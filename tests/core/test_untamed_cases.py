@@ -148,6 +148,30 @@ def is_caught(id, code):
         return any(attempt(task, learner, case).problem for case in reversed(task.cases))
 
 
+SLIPS |= {
+    "autograd": [
+        ("max(self.data, 0.0)", "min(max(self.data, 0.0), 1e6)"),
+        ("float(self.data > 0)", "float(self.data > 1e-6)"),
+        ("Value(math.exp(self.data),", "Value(math.exp(min(self.data, 100)),"),
+    ],
+    "array-gradients": [
+        ("while grad.ndim", "if grad.ndim"),
+        ("result, ids, grad", "result, ids.astype('uint8'), grad"),
+        ("result, ids, grad", "result, ids.ravel('K').reshape(ids.shape), grad"),
+    ],
+    "adam": [("beta2**t", "beta2**min(t, 1000)"), ("g**2", "np.clip(g, -1e6, 1e6)**2")],
+    "bigram": [("np.log(chances)", "np.log(chances.clip(1e-12))"), ("size))", "size), 'uint8')")],
+    "sampling": [(" - scaled.max()", ""), ("-np.inf", "-100")],
+    "attention": [("-np.inf", "-30"), ("np.sqrt(d)", "np.sqrt(min(d, 32))")],
+    "multi-head": [("np.swapaxes(output, -2, -3)", "np.swapaxes(output, output.ndim > 3, -2)")],
+    "block": [("(centred**2)", "(centred**2).clip(0, 1e9)")],
+    "gpt": [('in parameters["blocks"]', 'in parameters["blocks"][:10]'), ("ids.shape[-1]", "ids.shape[:2][-1]")],
+    "gpt-train": [("ids[places],", "ids[places].astype('uint8'),"), ("np.exp(rows)", "np.exp(rows.clip(-10, 10))")],
+    "gpt2": [("key=ranks.get", "key=list(ranks).index"), ("list(word)", "list(word.lower())")],
+    "gpt-bug": [("np.sqrt(width)", "np.sqrt(X.shape[-1])")],
+}  # fmt: skip
+
+
 @pytest.mark.parametrize("id", CODING)
 def test_an_answer_that_is_right_only_for_tame_inputs_fails(id):
     assert all(SOLUTIONS[id].count(old) == 1 for old, _ in SLIPS[id])

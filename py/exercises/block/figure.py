@@ -29,7 +29,7 @@ def stages(code, X, p):
     yield from (halfway - X, whole - halfway, whole)
 
 
-def with_formed(found, wanted, formed):
+def with_formed(found, wanted, formed, b2):
     """A slip in the last sum spoils both differences, though the code did form a branch rightly."""
 
     def is_formed(*targets):
@@ -38,7 +38,7 @@ def with_formed(found, wanted, formed):
 
     if is_formed(wanted[2], wanted[0] + wanted[2]):
         found[2:4] = wanted[2], found[4] - wanted[0] - wanted[2]
-    if is_formed(wanted[3]):
+    if is_formed(wanted[3], wanted[3] - b2):
         found[3] = wanted[3]
     return found
 
@@ -66,7 +66,8 @@ def draw(exercise, reference, yours, line, layer):
             raise
         caption = str(error)
     if yours and len(found) == len(wanted):
-        found = with_formed(found, wanted, exercise.formed("block", X=X, p=p, heads=MODEL.heads))
+        formed = exercise.formed("block", X=X, p=p, heads=MODEL.heads)
+        found = with_formed(found, wanted, formed, p["b2"])
     wrong = [~agree(1 + a, 1 + b) for a, b in zip(found, wanted, strict=False)]
     first = next((at for at, each in enumerate(wrong) if each.any()), None)
     reach = 2.5 * size(wanted[-1])

@@ -166,7 +166,7 @@ class OwnFigure:
                 self.settings[key] = None
                 continue
             if not isinstance(control, Control):
-                raise TypeError(f"the control {key!r} must be one of those in `views`")
+                raise TypeError(f"the control {key!r} must be a Slider, or another of `views`")
             self.settings[key], shown = control.read(state.get(key))
             self.controls.append({"key": key, "label": control.label, **shown})
             if isinstance(control, Button):

@@ -12,6 +12,7 @@ from typing import Any
 from forward_lab.tutor.running.limits import IMPORTED, RunEnded
 
 HIDDEN = ("forward", "backward", "forward_lab")  # they hold the answers
+UNGRADED = ("tensor",)  # so does this, but a lesson has learners try it in the console
 
 
 class SolutionNeeded(RunEnded):

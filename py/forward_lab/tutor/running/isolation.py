@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from forward_lab.tutor.running import limits
-from forward_lab.tutor.running.imports import HIDDEN, Imports, SolutionNeeded
+from forward_lab.tutor.running.imports import HIDDEN, UNGRADED, Imports, SolutionNeeded
 from forward_lab.tutor.running.output import Silence
 from forward_lab.tutor.running.printed import DRAWING_FUNCTIONS, views
 
@@ -38,6 +38,10 @@ def _filled(make: Callable[..., Any]) -> Callable[..., Any]:
         return array
 
     return filled
+
+
+def _is_at_the_prompt() -> bool:
+    return sys._getframe(2).f_code.co_filename == limits.PROMPT_FILENAME
 
 
 class Isolation:
@@ -137,7 +141,8 @@ class Isolation:
         by_learner = importer == "__main__" or importer in self.imports
         if name in self.imports or name.startswith("matplotlib"):
             return _real_import(name, scope, *args, **options)
-        if by_learner and name.partition(".")[0] in HIDDEN:
+        is_barred = name in UNGRADED and not _is_at_the_prompt()
+        if by_learner and (is_barred or name.partition(".")[0] in HIDDEN):
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
         module = _real_import(name, scope, *args, **options)
         if by_learner:

@@ -8,7 +8,7 @@ import numpy as np
 
 from forward_lab.tutor.diagnosis.errors.failure import Failure
 from forward_lab.tutor.diagnosis.finding import Finding
-from forward_lab.tutor.running.imports import HIDDEN
+from forward_lab.tutor.running.imports import HIDDEN, UNGRADED
 from forward_lab.tutor.running.learner import learner_frames
 from forward_lab.tutor.values import describe
 from forward_lab.tutor.words import listed
@@ -67,9 +67,10 @@ def _imports(f: Failure) -> Finding | None:
     if missing := f.says(r"cannot import name '(\w+)'"):
         name, what = missing[1], "Line {line} imports `{name}`, which that module does not have"
         why = "Spelling and capitals both count."
-    elif name in HIDDEN:
+    elif name in (*HIDDEN, *UNGRADED):
         what = "Line {line} imports `{name}`, which a graded answer cannot use"
         why = "It holds the answer. Write the steps yourself, with NumPy."
+        why = "It holds some of the answers. Try it in the Console." if name in UNGRADED else why
     elif f.says("No module named"):
         name, what = f.error.name or name, "Line {line} imports `{name}`, which is not available"
         why = "This exercise has {packages} and Python's standard library."
