@@ -43,6 +43,7 @@ def test_a_model_and_its_pasted_text_outlast_a_reload(page):
     until_saved(page)
     page.reload()
     expect(caption(page)).to_contain_text("Your own code is running")
+    expect(page.get_by_label("Or paste a text here")).to_have_value(POEM)
     button(page, "Step").click()
     expect(caption(page)).to_contain_text("Step 2 of")
     with page.expect_download() as download:
@@ -59,6 +60,8 @@ def test_gpt2_opens_from_a_large_file_and_writes_until_it_is_stopped(page, tmp_p
     (tmp_path / "cut.safetensors").write_bytes(weights[:-1])
     (tmp_path / "model.safetensors").write_bytes(weights)
     files = page.locator(".figure input[type=file]")
+    files.set_input_files({"name": "a.png", "mimeType": "image/png", "buffer": b"PNG"})
+    expect(page.get_by_text("not one of the two files")).to_be_visible()
     files.set_input_files([tmp_path / "tokenizer.json", tmp_path / "cut.safetensors"])
     expect(page.get_by_text("cut short")).to_be_visible()
     files.set_input_files(tmp_path / "model.safetensors")

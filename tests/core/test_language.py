@@ -30,14 +30,14 @@ def every_view(views):
 @pytest.mark.parametrize(
     ("id", "right", "wrong", "state", "marked"),
     [
-        ("autograd", "grad += slope", "grad = slope", {}, "gradient should be −4"),
-        ("autograd", "self.data + other", "self.data - other", {}, "number should be −2"),
+        ("autograd", "grad += slope", "grad = slope", {}, "at `c: plus`. It should be −4"),
+        ("autograd", "self.data + other", "self.data - other", {}, "number is at `c: plus`. It should be −2"),
         ("array-gradients", "sum(axis=0)", "mean(axis=0)", {}, "should be 4"),
         ("array-gradients", "np.add.at(result, ids, grad)", "result[ids] += grad", {"rule": "lookup"}, "should be 0"),
         ("adam", "beta1**t", "beta1", {}, "step 2, in `p`"),
         ("bigram", "ids[1:]), 1", "ids[1:]), 2", {}, "first wrong chance"),
         ("bigram", ".mean()", ".sum()", {}, "loss should be 2.45"),
-        ("sampling", "model(ids[-context:])[-1]", "model(ids[-context:])[0]", {}, "dashed letter"),
+        ("sampling", "model(ids[-context:])[-1]", "model(ids[-context:])[0]", {}, "dashed one"),
         ("attention", "np.sqrt(d)", "d", {}, "1. Scores"),
         ("attention", "-np.inf", "0", {}, "2. Mask"),
         ("attention", "np.tril", "np.triu", {}, "2. Mask"),
@@ -120,7 +120,8 @@ def test_it_beats_the_bigram_and_the_model_downloads_as_gpt_takes_it(monkeypatch
     while not view["run"] or view["run"]["position"] < 100:
         view = train(code=SOLUTIONS["gpt-train"], advance="slice", run=view["run"])
     first, last = view["run"]["curves"]["held-out loss"][:2]
-    assert last < view["views"][0]["series"][0]["ys"][0] < 2.5 < first
+    assert first == pytest.approx(np.log(27), abs=0.1)
+    assert last < view["views"][0]["series"][0]["ys"][0] < 2.5
     with np.load(
         io.BytesIO(base64.b64decode(train(run=view["run"], download=True)["file"]))
     ) as file:

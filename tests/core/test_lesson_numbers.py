@@ -407,6 +407,8 @@ def array_gradients():
 def adam():
     args, (p, m, v) = solved("adam")
     yield f"rate is {args['learning_rate']}. One gradient is {args['g'][0]}"
+    yield f"usually {number(1 - m[0] / args['g'][0])} and {number(1 - v[1] / args['g'][1] ** 2)}"
+    yield f"| `v` | {v[0]:.7f} | {number(v[1])} |"
     for name, row in {"`m`": m, "`v`, corrected": np.sqrt(v / 0.001), "new `p`": p}.items():
         yield f"{name} | {number(row[0])} | {number(row[1])} |"
 
@@ -418,7 +420,7 @@ def bigram():
     names = (COURSE["bigram"].folder / "data/names.txt").read_text("utf-8").splitlines()
     yield f"{len(names):,} real first names"
     on_names = figure("own", "bigram")["caption"].split()[-1].rstrip(".")
-    yield f"27 letters gives {np.log(27):.1f}. The bigram gets {float(on_names):.2f} on the names"
+    yield f"27 tokens gives {np.log(27):.1f}. The bigram gets {float(on_names):.2f} on the names"
 
 
 def sampling():

@@ -2,7 +2,7 @@
 
 import argparse
 import json
-from multiprocessing import Pool
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -63,11 +63,11 @@ def main() -> None:
     options = parser.parse_args()
     answers = labelled(options.answers)
     right = [each for each in answers if each["correct"]]
-    with Pool(initializer=_prepare) as pool:
+    with ProcessPoolExecutor(initializer=_prepare) as pool:
         if options.count:
             wrong = [each for each in answers[:: options.every] if not each["correct"]]
-            return counting.write(pool.map(counting.counted, wrong, chunksize=10))
-        results = pool.map(tried, answers[:: options.every], chunksize=10)
+            return counting.write(list(pool.map(counting.counted, wrong, chunksize=10)))
+        results = list(pool.map(tried, answers[:: options.every], chunksize=10))
         if options.snapshots:
             said = (
                 f"{json.dumps(e['id'])}: {json.dumps([e['said'][k] for k in KEPT])}"
@@ -75,11 +75,9 @@ def main() -> None:
                 if e["said"]
             )
             SNAPSHOTS.write_text("{\n" + ",\n".join(said) + "\n}\n", "utf-8")
-        jobs = [
-            (right[n * len(right) // options.generated], options.seed + n)
-            for n in range(options.generated)
-        ]
-        results += filter(None, pool.starmap(generated, jobs, chunksize=10))
+        bases = [right[n * len(right) // options.generated] for n in range(options.generated)]
+        seeds = range(options.seed, options.seed + options.generated)
+        results += filter(None, pool.map(generated, bases, seeds, chunksize=10))
     print("| answers | verdicts right | wrong answers | cause | line | false causes | ms |")
     print("|---" * 7 + "|")
     for name in dict.fromkeys(each["set"] for each in results):

@@ -1,11 +1,14 @@
 // A figure's control for files. Its setting lists where Python will find them.
 import { html } from "lit";
+import { ref } from "lit/directives/ref.js";
 import { fieldOf } from "../components/controls.js";
 import { fileButton } from "../components/files.js";
 import { python } from "../runtime/python.js";
 import { newToken } from "../state/token.js";
 
 const PASTED = "pasted text";
+/** @type {WeakMap<Element, Blob | undefined>} */
+const inTheBox = new WeakMap();
 
 const nameIn = (/** @type {string} */ path) => path.slice(path.lastIndexOf("/") + 1);
 const ending = (/** @type {string} */ name) => name.split(".").at(-1)?.toLowerCase();
@@ -23,7 +26,10 @@ export function fileControl(model, { key, label, accept = "", megabytes = 0, sev
       return model.changed();
     }
     const stays = (/** @type {string} */ path) =>
-      several && files.length && files.every(({ name }) => ending(name) !== ending(path));
+      several &&
+      files.length &&
+      accept.includes(`.${ending(path)}`) &&
+      files.every(({ name }) => ending(name) !== ending(path));
     for (const path of paths.filter((path) => !stays(path))) {
       python.release(path);
       model.files.delete(path);
@@ -35,20 +41,28 @@ export function fileControl(model, { key, label, accept = "", megabytes = 0, sev
     });
     model.set({ [key]: [...paths.filter(stays), ...added] });
   };
+  const pasted = () => {
+    const [path] = [model.state[key]].flat();
+    return path?.endsWith?.(PASTED) ? model.files.get(path) : undefined;
+  };
   const typed = (/** @type {Event} */ event) => {
     const { value } = fieldOf(event);
-    open(...(value ? [new File([value], PASTED)] : []));
+    const file = new File([value], PASTED);
+    open(...(value ? [file] : []));
+    inTheBox.set(fieldOf(event), pasted());
   };
-  /** @param {Event} event */
-  const close = (event) => {
-    const box = fieldOf(event).parentElement?.querySelector("textarea");
-    if (box) box.value = "";
-    open();
+  /** The box shows a text that comes back with a run, and is emptied by any other file. @param {any} box */
+  const fill = async (box) => {
+    const file = pasted();
+    if (!box || inTheBox.get(box) === file) return;
+    inTheBox.set(box, file);
+    const text = (await file?.text()) ?? "";
+    if (inTheBox.get(box) === file) box.value = text;
   };
   return html`<div class="opened">
     ${fileButton(label, accept, open, several)}
     <span>${paths.map(nameIn).join(", ")}</span>
-    ${paths.length ? html`<button class="link" @click=${close}>Close</button>` : null}
-    ${paste ? html`<textarea rows="2" aria-label=${paste} placeholder=${paste} @input=${typed}></textarea>` : null}
+    ${paths.length ? html`<button class="link" @click=${() => open()}>Close</button>` : null}
+    ${paste ? html`<textarea rows="2" aria-label=${paste} placeholder=${paste} @input=${typed} ${ref(fill)}></textarea>` : null}
   </div>`;
 }

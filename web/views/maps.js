@@ -107,7 +107,7 @@ export function mapsView(picture, room, cursor) {
     maps[0].groups
       ? ""
       : floor < blank
-        ? `Blank is ${written(blank)}, and orange stripes are below that.`
+        ? `Blank is ${written(blank)}, and orange is below that.`
         : `Blank is ${written(blank)}.`,
     wrong ? `Wrong cells, which are outlined: ${wrong}.` : "",
   ];

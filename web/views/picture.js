@@ -18,7 +18,7 @@ addStyles(css);
  *   isPlain?: boolean}} Drawer a plain drawing needs no words about its shades
  */
 
-const NARROWEST = { plot: 140, maps: 44 };
+const NARROWEST = { plot: 140, maps: 44, wordy: 230 };
 
 /** @type {Record<string, Drawer>} */
 const DRAWERS = {
@@ -59,7 +59,9 @@ class View extends Part {
 
   /** @param {Picture[]} views */
   #grid(views) {
-    const narrowest = views.every(({ kind }) => kind === "maps") ? NARROWEST.maps : NARROWEST.plot;
+    const usual = views.every(({ kind }) => kind === "maps") ? NARROWEST.maps : NARROWEST.plot;
+    const isWordy = views.some(({ rows, kind }) => rows || kind === "passage");
+    const narrowest = isWordy ? NARROWEST.wordy : usual;
     const columns = Math.max(
       Math.min(Number(this.picture.across), Math.floor(this.width / narrowest)),
       1,

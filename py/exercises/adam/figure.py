@@ -40,10 +40,9 @@ def draw(reference, yours, adam, plain):
     found = walk(yours, adam) if yours else wanted
     descent = START * (1 - plain * STEEPNESS) ** np.arange(TURNS + 1)[:, None]
     wrong = np.argwhere(~agree(1 + found, 1 + wanted))
-    paths = [(descent, say("plain descent"), "")]
-    paths += [(wanted[:, 0], say("the reference"), "reference")] * bool(len(wrong))
-    paths += [(found[:, 0], say("your Adam" if yours else "Adam"), "wrong" if len(wrong) else "")]
-    paths.reverse()
+    paths = [(wanted[:, 0], say("the reference"), "reference")] * bool(len(wrong))
+    paths += [(found[:, 0], say("your Adam" if yours else "Adam"), "")]
+    paths += [(descent, say("plain descent"), "")]
     marks, note = [], ""
     if len(wrong):
         t, array, _ = wrong[0]
@@ -59,8 +58,9 @@ def draw(reference, yours, adam, plain):
         right=not len(wrong) if yours else None,
         note=note,
     )
-    sentence = (
-        "Adam ends at a loss of {adam:.2g}, and plain descent at {plain:.2g}. Descent's one rate "
-        "must be small enough for the steep weight, so the gentle one crawls. Raise it past 0.25."
-    )
-    return [race, say(sentence, adam=losses(found[:, 0])[-1], plain=losses(descent)[-1])]
+    sentence = "Adam ends at a loss of {adam:.2g}, and plain descent at {plain:.2g}."
+    ends = say(sentence, adam=losses(found[:, 0])[-1], plain=losses(descent)[-1])
+    why = "Descent's rate has to suit the steep weight, so the gentle one crawls. Try 0.26."
+    if plain * STEEPNESS[1] >= 2:
+        why = "At this rate, descent never settles in the steep weight."
+    return [race, f"{ends} {say(why)}"]

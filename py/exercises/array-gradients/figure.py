@@ -20,7 +20,7 @@ RULES = {
 RESULTS = {
     "row": "`b`, broadcast",
     "column": "`b`, broadcast",
-    "product": "`A @ B`, a row for each matrix of `A`",
+    "product": "`A @ B`, where `A` stacks [1, 2], [3, −1] and [2, 2]",
     "lookup": "`table[[2, 0, 2]]`",
 }
 NAMES = {
@@ -73,6 +73,8 @@ def draw(reference, yours, rule, entry):
         for share, g in pairs
     ]
     sentence = "The entry is used in the outlined places, so its gradient is {sum} = {total:g}."
+    if len(terms) == 1:
+        sentence = "The entry is used once, so its gradient is {total:g}."
     sentence = sentence if terms else "The entry is never used, so its gradient is 0."
     caption = say(sentence, sum=" + ".join(terms), total=wanted.flat[entry - 1])
     return [ahead, [grad, answer], caption.replace("-", "−")]

@@ -33,11 +33,11 @@ def in_model(control):
 
 
 CONTROLS = {
-    "show": Choice("Show", {"steps": "The steps", "model": "A real head"}),
+    "show": Choice("Show", {"steps": "The steps", "model": "In a real model"}),
     "word": lambda show: Choice("Follow", dict(enumerate(WORDS)), 2) if show == "steps" else None,
     "line": in_model(Text("Line", "My lord, I love thee", longest=32)),
     "layer": in_model(Slider("Block", 1, 3, value=1)),
-    "head": in_model(Slider("Head", 1, 4, value=1)),
+    "head": in_model(Slider("Head", 1, 4, value=2)),
 }
 
 
@@ -163,7 +163,8 @@ def real_head(reference, yours, line, layer, head):
     )
     last = tokens(letters, weights[-1], title=say("Where the last letter looks"))
     caption = say(
-        "Each row's letter looks at the columns' letters. Find a head that looks one back."
+        "Each row's letter looks at the columns' letters. The small model has three blocks, each "
+        "with four attentions, called heads. Find one that looks at the letter before."
     )
     return [picture, last, f"{caption} {model.left_out(line)}"]
 

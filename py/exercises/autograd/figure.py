@@ -10,11 +10,11 @@ from forward_lab.tutor.words import say
 
 MOST = 20  # Values
 OPERATORS = {
-    ast.Add: ("+", operator.add),
-    ast.Sub: ("−", operator.sub),
-    ast.Mult: ("×", operator.mul),
-    ast.Div: ("÷", operator.truediv),
-    ast.Pow: ("^", operator.pow),
+    ast.Add: ("plus", operator.add),
+    ast.Sub: ("minus", operator.sub),
+    ast.Mult: ("times", operator.mul),
+    ast.Div: ("over", operator.truediv),
+    ast.Pow: ("power", operator.pow),
 }
 HOW = "Write it like a = 2; b = -3; (a*b + 1).relu(), with + - * / **, exp and relu."
 
@@ -45,7 +45,7 @@ def steps_of(formula):
         left, right = number_in(node.left), number_in(node.right)
         if right is not None:
             return add(f"{sign} {right:g}", (place(node.left),), lambda _, a: apply(a, right))
-        if sign == "^":
+        if sign == "power":
             raise NoPictureError(say("A power must be a plain number."))
         if left is not None:
             return add(f"{left:g} {sign}", (place(node.right),), lambda _, b: apply(left, b))
@@ -62,7 +62,7 @@ def steps_of(formula):
             case ast.BinOp(op=op) if type(op) in OPERATORS:
                 return binary(node)
             case ast.UnaryOp(ast.USub(), inner):
-                return add("−", (place(inner),), lambda _, a: -a)
+                return add("minus", (place(inner),), lambda _, a: -a)
             case ast.Call(ast.Name(name), [inner]) | ast.Call(ast.Attribute(inner, name), []):
                 if name in ("exp", "relu"):
                     return add(name, (place(inner),), lambda _, a: getattr(a, name)())
@@ -74,7 +74,7 @@ def steps_of(formula):
             for target in getattr(statement, "targets", []):
                 places[target.id] = last
                 if last >= count:
-                    name = f"{target.id} ({steps[last].name})" if steps[last].name else target.id
+                    name = f"{target.id}: {steps[last].name}" if steps[last].name else target.id
                     steps[last] = steps[last]._replace(name=name)
     except (SyntaxError, AttributeError, ValueError, TypeError, OverflowError) as error:
         raise NoPictureError(say(HOW)) from error
@@ -153,11 +153,15 @@ def draw(reference, yours, formula, back):
     first, note = None, ""
     if wrong_numbers:
         first = wrong_numbers[0]
-        note = say("Its first wrong number should be {number}.", number=written(wanted[0][first]))
+        note = say(
+            "The first wrong number is at `{name}`. It should be {number}.",
+            name=steps[first].name,
+            number=written(wanted[0][first]),
+        )
     elif any(not steps[at].parents for at in wrong_grads):  # a design may keep only the inputs'
         first = wrong_grads[-1]
-        sentence = "Going back, its first wrong gradient should be {number}."
-        note = say(sentence, number=written(wanted[1][first]))
+        sentence = "Going back, the first wrong gradient is at `{name}`. It should be {number}."
+        note = say(sentence, name=steps[first].name, number=written(wanted[1][first]))
     current = turns[back - 1] if back else len(steps) - 1
     nodes = [
         Node(

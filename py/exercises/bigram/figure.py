@@ -9,7 +9,7 @@ import numpy as np
 from forward_lab.tutor.views import NoPictureError, Slider, agree, heat_map, shaped, tokens
 from forward_lab.tutor.words import say
 
-CONTROLS = {"seed": Slider("Other names", 1, 50, value=1)}
+CONTROLS = {"seed": Slider("Seed for the names", 1, 50, value=1)}
 LETTERS = "\nabcdefghijklmnopqrstuvwxyz"
 NAMES, LONGEST = 10, 16
 IDS = np.maximum(np.frombuffer(b"\n" + Path("data/names.txt").read_bytes(), np.uint8), 96) - 96

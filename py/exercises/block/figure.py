@@ -56,7 +56,7 @@ def draw(exercise, reference, yours, line, layer):
     ids = tuple(MODEL.ids_of(line))
     X, p = streams_for(reference, ids)[layer - 1], MODEL.parameters["blocks"][layer - 1]
     wanted, found = list(stages(reference, X, p)), []
-    sentence = "Each row is a letter, with {shown} of its {d} numbers. All but 2 share one scale."
+    sentence = "Each row is a letter, with {shown} of its {d} numbers. The copy has its own shades."
     caption = say(sentence, shown=COLUMNS, d=X.shape[1])
     try:
         for each in stages(yours, X, p) if yours else wanted:

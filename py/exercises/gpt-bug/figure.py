@@ -41,11 +41,14 @@ def reach(exercise, code):
     changed = [~agree(logits(ids), plain).all(axis=1) for ids in np.eye(len(PLACES), dtype=int)]
     reaches = np.transpose(changed)
     leaks = np.triu(reaches, 1)
+    title = "In the reference, with one block: which tokens change each row of logits"
+    if exercise.source:
+        title = "In your code, with one block: which tokens change each row of logits"
     return heat_map(
         reaches,
         [say("logits {place}", place=place) for place in PLACES],
         PLACES,
-        title=say("Which tokens change each row of logits, in a model of one block"),
+        title=say(title),
         wrong=leaks,
         right=not leaks.any() if exercise.source else None,
         note=say("The outlined tokens come later than the row that they change.")

@@ -57,7 +57,10 @@ def stages(exercise, reference, yours, ids):
     norm = reference.layer_norm(wanted[-1], EXACT.parameters["gain"], EXACT.parameters["shift"])
     wanted = [EXACT.parameters["tokens"][list(ids)], *wanted, norm]
     names = ["tokens", "+ positions", "block 1", "block 2", "block 3", "norm", "logits"]
-    pieces, title = [f" {say(name)} " for name in names], say("Your stream")
+    pieces, title = (
+        [f" {say(name)} " for name in names],
+        say("Your stream, stage by stage, against the reference's"),
+    )
     if agree(1 + shaped(yours.gpt(*arguments.values()), logits.shape), 1 + logits).all():
         return tokens(pieces, title=title, right=True)
     formed = [

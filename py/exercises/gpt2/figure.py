@@ -53,9 +53,9 @@ CONTROLS = {
 }
 
 
-def spelt(make):
+def spelt(yours, function, *args):
     try:
-        pieces = make()
+        pieces = getattr(yours, function)(*args)
     except NoPictureError:
         return "?"
     return " ".join(map(str, pieces)) if isinstance(pieces, list | tuple) else "?"
@@ -63,29 +63,29 @@ def spelt(make):
 
 def merges(reference, yours, word):
     """A row for each merge. `split_word` is given the ranks up to that one."""
-    pieces, rows, wrong = list(word), [], []
-    for pair, rank in RANKS.items():
-        if (after := reference.merge(pieces, pair)) == pieces:
-            continue
-        known = dict(list(RANKS.items())[: rank + 1])
-        found = [" ".join(after)]
-        if yours:
-            found = [spelt(lambda p=pieces, pair=pair: yours.merge(p, pair))]
-            found.append(spelt(lambda known=known: yours.split_word(word, known)))
-        wrong += [(len(rows), 2 + at, after) for at, e in enumerate(found) if e != " ".join(after)]
-        rows.append([" + ".join(pair), rank, *found])
-        pieces = after
-    if not rows:
+    steps, pieces = [], list(word)
+    for pair in RANKS:
+        if (after := reference.merge(pieces, pair)) != pieces:
+            steps.append((pair, pieces, " ".join(pieces := after)))
+    if not steps:
         return say("No pair of these letters has a rank, so each stays a piece of its own.")
-    columns = ["your merge", "your split_word"] if yours else ["pieces"]
-    should = "".join(say("It should be “{pieces}”.", pieces=" ".join(w[2])) for w in wrong[:1])
+    wanted = [after for _, _, after in steps]
+    found, column = wanted, "pieces"
+    if yours:
+        found = [spelt(yours, "merge", before, pair) for pair, before, _ in steps]
+        known = (dict(list(RANKS.items())[: RANKS[pair] + 1]) for pair, _, _ in steps)
+        column = "your merge"
+        if found == wanted:
+            whole = [spelt(yours, "split_word", word, ranks) for ranks in known]
+            found, column = (found, column) if set(whole) == {"?"} else (whole, "your split_word")
+    wrong = [at for at, each in enumerate(found) if each != wanted[at]][:1]
     return table(
-        map(say, ["pair", "rank", *columns]),
-        rows,
+        map(say, ["pair", "rank", column]),
+        [[" + ".join(pair), RANKS[pair], e] for (pair, _, _), e in zip(steps, found, strict=True)],
         title=say("The merges, with {count} ranks from Shakespeare's plays", count=len(RANKS)),
-        wrong=[each[:2] for each in wrong[:1]],
+        wrong=[(at, 2) for at in wrong],
         right=not wrong if yours else None,
-        note=should,
+        note="".join(say("It should be “{pieces}”.", pieces=wanted[at]) for at in wrong),
     )
 
 
@@ -151,11 +151,18 @@ def draw(exercise, reference, yours, files, word, prompt, top_k, write, layer, h
     whose = code.credits if yours else say("This is the reference. Press Run to use your own code.")
     ids = model.tokenizer.encode(prompt, (yours or reference).split_word)
     cut = say("It reads only the last {count} tokens.", count=model.context)
+    pieces, in_part = (
+        [piece(model, id) for id in ids],
+        say("A sign such as \\xe4 is one byte of a letter."),
+    )
+    notes = [cut] * (len(ids) > model.context) + [in_part] * (
+        "\ufffd" in "".join(model.tokenizer.decode([id]) for id in ids)
+    )
     views = [
         tokens(
-            [piece(model, id) for id in ids],
+            pieces,
             title=say("The prompt's tokens: {count}", count=len(ids)),
-            note=cut * (len(ids) > model.context),
+            note=" ".join(notes),
         )
     ]
     if write and (write["going"] or "ids" in write):

@@ -62,7 +62,7 @@ def chances(reference, yours, ids, dials, picked):
         id for id in order if id in special or id in order[: BARS - len(special - {*order[:BARS]})]
     ]
     first = [at for at, id in enumerate(shown) if wrong[id]][:1]
-    title = "Your chances after “{end}”" if yours else "The chances after “{end}”"
+    title = "Your `next_probabilities` after “{end}”" if yours else "The chances after “{end}”"
     should = "".join(
         say("The marked one should be {chance:.3g}.", chance=wanted[shown[at]]) for at in first
     )
@@ -93,9 +93,22 @@ def draw(reference, yours, prompt, temperature, top_k, choice):
         wrong=next(iter(wrong), None),
         unfinished=written.unfinished,
         right=not wrong if yours and (wrong or not written.unfinished) else None,
-        note=say("At the dashed letter, the reference adds another.") if wrong else "",
+        note=say("The reference would have picked another letter than the dashed one.")
+        if wrong
+        else "",
     )
-    sentence = "The draw for this letter was {draw:.2f}. The running total goes by the ids' order."
-    caption = say(sentence, draw=written.draws[at - written.given])
-    bar_chart = chances(reference, yours, written.ids[:at], dials, [written.ids[at]])
+    before, picked = written.ids[:at], written.ids[at]
+    bar_chart = chances(reference, yours, before, dials, [picked] * (at not in wrong))
+    caption = say("These are from the model's last row, and your `generate` did not pick by them.")
+    if bar_chart["right"] is False:
+        caption = ""
+    elif at not in wrong:
+        logits = model(before[-MODEL.context :])[-1]
+        start, end = np.cumsum([0, *reference.next_probabilities(logits, *dials)])[picked:][:2]
+        sentence = (
+            "With all {count} chances laid end to end, this letter's stretch runs from {start:.3f} "
+            "to {end:.3f}. The draw was {draw:.3f}."
+        )
+        draw = written.draws[at - written.given]
+        caption = say(sentence, count=EVERY, start=start, end=end, draw=draw)
     return [text, bar_chart, f"{caption} {MODEL.left_out(prompt)}"]

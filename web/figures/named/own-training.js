@@ -12,8 +12,13 @@ class OwnTraining extends TrainingFigure {
   facts(run) {
     /** @type {OwnControl[]} */
     const controls = this.model.view.controls;
-    const set = controls.filter(({ key, kind }) => key in run.settings && kind !== "file");
-    const told = set.map(({ key, label }) => `${label}: ${String(run.settings[key]).slice(0, 20)}`);
+    const told = controls.flatMap(({ key, kind, label, options }) => {
+      const value = run.settings[key];
+      const text = options?.find(([each]) => each === value)?.[1] ?? value;
+      return text == null || kind === "file" ? [] : `${label}: ${String(text).slice(0, 20)}`;
+    });
+    const files = Object.values(run.settings).filter(Array.isArray).flat();
+    told.push(...files.map((path) => String(path).replace(/.*\//, "")));
     return [...super.facts(run), ...told];
   }
 

@@ -47,7 +47,7 @@ export class Trainer {
   /** The run has only just ended, so a press of the button was meant for Pause. */
   justEnded = false;
   /**
-   * Why the last slice trained nothing. It stands until the code changes or trains again.
+   * Why the last slice trained nothing. It stands until the code or a setting changes.
    * @type {string | null}
    */
   problem = null;
@@ -57,10 +57,10 @@ export class Trainer {
     this.#model = model;
     this.#kept = this.#open();
     model.unshared = () => ({ side: this.side, run: this.run, advance: null });
-    let { hasCode } = model.view;
+    let [{ hasCode }, { state }] = [model.view, model];
     model.addEventListener("change", () => {
-      if (hasCode !== model.view.hasCode) this.problem = null;
-      ({ hasCode } = model.view);
+      if (hasCode !== model.view.hasCode || state !== model.state) this.problem = null;
+      [{ hasCode }, { state }] = [model.view, model];
       this.#noteSettings();
       if (!model.waiting && !model.failure && model.view.side !== this.side) model.refresh();
     });

@@ -38,10 +38,10 @@ export class TrainingFigure extends Figure {
   }
 
   /** What tells one run from another, in a list of them. @param {import("./trainer.js").Run} run */
-  facts({ curves, settings }) {
+  facts({ curves, settings, position }) {
     return [
       `Seed ${settings.seed}`,
-      `Step ${curves.at.at(-1)}`,
+      `Step ${position ?? curves.at.at(-1)}`,
       `Loss ${format(curves.loss?.at(-1), 3)}`,
     ];
   }

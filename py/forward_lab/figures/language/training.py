@@ -118,8 +118,8 @@ def _sample_of(exercise: About, arrays: Arrays, curves: dict[str, Any], prompt: 
         ids = model.ids_of(prompt)
         written = model.text_of(_written(assembled(exercise, _job), model, ids, WRITTEN))
         text = written if prompt.strip() else written[1:]
-        if len(model.letters) == len(texts.names().letters) and model.letters[0] == "\n":
-            text = text.replace("\n", "  ")  # a list of names is read more easily along the line
+        if model.letters == texts.names().letters:
+            text = text.replace("\n", "↵")  # a list of names is read more easily along the line
         _sample.clear()
         _sample[key] = passage(
             text,

@@ -32,11 +32,11 @@ def nested(arrays: Mapping[str, Array]) -> Parameters:
 
 
 def new_parameters(vocabulary: int, context: int, d: int, blocks: int, random: Any) -> Parameters:
-    """Each branch starts small, so that the stream passes through much as it is."""
+    """The branches and the last gain start small, so that at first it guesses about evenly."""
 
     def drawn(name: str, shape: tuple[int, ...]) -> Array:
         if len(shape) == 1:
-            return np.full(shape, name.startswith("gain"), np.float32)
+            return np.full(shape, {"gain1": 1, "gain2": 1, "gain": 0.2}.get(name, 0), np.float32)
         spread = shape[0] ** -0.5 / (4 if name in ("W_out", "W2") else 1)
         spread = d**-0.5 if name in ("tokens", "positions") else spread
         return random.normal(0, spread, shape).astype(np.float32)

@@ -113,7 +113,7 @@ class Prover:
             if not left <= before or (is_like and mended & left):
                 return None
             whole &= not left
-            settles &= case.function != self.case.function or not left & (mended | {RAISES, WHOLE})
+            settles &= case.function != self.case.function or not left & (mended | {RAISES})
         if edit.others and self._has_an_idle_place(edit):
             return None
         fix = rewritten(self.evidence.source, self.code.layout, edit.splices)

@@ -101,7 +101,7 @@ class Search:
         if (key := (edit.splices, edit.slip in BORROWED)) not in self._tried:
             self._tried.add(key)
             proof = self.prover.prove(edit)
-            if proof and (proof.whole or self.rarity(edit) < RARE):
+            if proof and (proof.whole or self.rarity(edit) < RARE + proof.settles * CLEARLY):
                 self.proofs.append(proof)
 
     def _upstream(self, edit: Edit) -> list[Edit]:
