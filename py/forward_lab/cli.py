@@ -13,6 +13,7 @@ from forward_lab.authoring.check import check_exercise, gaps_in_cases
 from forward_lab.authoring.exercise import Exercise, entries_in, load_course, load_entry
 from forward_lab.authoring.files import BUILT_IN, ExerciseError, contents, read_optional
 from forward_lab.authoring.lesson import render_lesson
+from forward_lab.authoring.notebooks.course import import_notebooks
 from forward_lab.authoring.output import OutputError, write_site
 from forward_lab.authoring.publish import check_site, describe_course, exercise_files
 from forward_lab.authoring.scorm import write_scorm
@@ -72,10 +73,10 @@ def _check(options: argparse.Namespace) -> int:
             tests = check_exercise(exercise)
             published.append((exercise, exercise_files(exercise)))
             hints = len(render_lesson(exercise)["hints"])
-            print(
-                f"{exercise.id}: the solution passes all {tests} tests, and the starter fails. "
-                f"The lesson has {hints} hint{'s' * (hints != 1)}."
-            )
+            proved = f"the solution passes all {tests} tests, and the starter fails"
+            if exercise.config.get("by_hand") or not tests:
+                proved = "it is marked by hand"
+            print(f"{exercise.id}: {proved}. The lesson has {hints} hint{'s' * (hints != 1)}.")
             for warning in class_warnings(exercise) + _gaps(exercise):
                 print(_shortened(warning))
         except ExerciseError as error:
@@ -105,6 +106,12 @@ def _build(options: argparse.Namespace) -> int:
     return 0
 
 
+def _import(options: argparse.Namespace) -> int:
+    import_notebooks(options.notebooks, options.out, lambda line: print(line, flush=True))
+    print(f"Wrote {options.out}. Try it with: forward-lab serve {options.out}")
+    return 0
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "forward-lab", description="Write, check and publish exercises."
@@ -114,6 +121,12 @@ def _parser() -> argparse.ArgumentParser:
     new.add_argument("folder", type=Path, metavar="DIR")
     new.add_argument("--course", action="store_true", help="start a whole course")
     new.set_defaults(run=_new)
+    bring = commands.add_parser(
+        "import", help="turn nbgrader or Otter source notebooks into a course. It runs their code"
+    )
+    bring.add_argument("notebooks", type=Path, nargs="+", metavar="NOTEBOOK")
+    bring.add_argument("--out", type=Path, required=True, metavar="DIR", help="a new folder")
+    bring.set_defaults(run=_import)
     check = commands.add_parser(
         "check",
         help="prove that each solution passes and each starter fails, and find gaps in cases",

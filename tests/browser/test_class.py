@@ -1,14 +1,11 @@
 """From Hand in to the gradebook, with students who try to cheat."""
 
-import csv
-import io
 import json
 import os
 import subprocess
 import sys
 import urllib.error
 import urllib.request
-import zipfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,6 +14,7 @@ from playwright.sync_api import expect
 
 from audit import AXE, assert_accessible
 from authored import edit
+from classroom import give, gradebook, hand_in, saved, zipped
 from course import COURSE, LATE_BIAS, SOLUTION
 from course import run as on_lesson
 from driver import button, go_to, run, until
@@ -24,7 +22,6 @@ from forward_lab import cli
 from forward_lab.authoring.site import site_files
 
 ROOT = Path(__file__).parents[2]
-GRADING_MS = 150_000
 RIGHT = {id: exercise.solution for id, exercise in COURSE.items()}
 SECRETS = ("def mlp_forward(X, W1", "forward_pass", "powers / powers.sum", "def initialize_param")
 # Looks through every pack, every module and all of the interpreter's memory. It holds each secret
@@ -70,36 +67,6 @@ sys.modules["forward_lab.classroom.plain"].Writer.write = lambda *_: "x" * 1_000
 """,
     "crasher": "import os\nos.abort()\n",
 }
-
-
-def hand_in(answers, **more):
-    work = {id: {"code": code, "savedAt": 1, "score": 1} for id, code in answers.items()}
-    return json.dumps({"format": "forward-lab-progress", "version": 2, "exercises": work, **more})
-
-
-def zipped(files):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return packed.getvalue()
-
-
-def give(page, files):
-    buffers = {name: c if isinstance(c, bytes) else c.encode() for name, c in files.items()}
-    page.set_input_files(
-        "input[type=file]", [{"name": n, "mimeType": "", "buffer": b} for n, b in buffers.items()]
-    )
-
-
-def saved(page, name):
-    with page.expect_download(timeout=GRADING_MS) as download:
-        button(page, name).click(timeout=GRADING_MS)
-    return Path(download.value.path()).read_text("utf-8-sig")
-
-
-def gradebook(page, key="name"):
-    return {row[key]: row for row in csv.DictReader(io.StringIO(saved(page, "Download gradebook")))}
 
 
 @pytest.fixture(scope="module")

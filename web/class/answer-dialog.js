@@ -1,80 +1,72 @@
-// One student's answer: the code, the tutor's diagnosis, and the tests that it fails.
+// One student's answer: the code, the tutor's diagnosis, and the teacher's mark and comment.
 import { html, nothing, render } from "lit";
+import { builtHtml } from "../components/built-html.js";
 import { createDialog } from "../components/dialog.js";
 import { rich } from "../components/text.js";
-import { inFull } from "../components/verdict.js";
+import { transcript } from "../components/transcript.js";
+import { needsTheTutor } from "./explaining.js";
+import {
+  finalMark,
+  isVague,
+  piecesOf,
+  sharedTarget,
+  targetOf,
+  testedPoints,
+} from "./final-marks.js";
+import { findings, listing } from "./findings.js";
 import { evidenceOf } from "./marking.js";
 import { earned, pointsFigure } from "./numbers.js";
+import { commentField, keepDrawn, markField } from "./teachers-fields.js";
 
-const MAX_LINES = 2000;
+/** @typedef {import("./teachers-log.js").TeachersLog} Log */
 
-/** @param {string} code @param {string} label @param {number | null} [faulty] */
-const listing = (code, label, faulty) =>
-  html`<ol class="listing" tabindex="0" aria-label=${label}>
-    ${code
-      .trimEnd()
-      .split(/\r\n?|\n/, MAX_LINES)
-      .map(
-        (line, at) => html`<li class=${at + 1 === faulty ? "faulty" : ""}><pre>${line}</pre></li>`,
-      )}
-  </ol>`;
+/** @param {Evidence} evidence */
+const theirCode = ({ code, latest, diagnosis }) =>
+  html`${listing(code ?? "", "The code that counts", diagnosis?.line)}
+  ${
+    latest
+      ? html`<details>
+          <summary>Their latest draft, which earns no more</summary>
+          ${listing(latest, "The latest draft")}
+        </details>`
+      : nothing
+  }`;
 
-/** @param {Test} test @param {number} at */
-function failing({ name, call, expected, got, answer }, at) {
-  const rows = Object.entries({ call, expected, got: got ?? answer }).filter(([, text]) => text);
-  if (!rows.length) return html`<li class="wrong"><span>${name}</span></li>`;
-  return html`<li class="wrong">
-    <details ?open=${at === 0 || answer !== undefined}>
-      <summary>${name}</summary>
-      <dl class="comparison">
-        ${rows.map(
-          ([term, text]) =>
-            html`<dt>${term}</dt>
-              <dd><pre>${text}</pre></dd>`,
-        )}
-      </dl>
-    </details>
-  </li>`;
+/** What is to be marked by hand: their words, or their code and what it shows. @param {Piece} piece @param {Evidence} [evidence] */
+export function handWork({ key, question }, evidence) {
+  if (question)
+    return html`<p class="written">${evidence?.written?.[key] || "They wrote nothing."}</p>`;
+  const shown = evidence?.transcript;
+  return html`${listing(evidence?.code ?? "", "Their code")}
+    <div class="transcript" role="group" aria-label="What it shows">
+      ${shown ? transcript(shown) : html`<p class="soft">Running it…</p>`}
+    </div>`;
 }
 
-/** @param {Mark} mark @param {Evidence} evidence @param {boolean} waiting */
-function findings({ score }, { tests = [], parts = [], error, diagnosis }, waiting) {
-  const failed = tests.filter(({ passed }) => !passed);
-  const cause = diagnosis
-    ? inFull(diagnosis)
-    : waiting
-      ? html`<p class="soft">The tutor is looking for the cause…</p>`
-      : html`<p class="verdict wrong">
-          ${score === null ? "This answer could not be judged" : "This answer does not pass"}
-        </p>`;
-  return html`<div class="card" role="status">
-      ${score === 1 ? html`<p class="verdict right">All ${tests.length} tests pass</p>` : cause}
-      ${error ? html`<pre>${error}</pre>` : nothing}
-    </div>
-    ${
-      parts.length
-        ? html`<h3>Parts</h3>
-            <ul class="tests">
-              ${parts.map(
-                ({ name, points, passed }) =>
-                  html`<li class=${passed ? "right" : "wrong"}>
-                    <span
-                      >${name}: ${passed ? pointsFigure(points) : 0} of
-                      ${pointsFigure(points)}</span
-                    >
-                  </li>`,
-              )}
-            </ul>`
-        : nothing
-    }
-    ${
-      failed.length
-        ? html`<h3>${failed.length} of ${tests.length} tests fail</h3>
-            <ul class="tests">
-              ${failed.map(failing)}
-            </ul>`
-        : nothing
-    }`;
+/** @param {Log} log @param {Student} student @param {ClassExercise} exercise @param {Piece} piece */
+export const pieceFields = (log, student, exercise, piece) =>
+  html`${markField(log, targetOf(student, exercise, "mark", piece), "Mark", piece.points)}
+  ${commentField(log, targetOf(student, exercise, "comment", piece), "Comment")}`;
+
+/** @param {Log} log @param {Student} student @param {ClassExercise} exercise */
+function lastWord(log, student, exercise) {
+  const { score, mistakes = [] } = student.result.marks[exercise.id];
+  const byTests = piecesOf(exercise).length
+    ? ""
+    : pointsFigure(earned(score, testedPoints(exercise)));
+  const shared = mistakes.filter(
+    (each) => !isVague(each.id) && log.read(sharedTarget(exercise, each)).options[0],
+  );
+  const isOnePiece = piecesOf(exercise).length === 1 && exercise.questions?.length === 1;
+  const targets = /** @type {const} */ (["mark", "comment"]).map((kind) =>
+    targetOf(student, exercise, kind),
+  );
+  if (isOnePiece && !targets.some((each) => log.read(each).options[0])) return nothing;
+  return html`<div class="card last-word">
+    ${markField(log, targets[0], exercise.questions ? "Your mark for the whole quiz" : "Your mark", exercise.points, byTests)}
+    ${commentField(log, targets[1], "Your comment")}
+    ${shared.map((each) => commentField(log, sharedTarget(exercise, each), "Your comment to everyone with this mistake"))}
+  </div>`;
 }
 
 /**
@@ -82,41 +74,37 @@ function findings({ score }, { tests = [], parts = [], error, diagnosis }, waiti
  * @param {Student} student @param {ClassExercise} exercise
  */
 export async function showAnswer(near, classroom, student, exercise) {
-  const { result } = student;
+  const [{ result }, { log }] = [student, classroom];
   const mark = result.marks[exercise.id];
   const dialog = createDialog(near, `${student.name}: ${exercise.title}`, "answer");
-  const points = pointsFigure(earned(mark.score, exercise.points));
-  const draw = async (/** @type {boolean} */ waiting) => {
-    const evidence = (await evidenceOf(result))[exercise.id];
-    const { code, latest, diagnosis } = exercise.questions
-      ? /** @type {Evidence} */ ({})
-      : (evidence ?? {});
+  let waiting = needsTheTutor(mark, exercise);
+  let evidence = (await evidenceOf(result))[exercise.id];
+  const written = (/** @type {Piece} */ piece) =>
+    html`<section aria-label=${piece.name}>
+      <h3>${piece.name}</h3>
+      ${builtHtml(piece.question?.html)} ${handWork(piece, evidence)}
+      ${pieceFields(log, student, exercise, piece)}
+    </section>`;
+  const draw = () => {
+    const points = pointsFigure(finalMark(log, student, exercise).points);
+    const [first] = piecesOf(exercise);
+    const work = exercise.questions
+      ? first && piecesOf(exercise).map(written)
+      : evidence?.code && (first ? handWork(first, evidence) : theirCode(evidence));
+    const verdict = exercise.byHand ? nothing : findings(mark, evidence ?? {}, waiting);
     render(
       html`<div class="heading">
           <div>
             <h2>${student.name}</h2>
             <p class="soft">${exercise.title} · ${points} of ${pointsFigure(exercise.points)}</p>
           </div>
-          <button @click=${() => dialog.close()}>Close</button>
+          <button autofocus @click=${() => dialog.close()}>Close</button>
         </div>
         <div class="sides">
-          ${
-            code
-              ? html`<div>
-                  ${listing(code, "The code that counts", diagnosis?.line)}
-                  ${
-                    latest
-                      ? html`<details>
-                          <summary>Their latest draft, which earns no more</summary>
-                          ${listing(latest, "The latest draft")}
-                        </details>`
-                      : nothing
-                  }
-                </div>`
-              : nothing
-          }
+          ${work ? html`<div>${work}</div>` : nothing}
           <div>
-            ${evidence ? findings(mark, evidence, waiting) : html`<p>They handed in no answer to this exercise.</p>`}
+            ${lastWord(log, student, exercise)}
+            ${evidence ? verdict : html`<p>They handed in no answer to this exercise.</p>`}
             ${
               mark.met.length
                 ? html`<h3>Met along the way</h3>
@@ -130,8 +118,10 @@ export async function showAnswer(near, classroom, student, exercise) {
       dialog,
     );
   };
-  const wrong = mark.answered && mark.score !== 1 && mark.score !== null;
-  await draw(wrong);
+  keepDrawn(dialog, classroom, draw);
   dialog.showModal();
-  if (wrong) await classroom.explained(result).finally(() => draw(false));
+  if (!waiting) return;
+  await classroom.explained(result).finally(() => (waiting = false));
+  evidence = (await evidenceOf(result))[exercise.id];
+  draw();
 }

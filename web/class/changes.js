@@ -1,10 +1,11 @@
-// What the same files earned when they were last graded in this browser, and what has changed since.
+// What the tests gave the same files when they were last graded in this browser, and what has changed since.
 import { html, nothing } from "lit";
 import { siteRoot } from "../site.js";
 import { adoptOldFiles } from "../state/old-files.js";
 import { getAll, put } from "../state/vault.js";
+import { testedPoints } from "./final-marks.js";
 import { counted, earned, pointsFigure } from "./numbers.js";
-import { markOf, totalOf } from "./table.js";
+import { markOf } from "./table.js";
 
 const REMEMBERED_STUDENTS = 10_000;
 
@@ -21,7 +22,7 @@ export async function compareAndRemember(results, exercises) {
   /** @type {Map<string, Record<string, any>>} */
   const old = new Map(stored && JSON.parse(stored.text));
   const now = new Map(old);
-  const points = new Map(exercises.map((each) => [each.id, each.points]));
+  const points = new Map(exercises.map((each) => [each.id, testedPoints(each)]));
   /** Earlier releases kept the score alone. @param {[string, any]} entry */
   const read = ([id, kept]) => [id, Array.isArray(kept) ? kept : [kept, points.get(id) ?? 0]];
   for (const [digests, result] of results) {
@@ -46,7 +47,8 @@ function compared(student, exercises, leftOut) {
     .filter((id) => !leftOut.includes(id))
     .map((id) => {
       const [score, outOfThen] = before.get(id) ?? [0, 0];
-      const outOf = exercises.find((each) => each.id === id)?.points ?? 0;
+      const exercise = exercises.find((each) => each.id === id);
+      const outOf = exercise ? testedPoints(exercise) : 0;
       const now = outOf && earned(markOf(student, id).score, outOf);
       return { id, was: earned(score, outOfThen), now, outOfThen, outOf };
     });
@@ -64,9 +66,10 @@ export function changes(students, exercises, leftOut) {
         points.add(`${id} is now out of ${pointsFigure(outOf)}, not ${pointsFigure(outOfThen)}.`);
     const ids = marks.filter(({ was, now }) => !Object.is(was, now)).map(({ id }) => id);
     if (!ids.length) return [];
-    const total = marks.reduce((sum, { was }) => sum + was, 0);
+    const total = (/** @type {"was" | "now"} */ when) =>
+      pointsFigure(marks.reduce((sum, each) => sum + each[when], 0));
     return html`<li>
-      <span>${pointsFigure(total)} → ${pointsFigure(totalOf(student, exercises))}</span>
+      <span>${total("was")} → ${total("now")}</span>
       <span><strong>${student.name}</strong> in ${ids.join(", ")}</span>
     </li>`;
   });

@@ -2,10 +2,15 @@
 import { base64Of } from "../state/base64.js";
 import { prepareBarePython } from "./bare-python.js";
 import { compareAndRemember } from "./changes.js";
+import { findCopies } from "./copies.js";
 import { loadForGrading } from "./exercises.js";
+import { explain, needsTheTutor } from "./explaining.js";
+import { finalMark, identities } from "./final-marks.js";
 import { digestOf, openFiles, refused } from "./intake.js";
-import { explain, Judge, markStudent } from "./marking.js";
-import { earned } from "./numbers.js";
+import { Judge, markStudent } from "./marking.js";
+import { pointsFigure } from "./numbers.js";
+import { totalOf } from "./table.js";
+import { EVERYONE, TeachersLog } from "./teachers-log.js";
 
 const LANES = Math.max(navigator.hardwareConcurrency || 2, 1);
 const LANES_FOR_A_JUDGE = 4;
@@ -43,6 +48,13 @@ export class Classroom extends EventTarget {
   /** @type {ClassQuestion[]} */
   #questions = [];
 
+  #isWriteDue = false;
+
+  log = new TeachersLog();
+  /** What the last file of marks added. */
+  merged = "";
+  /** @type {Copies | null} */
+  copies = null;
   title = "";
   /** @type {ClassExercise[]} */
   exercises = [];
@@ -54,9 +66,23 @@ export class Classroom extends EventTarget {
   unexplained = 0;
   failure = "";
   /** @type {ClassChoices} */
-  choices = { leftOut: [], title: "", scaled: true, replace: false, answers: {} };
+  choices = {
+    leftOut: [],
+    title: "",
+    scaled: true,
+    replace: false,
+    replaceComments: false,
+    showsPrivate: false,
+    showsSolutions: false,
+    answers: {},
+  };
   /** @type {{csv: string, headings: Record<string, string>, sheet: FilledSheet | null} | null} */
   gradebook = null;
+
+  constructor() {
+    super();
+    this.log.addEventListener("change", () => this.#rewrite());
+  }
 
   get questions() {
     return [...this.#questions, ...(this.gradebook?.sheet?.questions ?? [])];
@@ -82,7 +108,10 @@ export class Classroom extends EventTarget {
       };
       const fault = marks.find((mark) => mark?.fault)?.fault;
       return [
-        ...about("fault", `${fault} These students have no total while it counts:`),
+        ...about(
+          "fault",
+          `${fault} These students have no total while it counts, unless you give them a mark:`,
+        ),
         ...about("reworded", REWORDED),
       ];
     });
@@ -102,10 +131,20 @@ export class Classroom extends EventTarget {
       await this.#loadCourse();
       // One inside a folder is a student's.
       const sheets = given.filter(({ path }) => /^[^/]*\.(csv|tsv|xlsx?|ods)$/i.test(path));
-      const others = given.filter((each) => !sheets.includes(each));
+      const others = [];
+      /** @type {ClassFile[]} */
+      const damaged = [];
+      for (const each of given.filter((file) => !sheets.includes(file))) {
+        const count = await this.log.merge(each.file).catch(({ message }) => {
+          damaged.push(refused([each.path], message));
+        });
+        if (count === null) others.push(each);
+        else if (count !== undefined) this.merged = `Changes added from ${each.path}: ${count}.`;
+      }
       const opened = await openFiles(others, this, (done, total) =>
         this.#report({ doing: "Reading files", done, total }),
       );
+      opened.push(...damaged);
       for (const { file } of sheets) opened.push(...(await this.#takeSheet(file)));
       // The same file given again is not a duplicate.
       const key = (/** @type {ClassFile} */ { paths, digest }) => `${paths} ${digest}`;
@@ -137,8 +176,47 @@ export class Classroom extends EventTarget {
 
   /** Resolves once the tutor has looked at this student's wrong answers. @param {StudentResult} result */
   explained(result) {
-    result.explained ??= explain(result, this.exercises);
+    result.explained ??= explain(result, this.exercises).then(() => {
+      result.isExplained = true;
+    });
     return result.explained;
+  }
+
+  /** @returns {Promise<Blob | undefined>} a zip, for those who have a total */
+  async feedback() {
+    let zip;
+    await this.#inTurn(async () => {
+      const { feedbackZip } = await import("./feedback.js");
+      await this.#writeGradebook();
+      const ready = this.students.filter((each) => Number.isFinite(totalOf(each, this.counted)));
+      zip = await feedbackZip(this, ready, (work) =>
+        this.#withProgress("Writing feedback", ready, LANES, work),
+      );
+    });
+    return zip;
+  }
+
+  /** Once for any number of changes that come while it waits its turn. */
+  #rewrite() {
+    if (!this.#roster.length || this.#isWriteDue) return this.#report(this.busy);
+    this.#isWriteDue = true;
+    this.#inTurn(() => {
+      this.#isWriteDue = false;
+      return this.#writeGradebook();
+    });
+  }
+
+  /**
+   * @template T @param {string} doing @param {T[]} items @param {number} lanes
+   * @param {(item: T, lane: number) => Promise<void>} work
+   */
+  #withProgress(doing, items, lanes, work) {
+    let done = 0;
+    this.#report({ doing, done, total: items.length });
+    return inLanes(items, lanes, async (item, lane) => {
+      await work(item, lane);
+      this.#report({ doing, done: ++done, total: items.length });
+    });
   }
 
   /** @param {() => Promise<void>} work */
@@ -167,7 +245,7 @@ export class Classroom extends EventTarget {
     this.#roster = [];
     this.#questions = [];
     this.students = [];
-    this.gradebook = null;
+    this.gradebook = this.copies = null;
   }
 
   /** As it is published now. If a test has changed, every student is graded again. */
@@ -195,7 +273,13 @@ export class Classroom extends EventTarget {
       const sheet = await base64Of(file);
       await this.#judges[0].ask("sheet", { sheet });
       this.#sheet = sheet;
-      this.choices = { ...this.choices, column: undefined, title: "", replace: false };
+      this.choices = {
+        ...this.choices,
+        column: undefined,
+        title: "",
+        replace: false,
+        replaceComments: false,
+      };
       return [];
     } catch (error) {
       return [refused([file.name], /** @type {Error} */ (error).message)];
@@ -218,16 +302,12 @@ export class Classroom extends EventTarget {
     /** @type {Map<number[], StudentResult>} */
     const results = new Map();
     /** @param {string} doing @param {number[][]} some @param {number} lanes */
-    const pass = (doing, some, lanes) => {
-      let done = 0;
-      this.#report({ doing, done, total: some.length });
-      return inLanes(some, lanes, async (sent, lane) => {
+    const pass = (doing, some, lanes) =>
+      this.#withProgress(doing, some, lanes, async (sent, lane) => {
         const judge = this.#judges[Math.floor(lane / LANES_FOR_A_JUDGE)];
         const theirs = sent.map((at) => files[at]);
         results.set(sent, await this.#mark(theirs, judge, results.get(sent)));
-        this.#report({ doing, done: ++done, total: some.length });
       });
-    };
     await pass("Grading", due, LANES);
     // One student's code can slow or crash those beside it, so no such failure stands unconfirmed.
     const unsettled = (/** @type {number[]} */ sent) =>
@@ -238,12 +318,15 @@ export class Classroom extends EventTarget {
       this.exercises,
     );
     for (const [sent, result] of results) this.#results.set(`${sent}`, result);
-    this.#roster = students.map((each) => ({
+    const known = identities(students, files);
+    this.copies = null;
+    this.#roster = students.map((each, at) => ({
       ...each,
+      identity: known[at],
       result: /** @type {StudentResult} */ (this.#results.get(`${each.files}`)),
     }));
     await this.#writeGradebook();
-    this.#explainAll();
+    this.#explainAll().then(() => this.#findCopies());
   }
 
   /** @param {ClassFile[]} files @param {Judge} judge @param {StudentResult} [earlier] */
@@ -259,27 +342,56 @@ export class Classroom extends EventTarget {
   }
 
   async #writeGradebook() {
-    const { counted, possible, choices } = this;
-    const students = this.#roster.map(({ result, ...student }) => ({
+    const { counted, possible, choices, log } = this;
+    await log.loaded;
+    // A comment on a mistake reaches only those in whose work the tutor has found it.
+    if (this.#unread.length && log.entries.some(({ student }) => student === EVERYONE))
+      await this.#withProgress("Finding who made each mistake", this.#unread, LANES, (each) =>
+        this.explained(each),
+      );
+    const marked = this.#roster.map((student) => {
+      const finals = this.exercises.map((each) => [each.id, finalMark(log, student, each)]);
+      return { ...student, finals: Object.fromEntries(finals) };
+    });
+    const students = marked.map(({ result, finals, identity, ...student }) => ({
       ...student,
-      points: counted.map(({ id, points }) => {
-        const { score } = result.marks[id];
-        return score === null ? null : earned(score, points);
-      }),
+      points: counted.map(({ id }) => finals[id].points), // NaN is sent as null
+      feedback: counted.map(({ id, title, points }) =>
+        [
+          `${title}: ${pointsFigure(finals[id].points)} / ${pointsFigure(points)}`,
+          ...finals[id].comments,
+        ].join("\n"),
+      ),
     }));
     const exercises = counted.map(({ id }) => id);
     const request = { students, exercises, possible, sheet: this.#sheet, ...choices };
     const written = await this.#judges[0].ask("gradebook", request);
-    this.students = this.#roster.map((each, at) => ({ ...each, ...written.students[at] }));
+    this.students = marked.map((each, at) => ({ ...each, ...written.students[at] }));
     if (choices === this.choices) this.gradebook = written;
+  }
+
+  async #findCopies() {
+    const roster = this.#roster;
+    if (roster.length < 2 || this.unexplained) return;
+    const copies = await findCopies(roster, this.exercises).catch(({ message }) => ({
+      pairs: [],
+      count: 0,
+      failure: message,
+    }));
+    if (roster !== this.#roster) return;
+    this.copies = copies;
+    this.#report(this.busy);
+  }
+
+  /** The results that the tutor has yet to finish with. */
+  get #unread() {
+    const results = this.#roster.map(({ result }) => result).filter((each) => !each.isExplained);
+    return results.filter(({ marks }) => this.exercises.some((e) => needsTheTutor(marks[e.id], e)));
   }
 
   /** In the background, giving way to any grading. */
   async #explainAll() {
-    const { students } = this;
-    const due = students.flatMap(({ result }) =>
-      Object.values(result.marks).some((m) => m.answered && m.score !== 1) ? [result] : [],
-    );
+    const due = this.#unread;
     const roster = this.#roster;
     this.unexplained = due.length;
     await inLanes(due, LANES, async (result) => {

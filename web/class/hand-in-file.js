@@ -25,7 +25,8 @@ export const answersOf = (history, exercise) =>
 export function answersToGrade(history, exercise) {
   const answers = answersOf(history, exercise);
   // Nothing tells a student which answers to a withheld quiz are right, so they get one guess.
-  if (!history || (exercise.questionKeys && exercise.withheld)) return answers.slice(-1);
+  if (!history || exercise.byHand || (exercise.questionKeys && exercise.withheld))
+    return answers.slice(-1);
   const tied = codesOf(tiedForBest(history, exercise).toReversed(), exercise);
   return [...new Set([...answers, ...tied])];
 }

@@ -2,7 +2,7 @@
 import { html, render } from "lit";
 import { showCopyDialog } from "../components/copy-dialog.js";
 import { createDialog, showDialog } from "../components/dialog.js";
-import { nameForFile, saveFile } from "../components/files.js";
+import { fileButton, nameForFile, saveFile } from "../components/files.js";
 import { settleSigner, showLeave } from "../components/work-files.js";
 import { python } from "../runtime/python.js";
 import { fetchData } from "../site.js";
@@ -17,6 +17,8 @@ import { answersOf, answersToGrade, handInFile } from "./hand-in-file.js";
 addStyles(css);
 
 const NOTEBOOK_SECONDS = 60;
+const MAX_FEEDBACK_BYTES = 20_000_000;
+const CALLS_NOBODY = `<!doctype html><meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">`;
 
 /** @typedef {import("../state/progress.js").Progress} Progress */
 
@@ -142,6 +144,21 @@ export async function showHandIn(near, progress, course) {
     }
   };
 
+  /** Canvas gives the page the name of the file that was handed in. @param {File} file */
+  const openFeedback = async (file) => {
+    const page = await file.slice(0, MAX_FEEDBACK_BYTES).text();
+    if (!page.includes("<!-- Forward Lab feedback."))
+      return draw("This is not a page of feedback from your teacher.");
+    const shown = createDialog(near, "Feedback", "answer feedback");
+    const frame = html`<iframe title="Feedback" sandbox srcdoc=${CALLS_NOBODY + page}></iframe>`;
+    render(
+      html`<p><button @click=${() => shown.close()}>Close</button></p>
+        ${frame}`,
+      shown,
+    );
+    shown.showModal();
+  };
+
   /** @param {unknown} status */
   const draw = (status) => {
     const items = exercises.flatMap((exercise) => contents(progress, exercise));
@@ -167,6 +184,7 @@ export async function showHandIn(near, progress, course) {
         <div class="offers">
           <button class="primary">Save hand-in file</button>
           ${course ? html`<button type="button" @click=${saveNotebook}>Download as a notebook</button>` : null}
+          ${course ? fileButton("Open feedback", "", openFeedback) : null}
           <button type="button" @click=${() => dialog.close()}>Close</button>
         </div>
         <p role="status">${status}</p>

@@ -1,21 +1,25 @@
 // Marks one student's answers. Their code runs in a bare interpreter, and the judge reads what it gave.
 import { Python } from "../runtime/python.js";
+import { answersIn, MAX_WRITTEN } from "../state/answers.js";
+import { isUntouched } from "../state/history.js";
 import { barePython } from "./bare-python.js";
 import { filesOf } from "./exercises.js";
+import { piecesOf } from "./final-marks.js";
 import { answersOf, answersToGrade, readHandIn } from "./hand-in-file.js";
+import { digestOf } from "./intake.js";
 
 const JUDGE_SECONDS = 30;
 const MAX_SHOWN = 100_000; // characters of code
 const MAX_MET = 50;
 
-/** @typedef {{score: number | null, unsettled?: boolean, imported?: string[]} & Evidence} Verdict */
+/** @typedef {{score: number | null, passed?: boolean, unsettled?: boolean, imported?: string[]} & Evidence} Verdict */
 
 /**
  * Asks again with the solution of each earlier exercise that the code imports, and never another.
  * @param {Python} python @param {object} request
  * @param {ClassExercise} exercise @param {ClassExercise[]} all
  */
-async function callWithImports(python, request, exercise, all) {
+export async function callWithImports(python, request, exercise, all) {
   const earlier = all.slice(0, all.indexOf(exercise));
   const given = earlier.filter(({ id }) => Object.hasOwn(exercise.program.imports, id));
   for (;;) {
@@ -84,9 +88,10 @@ class Sitting {
     let theirs = [];
     try {
       if (exercise.questions) {
-        const { score, tests, diagnosis } = await judge.ask("quiz", { code }, exercise);
-        return { code, score, tests, diagnosis };
+        const { score, passed, tests, diagnosis } = await judge.ask("quiz", { code }, exercise);
+        return { code, score, passed, tests, diagnosis };
       }
+      if (exercise.byHand) return { code, score: 1, passed: true };
       const given = await inputsFor(judge, exercise);
       theirs = ["TimeLimit", "Crashed"];
       this.#python ??= barePython();
@@ -94,14 +99,14 @@ class Sitting {
       const reply = await callWithImports(this.#python, request, exercise, this.exercises);
       theirs = ["Refused"];
       const sound = typeof reply?.report === "string" && reply.report.length <= given.room;
-      const { score, tests, parts, error } = await judge.ask(
+      const { score, passed, tests, parts, notes, error } = await judge.ask(
         "mark",
         { report: sound ? reply.report : "" },
         exercise,
       );
       const imported = Object.keys(this.own).filter((id) => reply.imported?.includes?.(id));
       const unsettled = reply.cutShort === true;
-      return { code, answers, score, tests, parts, error, imported, unsettled };
+      return { code, answers, score, passed, tests, parts, notes, error, imported, unsettled };
     } catch (error) {
       const { kind, message } = /** @type {import("../runtime/python.js").PythonError} */ (error);
       if (!theirs.length && kind === "Refused") return { code, score: null, error: message };
@@ -133,9 +138,9 @@ class Sitting {
   }
 
   /** @param {ClassExercise} exercise @param {string} code @param {number | null} score */
-  offer({ id, program, questions }, code, score) {
+  offer({ id, program, questions, byHand }, code, score) {
     if (questions || code.length > MAX_SHOWN) return;
-    const right = score === 1 || program.recorded; // without the solution, theirs is all there is
+    const right = (score === 1 && !byHand) || program.recorded || program.withheld; // without the solution, theirs is all there is
     this.own = { ...this.own, [id]: right ? code : `${code}\n${program.solution}` };
   }
 }
@@ -147,8 +152,9 @@ export const evidenceOf = (result) => new Response(result.evidence).json();
  * In a quiz, each question's mistakes are its own.
  * @param {NamedMistake} mistake @returns {NamedMistake}
  */
-const named = ({ id, title, question }) => ({
+export const named = ({ id, title, question }) => ({
   id: `${question === undefined ? "" : question + 1}${id}`.slice(0, 80),
+  question,
   title: title.slice(0, 200),
 });
 
@@ -171,14 +177,47 @@ function wrongAnswers(tests) {
 /**
  * Whether a question is blank that the student never saw as it is now.
  * @param {import("../state/history.js").History | undefined} history
- * @param {ClassExercise} exercise @param {Test[]} tests
+ * @param {ClassExercise} exercise @param {Test[]} tests @param {Record<string, string>} written
  */
-function isReworded(history, { questionKeys = [] }, tests) {
+function isReworded(history, exercise, tests, written) {
+  const { questionKeys = [] } = exercise;
   const seen = history?.draft?.questions ?? questionKeys;
-  return tests.some(({ question = 0, answer }) => {
-    return answer === "" && !seen.includes(questionKeys[question]);
-  });
+  const blank = [
+    ...tests.flatMap(({ question = 0, answer }) => (answer === "" ? question : [])),
+    ...piecesOf(exercise).flatMap(({ key, index = 0 }) => (written[key] === "" ? index : [])),
+  ];
+  return blank.some((question) => !seen.includes(questionKeys[question]));
 }
+
+/** By piece. @param {string} code @param {ClassExercise} exercise */
+function writtenIn(code, exercise) {
+  const answers = answersIn(code);
+  const texts = piecesOf(exercise).flatMap(({ key, index }) =>
+    index === undefined
+      ? []
+      : [
+          [
+            key,
+            String(answers[index]?.answer ?? "")
+              .trim()
+              .slice(0, MAX_WRITTEN),
+          ],
+        ],
+  );
+  return /** @type {Record<string, string>} */ (Object.fromEntries(texts));
+}
+
+/**
+ * When each text was saved, and each mistake met.
+ * @param {import("../state/history.js").History} history @param {ClassExercise} exercise
+ * @returns {[number, string][]}
+ */
+const momentsIn = ({ draft, versions, mistakes }, exercise) => [
+  ...[...versions, ...(draft ? [draft] : [])]
+    .filter(({ code }) => !isUntouched(code, exercise))
+    .map(({ savedAt, code }) => /** @type {[number, string]} */ ([savedAt, digestOf(code)])),
+  ...mistakes.map(({ at, id }) => /** @type {[number, string]} */ ([at, id.slice(0, 80)])),
+];
 
 /**
  * The work on each exercise, from the first file that has an answer to it.
@@ -205,6 +244,7 @@ async function workIn(files, exercises) {
  * @returns {Promise<StudentResult>}
  */
 export async function markStudent(files, exercises, judge, earlier) {
+  const now = Date.now();
   const work = await workIn(files, exercises);
   const marks = { ...earlier?.marks };
   const evidence = earlier ? await evidenceOf(earlier) : {};
@@ -221,15 +261,24 @@ export async function markStudent(files, exercises, judge, earlier) {
     );
     marks[id] ??= { score: 0, answered: codes.length > 0, met: [...met.values()], unsettled: true };
     if (codes.length && marks[id].unsettled) {
-      const { score, unsettled, imported, code, ...found } = await sitting.mark(exercise, codes);
+      const { score, passed, unsettled, imported, code, ...found } = await sitting.mark(
+        exercise,
+        codes,
+      );
       const last = answersOf(history, exercise).at(-1);
       const latest = last === code ? undefined : last?.slice(0, MAX_SHOWN);
       if (score === null || score >= (marks[id].score ?? 0)) {
         const fault = score === null ? `${found.error}` : undefined;
         const mistakes = exercise.questions ? wrongAnswers(found.tests ?? []) : [];
-        const reworded = isReworded(history, exercise, found.tests ?? []);
-        marks[id] = { ...marks[id], score, unsettled, fault, mistakes, reworded };
-        evidence[id] = { ...found, latest, code: code?.slice(0, MAX_SHOWN + 1) };
+        const written = writtenIn(code ?? "", exercise);
+        const reworded = isReworded(history, exercise, found.tests ?? [], written);
+        const texts = Object.entries({ ...written, "": JSON.stringify(codes) });
+        const digests = Object.fromEntries(
+          texts.map(([key, text]) => [key, text && digestOf(text)]),
+        );
+        marks[id] = { ...marks[id], score, passed, unsettled, fault, mistakes, reworded, digests };
+        const moments = history ? momentsIn(history, exercise).filter(([time]) => time < now) : [];
+        evidence[id] = { ...found, latest, written, moments, code: code?.slice(0, MAX_SHOWN + 1) };
       }
       if (earlier) sitting.close();
     }
@@ -238,33 +287,4 @@ export async function markStudent(files, exercises, judge, earlier) {
   }
   sitting.close();
   return { marks, evidence: new Blob([JSON.stringify(evidence)]) };
-}
-
-/**
- * The tutor needs the solution beside the student's code. So it gets an interpreter of its own, once
- * the marks are fixed, and only its words are kept.
- * @param {StudentResult} result @param {ClassExercise[]} exercises
- */
-export async function explain(result, exercises) {
-  const evidence = await evidenceOf(result);
-  const python = new Python();
-  for (const exercise of exercises) {
-    const [mark, found] = [result.marks[exercise.id], evidence[exercise.id]];
-    if (!found || exercise.questions || mark.score === null || mark.score === 1) continue;
-    const { code, answers } = found;
-    const request = { op: "run", program: exercise.program, code, answers };
-    const reply = await callWithImports(python, request, exercise, exercises).catch(() => null);
-    const { id, title, body, why, line } = reply?.diagnosis ?? {};
-    if (![id, title, body, why].every((text) => typeof text === "string")) continue;
-    mark.mistakes = [named({ id, title })];
-    found.diagnosis = {
-      ...mark.mistakes[0],
-      body: body.slice(0, 2000),
-      why: why.slice(0, 2000),
-      message: "",
-      line: Number(line),
-    };
-  }
-  python.close();
-  result.evidence = new Blob([JSON.stringify(evidence)]);
 }

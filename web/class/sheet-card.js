@@ -36,8 +36,8 @@ function assignment(classroom, columns) {
 /** @param {Classroom} classroom @param {FilledSheet} sheet */
 export function sheetCard(classroom, sheet) {
   const { possible, choices } = classroom;
-  const { platform, needs, filled, outOf = possible, differing } = sheet;
-  /** @param {"scaled" | "replace"} choice @param {string} label */
+  const { platform, needs, filled, outOf = possible, differing, commented } = sheet;
+  /** @param {"scaled" | "replace" | "replaceComments"} choice @param {string} label */
   const box = (choice, label) => {
     const toggle = (/** @type {Event} */ event) =>
       classroom.choose({ [choice]: fieldOf(event).checked });
@@ -56,8 +56,10 @@ export function sheetCard(classroom, sheet) {
       ${platform === "Canvas" ? assignment(classroom, sheet.columns) : nothing}
       ${outOf === possible ? nothing : box("scaled", scale)}
       ${differing?.length ? box("replace", `Replace the marks that ${platform} has already`) : nothing}
+      ${commented?.length ? box("replaceComments", "Replace the comments that Moodle has already") : nothing}
     </div>
     ${listed(choices.replace ? "Their mark is replaced" : "Left out, as they have another mark already", differing)}
+    ${listed(choices.replaceComments ? "Their comment is replaced" : "They keep the comment that they have already", commented)}
     ${listed("Left out, as they are excused, were not set this assignment, or have a locked mark", sheet.barred)}
     ${listed("Left out, as no file is known to be theirs", sheet.missing)}
   </div>`;

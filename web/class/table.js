@@ -1,7 +1,14 @@
 // The table of students by exercises.
 import { html, nothing } from "lit";
 import { ARROWS } from "../components/arrow-keys.js";
+import { testedPoints } from "./final-marks.js";
 import { earned, pointsFigure } from "./numbers.js";
+
+const WAITS = {
+  unmarked: ["to mark", "to mark"],
+  outdated: ["check", "check, as it has changed"],
+  conflict: ["check", "check, as it was marked twice"],
+};
 
 /** @typedef {(student: Student, exercise: ClassExercise) => void} Open */
 
@@ -10,7 +17,7 @@ export const markOf = (student, id) => student.result.marks[id];
 
 /** @param {Student} student @param {ClassExercise[]} exercises */
 export const totalOf = (student, exercises) =>
-  exercises.reduce((sum, { id, points }) => sum + earned(markOf(student, id).score, points), 0);
+  exercises.reduce((sum, { id }) => sum + student.finals[id].points, 0);
 
 /** The table is one stop for Tab, and arrow keys move inside it. @param {KeyboardEvent} event */
 function move(event) {
@@ -26,16 +33,32 @@ function move(event) {
 /** @param {Student} student @param {ClassExercise} exercise @param {boolean} first @param {Open} open */
 function cell(student, exercise, first, open) {
   const { score, answered } = markOf(student, exercise.id);
-  const kind = !answered ? "none" : score === 1 ? "full" : score ? "part" : "zero";
-  const now = pointsFigure(earned(score, exercise.points));
-  const text = answered ? now : "–";
+  const { points, waits, isTeachers, comments } = student.finals[exercise.id];
+  const isBlank = !answered && !isTeachers && !waits;
+  const share = exercise.points ? points / exercise.points : score;
+  const kind = waits
+    ? "waits"
+    : isBlank
+      ? "none"
+      : Number(share) > 0.9999
+        ? "full"
+        : share
+          ? "part"
+          : "zero";
+  const text = waits ? WAITS[waits][0] : isBlank ? "–" : pointsFigure(points);
   const before = student.result.before?.get(exercise.id);
-  const old = before ? pointsFigure(earned(...before)) : now;
+  const now = pointsFigure(earned(score, testedPoints(exercise)));
+  const old = before && !isTeachers && !waits ? pointsFigure(earned(...before)) : now;
   const was = old === now ? "" : old;
-  const words = !answered ? "no answer" : score === null ? "not judged" : text;
+  const words = [
+    waits ? WAITS[waits][1] : isBlank ? "no answer" : Number.isNaN(points) ? "not judged" : text,
+    ...(isTeachers ? ["your mark"] : []),
+    ...(comments.length ? ["with a comment"] : []),
+  ].join(", ");
   return html`<td>
     <button
-      class=${kind}
+      class="${kind} ${isTeachers ? "teachers" : ""} ${comments.length ? "commented" : ""}"
+      title=${words === text ? nothing : words}
       tabindex=${first ? 0 : -1}
       aria-label="${student.name}, ${exercise.title}: ${words}${was && `, was ${was}`}"
       @click=${() => open(student, exercise)}
@@ -68,7 +91,7 @@ export const isAnswered = (students, id) => students.some((each) => markOf(each,
  */
 export function marksTable(shown, all, exercises, headings, open) {
   const passing = (/** @type {ClassExercise} */ { id }) =>
-    Math.round((100 * all.filter((each) => markOf(each, id).score === 1).length) / all.length);
+    Math.round((100 * all.filter((each) => markOf(each, id).passed).length) / all.length);
   return html`<div class="marks">
     <table aria-label="Marks" @keydown=${move}>
       <thead>
@@ -78,7 +101,7 @@ export function marksTable(shown, all, exercises, headings, open) {
             (each) =>
               html`<th scope="col" title=${each.title}>
                 ${headings[each.id] ?? each.id}<small
-                  >${isAnswered(all, each.id) ? `${passing(each)}% pass` : "no answers"}</small
+                  >${!isAnswered(all, each.id) ? "no answers" : testedPoints(each) < each.points ? "by hand" : `${passing(each)}% pass`}</small
                 >
               </th>`,
           )}

@@ -8,11 +8,11 @@ export const earnedParts = ({ parts }) =>
   parts?.length
     ? html`<ul class="earned" aria-label="Parts">
         ${parts.map(
-          ({ name, points, passed, feedback }) =>
+          ({ name, points, passed, share, feedback }) =>
             html`<li>
               <strong>${name}</strong>
               <span class=${passed ? "right" : "soft"}
-                >${passed ? roundPoints(points) : 0} of ${pointsText(points)}</span
+                >${roundPoints(points * share)} of ${pointsText(points)}</span
               >
               ${feedback ? html`<p>${rich(feedback)}</p>` : null}
             </li>`,

@@ -270,7 +270,12 @@ export class ForwardLab extends LitElement {
     return new Progress(own.work.store, exercises, works);
   };
 
-  /** @param {CustomEvent<NonNullable<Diagnosis["case"]>>} event */
+  /** Turns the diagram to the case that a run failed on. @param {RunResult} result */
+  showFailure({ diagnosis }) {
+    if (diagnosis?.case?.drawable) this.#showCase({ detail: diagnosis.case });
+  }
+
+  /** @param {{detail: NonNullable<Diagnosis["case"]>}} event */
   #showCase({ detail }) {
     this.#session?.diagram?.set({
       case: detail.case,

@@ -1,6 +1,7 @@
 // One question of a quiz, with its fields or its choices.
 import { html } from "lit";
 import { live } from "lit/directives/live.js";
+import { MAX_WRITTEN } from "../state/answers.js";
 import { pointsText } from "../state/score.js";
 import css from "../styles/quiz.css";
 import { addStyles } from "../styles/sheet.js";
@@ -52,6 +53,17 @@ const input = ({ text, mark, change }, placeholder, length) =>
     @input=${(/** @type {Event} */ event) => change(fieldOf(event).value)}
   />`;
 
+/** @param {string} title @param {Field} field */
+const writtenAnswer = (title, { text, change }) =>
+  html`<textarea
+      rows="8"
+      aria-label=${title}
+      maxlength=${MAX_WRITTEN}
+      .value=${live(text)}
+      @input=${(/** @type {Event} */ event) => change(fieldOf(event).value)}
+    ></textarea>
+    ${text.length > 0.9 * MAX_WRITTEN ? html`<p class="wrong" role="status">An answer can have up to ${MAX_WRITTEN.toLocaleString()} characters. This has ${text.length.toLocaleString()}.</p>` : null}`;
+
 /** @param {string} group @param {Question} question @param {Field} field */
 function choiceList(group, { choices = [], several }, field) {
   const chosen = choices.map(({ key }) => key).filter((key) => field.text.includes(key));
@@ -79,6 +91,7 @@ function choiceList(group, { choices = [], several }, field) {
 /** @param {string} title @param {Question} question @param {(name: string) => Field} fieldFor */
 function fields(title, question, fieldFor) {
   if (question.kind === "choices") return choiceList(title, question, fieldFor("answer"));
+  if (question.kind === "written") return writtenAnswer(title, fieldFor("answer"));
   if (question.ask)
     return html`<p>${wording(question)}</p>
       ${question.ask.map(

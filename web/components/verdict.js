@@ -1,5 +1,7 @@
 // The result of a run: one main message, and the list of tests.
 import { html } from "lit";
+import { percentText } from "../state/score.js";
+import { comparison } from "./comparison.js";
 import { earnedParts } from "./earned-parts.js";
 import { helpSteps } from "./help-steps.js";
 import { clashPicture } from "./shape-picture.js";
@@ -60,30 +62,21 @@ function valueTable({ groups }) {
   </div>`;
 }
 
-/** @param {Partial<Comparison>} test */
-const comparison = ({ call, expected, got }) =>
-  html`<dl class="comparison">
-    <dt>call</dt>
-    <dd><pre>${call}</pre></dd>
-    <dt>expected</dt>
-    <dd><pre>${expected}</pre></dd>
-    <dt>yours</dt>
-    <dd><pre>${got}</pre></dd>
-  </dl>`;
-
 /** @param {string} label @param {(() => void) | undefined} action */
 const offer = (label, action) => (action ? html`<button @click=${action}>${label}</button>` : null);
 
 /** @param {Diagnosis} diagnosis @param {Actions} actions */
 function mistake(diagnosis, actions) {
-  const { id, title, body, line, shapes, case: failing } = diagnosis;
+  const { id, title, body, line, shapes, rows, case: failing } = diagnosis;
   return html` <div class="card">
     <p class="verdict wrong">${rich(title)}</p>
     ${body ? html`<p>${rich(body)}</p>` : null} ${shapes ? clashPicture(shapes) : null}
-    ${failing?.table ? valueTable(failing.table) : null} ${helpSteps(diagnosis, actions.change)}
+    ${failing?.table ? valueTable(failing.table) : null}
+    ${rows?.length && id !== "not-implemented" ? comparison({ rows }) : null}
+    ${helpSteps(diagnosis, actions.change)}
     ${
       failing && id !== "not-implemented"
-        ? html`<details ?open=${!failing.table && !shapes}>
+        ? html`<details ?open=${!failing.table && !shapes && !rows}>
             <summary>The failing case: ${failing.name}</summary>
             ${comparison(failing)}
           </details>`
@@ -102,12 +95,17 @@ export const inFull = ({ title, body, why }) =>
   html`<p class="verdict wrong">${rich(title)}</p>
     ${[body, why].map((text) => (text ? html`<p>${rich(text)}</p>` : null))}`;
 
+/** @param {Test[]} tests */
+export const allPass = ({ length }) =>
+  length === 1 ? "The test passes" : `All ${length} tests pass`;
+
 /** @param {RunResult} result @param {Actions} actions */
-const success = ({ tests, notes }, actions) =>
+const success = ({ tests, notes, score }, actions) =>
   html` <div class="card">
     <p class="verdict right">
-      All ${tests.length} ${tests[0]?.field ? "answers are right" : "tests pass"}
+      ${tests[0]?.field ? `All ${tests.length} answers are right` : allPass(tests)}
     </p>
+    ${score < 1 ? html`<p>This earns ${percentText(score)} of the points.</p>` : null}
     ${notes.map((note) => html`<p>${rich(note)}</p>`)}
     <div class="offers">
       ${offer("Compare with the worked solution", actions.showSolution)}<slot name="next"></slot>
@@ -126,7 +124,7 @@ function testItem(test) {
   const name = html`<span class="hidden">${test.passed ? "Passes:" : "Fails:"}</span> ${test.name}`;
   return html`<li class=${test.passed ? "right" : "wrong"}>
     ${
-      test.call
+      test.call || test.rows?.length
         ? html`<details>
             <summary>${name}</summary>
             ${comparison(test)}

@@ -11,7 +11,7 @@ import "./editor.js";
 import { define, Part } from "./part.js";
 import "./python-status.js";
 import { onRunKey, toolbar } from "./toolbar.js";
-import { inFull, passedBefore, tally, verdict } from "./verdict.js";
+import { allPass, inFull, passedBefore, tally, verdict } from "./verdict.js";
 
 class Workbench extends Part {
   static properties = { tab: { state: true }, shownSpan: {}, hasLesson: {}, hasDiagram: {} };
@@ -142,7 +142,9 @@ class Workbench extends Part {
 
   #quiz() {
     const onEnter = (/** @type {KeyboardEvent} */ event) =>
-      event.key === "Enter" && !event.ctrlKey && !event.metaKey && this.#run(false);
+      event.key === "Enter" &&
+      !(event.ctrlKey || event.metaKey || event.target instanceof HTMLTextAreaElement) &&
+      this.#run(false);
     return html`<forward-lab-quiz
       class="quiz"
       part="editor"
@@ -198,13 +200,15 @@ class Workbench extends Part {
     const summary = (/** @type {string} */ id) => imports.earlier.find((each) => each.id === id);
     const found =
       (isCurrent && result?.imports) ||
-      Object.keys(exercise.program.imports).map((id) => ({
+      // Test cells run only those earlier answers that turn out to be needed.
+      Object.keys("tests" in exercise.program ? {} : exercise.program.imports).map((id) => ({
         id,
         source: Object.hasOwn(answers, id) ? "answer" : summary(id)?.withheld ? "none" : "solution",
       }));
     const used = found.map(({ id, source }) => {
       const earlier = summary(id);
       const isElsewhere = source === "answer" && earlier && !imports.passedHere(earlier);
+      if (source === "solution" && earlier?.withheld) return { id, source: "none" };
       return { id, source: isElsewhere ? "browser" : source };
     });
     const sentence = (/** @type {string} */ source, /** @type {string} */ opening, end = "") => {
@@ -241,13 +245,13 @@ class Workbench extends Part {
     if (!result || (result.passed && !isCurrent) || this.session.live) return null;
     const { diagnosis } = result;
     return html`<div class="card headline">
-      ${diagnosis ? inFull(diagnosis) : html`<p class="verdict right">All ${result.tests.length} tests pass</p>`}
+      ${diagnosis ? inFull(diagnosis) : html`<p class="verdict right">${allPass(result.tests)}</p>`}
     </div>`;
   }
 
   #resultPane() {
     const { running, exercise } = this.session;
-    if (exercise.unmarked)
+    if (this.session.isOnlyKept)
       return html`<p class="soft">${MARKED_LATER}</p>
         <forward-lab-python detailed></forward-lab-python>`;
     const invitation = exercise.questions
@@ -270,7 +274,7 @@ class Workbench extends Part {
     const { questions } = session.exercise;
     const names = questions ? { name: "Your answers", verb: "Check" } : { name: "solution.py" };
     const printed = session.result?.stdout || this.#drewBefore ? " •" : "";
-    const run = session.exercise.unmarked ? undefined : () => this.#run(true);
+    const run = session.isOnlyKept ? undefined : () => this.#run(true);
     const { unmarked, withheld } = session.exercise;
     const graded = unmarked || withheld || session.exercise.private;
     const inUse = session.result || this.tab === "console";

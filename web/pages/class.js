@@ -2,17 +2,23 @@
 import { html, nothing, render } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { showAnswer } from "../class/answer-dialog.js";
+import { byHandCard } from "../class/by-hand.js";
 import { changes } from "../class/changes.js";
 import { Classroom } from "../class/classroom.js";
+import { copiesCard } from "../class/copies.js";
 import { droppedFiles } from "../class/intake.js";
 import { mistakeCharts } from "../class/mistakes.js";
 import { counted, pointsFigure } from "../class/numbers.js";
 import { questionsCard } from "../class/questions.js";
+import { feedbackCard, ownMarksCard } from "../class/returning-card.js";
 import { sheetCard } from "../class/sheet-card.js";
 import { isAnswered, marksTable, totalOf } from "../class/table.js";
+import { keepTyped } from "../class/teachers-fields.js";
 import { fieldOf } from "../components/controls.js";
 import { saveFile } from "../components/files.js";
+import { askBeforeLeaving } from "../state/leaving.js";
 import css from "../styles/class.css";
+import marking from "../styles/marking.css";
 import { addStyles } from "../styles/sheet.js";
 import { course, header, pageRoot } from "./shell.js";
 
@@ -150,11 +156,12 @@ function results() {
           </p>`
         : nothing
     }
+    ${feedbackCard(classroom)}${copiesCard(root, classroom)}
     <div class="heading">
       <h2>Commonest mistakes</h2>
       ${unexplained ? html`<p class="soft">The tutor is still reading the work of ${counted(unexplained, "student")}.</p>` : nothing}
     </div>
-    ${guard([students, choices, step], () => mistakeCharts(students, exercises, open))}`;
+    ${guard([students, choices, step], () => mistakeCharts(classroom, open))}`;
 }
 
 function summary() {
@@ -163,7 +170,14 @@ function summary() {
     return "Every answer is run again, in this browser. No file leaves your computer.";
   const totals = students.map((each) => totalOf(each, exercises)).filter(Number.isFinite);
   const mean = totals.reduce((sum, each) => sum + each, 0) / (totals.length || 1);
-  return `${counted(students.length, "student")} graded. The mean is ${pointsFigure(mean)} of ${pointsFigure(possible)} points.`;
+  const waiting = students.length - totals.length;
+  return [
+    `${counted(students.length, "student")} graded.`,
+    totals.length && `The mean is ${pointsFigure(mean)} of ${pointsFigure(possible)} points.`,
+    waiting && `With no total yet: ${waiting}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 function draw() {
@@ -203,6 +217,10 @@ function draw() {
         ${lacking()}${dropZone()}${progress()}
         ${failure ? html`<p class="card wrong" role="alert">${failure}</p>` : nothing}
         ${questionsCard(classroom)}${sheet ? sheetCard(classroom, sheet) : nothing}${notices()}
+        ${guard([students, choices], () => byHandCard(root, classroom))}${ownMarksCard(
+          classroom,
+          course.exercises.map(({ id }) => id),
+        )}
         ${failure ? nothing : guard([students, choices], changed)}${results()}
       </main>`,
     root,
@@ -229,6 +247,13 @@ addEventListener("drop", async (event) => {
   show({ dragging: false });
   if (event.dataTransfer?.files.length) classroom.add(await droppedFiles(event.dataTransfer));
 });
+askBeforeLeaving(() => {
+  const { length } = classroom.log.entries;
+  keepTyped();
+  return classroom.log.entries.length > length;
+});
+addEventListener("visibilitychange", keepTyped);
 addStyles(css);
+addStyles(marking);
 draw();
 classroom.warmUp().catch(() => {}); // it is tried again, and reported, once there are files

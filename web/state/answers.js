@@ -1,5 +1,6 @@
 // A quiz's code is a JSON list, with one object of answers for each question.
 
+export const MAX_WRITTEN = 20_000; // characters of one answer
 const TYPO = 2; // letters added or removed
 
 /** @param {string} code @returns {any[]} */

@@ -107,6 +107,11 @@ export class Session extends EventTarget {
     return this.#runs.length + this.#prompts > 0;
   }
 
+  /** The page cannot mark these answers, and there is no code in them to run. */
+  get isOnlyKept() {
+    return this.exercise.unmarked && !!this.exercise.questions;
+  }
+
   /** Whether `result` is about the text that is in the editor now. */
   get isCurrent() {
     return this.work.code === this.ranCode;
@@ -124,7 +129,7 @@ export class Session extends EventTarget {
   /** Pressing Run again on the same code joins the run in progress. */
   run() {
     const { code } = this.work;
-    if (this.exercise.unmarked) {
+    if (this.isOnlyKept) {
       this.work.keep("run");
       return Promise.resolve(unfinishedResult(this.exercise.id, { message: MARKED_LATER }));
     }
@@ -302,8 +307,8 @@ export class Session extends EventTarget {
 
   /** Waits for a pause in the typing, as half an answer is often unreadable. */
   async #proofread() {
-    const { unmarked, questions } = this.exercise;
-    if (!unmarked || python.status.state !== "ready") return;
+    const { questions } = this.exercise;
+    if (!this.isOnlyKept || python.status.state !== "ready") return;
     const { code } = this.work;
     await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));
     if (code !== this.work.code) return;
@@ -316,7 +321,7 @@ export class Session extends EventTarget {
   async #regrade() {
     if (this.#regrading || python.status.state !== "ready") return;
     const code = this.work.toRegrade;
-    if (code === null || this.exercise.unmarked) return;
+    if (code === null || this.isOnlyKept) return;
     this.#regrading = true;
     const request = { op: "run", code, answers: this.imports.answers, session: `${this.#id} old` };
     const result = await this.#ask(request).catch((error) =>

@@ -19,17 +19,52 @@ interface ClassFile {
 }
 interface ClassExercise extends Exercise {
   program: any;
+  /** On the teacher's own site: what the public one has in its place, where that differs. */
+  publicProgram?: any;
+}
+/** What a teacher marks by hand. `key` is empty for a whole exercise. */
+interface Piece {
+  key: string;
+  name: string;
+  points: number;
+  index?: number;
+  question?: Question;
+}
+interface FinalMark {
+  /** NaN while there is none. */
+  points: number;
+  waits?: "unmarked" | "outdated" | "conflict";
+  isTeachers: boolean;
+  comments: string[];
+}
+interface CopiedPair {
+  /** Their places in the class. */
+  students: [number, number];
+  /** The moments that they share, and the exercises that those are in. */
+  times: number[];
+  history: string[];
+  alike: string[];
+}
+interface Copies {
+  pairs: CopiedPair[];
+  count: number;
+  failure?: string;
 }
 interface NamedMistake {
   /** Of a quiz, from 0. */
   question?: number;
   id: string;
+  /** Tells apart the sentences that one id has. */
+  kind?: string;
   title: string;
 }
 interface Mark {
   /** The share of the points, or null if it could not be judged. */
   score: number | null;
-  /** Why it could not. */
+  passed?: boolean;
+  /** Of the whole answer, and of each piece. One is empty where they wrote nothing. */
+  digests?: Record<string, string>;
+  /** Why it could not be judged. */
   fault?: string;
   answered: boolean;
   /** It ran out of time or crashed, and another student's code may have been the cause. */
@@ -45,6 +80,13 @@ interface Evidence {
   latest?: string;
   tests?: Test[];
   parts?: RunResult["parts"];
+  notes?: string[];
+  /** By piece. */
+  written?: Record<string, string>;
+  /** What code that is marked by hand shows. */
+  transcript?: TranscriptEntry[];
+  /** Each time in their history, with what happened then. */
+  moments?: [number, string][];
   error?: string | null;
   diagnosis?: Diagnosis | null;
   /** The earlier answers that it was run with. */
@@ -57,6 +99,7 @@ interface StudentResult {
   /** Each exercise's score and points, if the same files have been graded here before. */
   before?: Map<string, [number | null, number]>;
   explained?: Promise<void>;
+  isExplained?: boolean;
 }
 interface Student {
   name: string;
@@ -64,6 +107,12 @@ interface Student {
   late: boolean;
   source: string;
   typed: string;
+  typedId: string;
+  /** The name of their page of feedback. */
+  page: string;
+  identity: { student: string; file: string; files?: string[] };
+  /** By exercise. */
+  finals: Record<string, FinalMark>;
   /** The positions of their files, newest first, and the path of that one. */
   files: number[];
   path: string;
@@ -89,6 +138,10 @@ interface ClassChoices {
   scaled: boolean;
   /** Whether a mark that the platform has already may be replaced. */
   replace: boolean;
+  replaceComments: boolean;
+  /** In students' feedback. */
+  showsPrivate: boolean;
+  showsSolutions: boolean;
   /** The chosen option, by the question's key. */
   answers: Record<string, number>;
 }
@@ -106,4 +159,5 @@ interface FilledSheet {
   filled?: number;
   differing?: string[];
   barred?: string[];
+  commented?: string[];
 }

@@ -8,7 +8,9 @@ interface ShapesQuestion {
 }
 /** `html` and each `feedback` are HTML that the build made. */
 interface Question extends ShapesQuestion {
-  kind?: "shapes" | "choices" | "number" | "code";
+  kind?: "shapes" | "choices" | "number" | "code" | "written";
+  /** On the teacher's own site alone. */
+  model?: string;
   html?: string;
   feedback?: string;
   choices?: { key: string; label: string; html: string; feedback: string }[];
@@ -39,7 +41,9 @@ interface ExerciseSummary {
   /** The site lacks something that counts when the class is graded. */
   private: boolean;
   withheld: boolean;
-  /** A quiz whose answers are withheld, which the page cannot mark. */
+  /** Code that the teacher marks. */
+  byHand?: boolean;
+  /** The page cannot mark it: it is a withheld quiz, or is marked by hand. */
   unmarked: boolean;
   /** Changes with what grades the exercise. */
   version: string;

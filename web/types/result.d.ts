@@ -9,6 +9,9 @@ interface Comparison {
 interface Test extends Partial<Comparison> {
   name: string;
   passed: boolean;
+  /** Of a test cell that failed: its line and the values, each with what it is. */
+  rows?: [string, string][];
+  private?: boolean;
   question?: number;
   field?: string;
   answer?: string;
@@ -35,6 +38,7 @@ interface ShapeClash {
 }
 interface Diagnosis {
   id: string;
+  kind?: string;
   message: string;
   title: string;
   body: string;
@@ -45,6 +49,7 @@ interface Diagnosis {
   span?: Span | null;
   repair?: string | null;
   shapes?: ShapeClash | null;
+  rows?: Test["rows"];
   case?: (Comparison & { name: string; drawable: boolean; table: ValueTable | null }) | null;
 }
 interface RunError {
@@ -69,7 +74,13 @@ interface RunResult {
   stdout: string;
   error: RunError | null;
   transcript: TranscriptEntry[];
-  parts?: { name: string; points: number; passed: boolean; feedback: string | null }[];
+  parts?: {
+    name: string;
+    points: number;
+    passed: boolean;
+    share: number;
+    feedback: string | null;
+  }[];
   /** Whose code each import of an earlier exercise got. */
   imports?: { id: string; source: string }[];
 }

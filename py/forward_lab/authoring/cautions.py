@@ -72,7 +72,7 @@ def _about_drivers(exercise: Exercise, task: Task) -> Iterator[str]:
 
 
 def class_warnings(exercise: Exercise) -> list[str]:
-    if exercise.is_quiz:
+    if exercise.is_quiz or exercise.has_cells:
         return []
     with exercise.as_shipped():
         program = exercise.program(private=True)

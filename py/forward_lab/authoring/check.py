@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from forward_lab.authoring.check_cells import check_cells
 from forward_lab.authoring.config import check_options
 from forward_lab.authoring.exercise import Exercise, imported_names, with_imports
 from forward_lab.authoring.files import (
@@ -50,6 +51,8 @@ CASE_FIELDS: dict[str, tuple[str, Callable[[Any], bool]]] = {
 }
 DESKTOP_ONLY = {"curses", "dbm", "fcntl", "resource", "termios", "tkinter", "turtle", "winreg"}
 DESKTOP_ONLY |= {"concurrent", "multiprocessing", "threading"}  # they load, and can start nothing
+IN_THE_BROWSER = {"numpy", *sys.stdlib_module_names - DESKTOP_ONLY}
+BESIDE_CELLS = {"matplotlib", "nose"}  # our stand-ins for them
 NOT_SHIPPED = "Only the files in the exercise's data/ folder reach the browser, as data/NAME."
 
 
@@ -234,14 +237,15 @@ def _check_mistakes(exercise: Exercise, task: Task) -> None:
 
 def _check_imports(exercise: Exercise, wheels: list[Path]) -> None:
     """What happens to be installed here is not there in the browser."""
-    available = {"numpy", "tensor", *HIDDEN, *map(module_name, exercise.imports)}
-    available |= sys.stdlib_module_names - DESKTOP_ONLY
+    available = {*IN_THE_BROWSER, "tensor", *HIDDEN, *map(module_name, exercise.imports)}
     for wheel in wheels:
         with zipfile.ZipFile(wheel) as archive:
             available |= {re.split(r"[/.]", name)[0] for name in archive.namelist()}
-    files = {
-        exercise.folder / f"{name}.py": getattr(exercise, name) for name in ("cases", "private")
-    }
+    if exercise.has_cells:
+        beside = [*exercise.data_files, *files_under(exercise.folder, "private")]
+        available |= BESIDE_CELLS | {re.split(r"[/.]", name)[1] for name in beside}
+    authored = ("cases", "private", "before", "tests")
+    files = {exercise.folder / f"{name}.py": getattr(exercise, name) for name in authored}
     for each in (exercise, *exercise.imports.values()):
         files[each.folder / "solution.py"] = each.solution
     for file, source in files.items():
@@ -305,11 +309,14 @@ def _check_runs(exercise: Exercise, task: Task) -> int:
     return len(solved["tests"])
 
 
+def _is_here(path: str) -> bool:
+    return Path(path).absolute().is_relative_to(Path.cwd())
+
+
 def _check_reads(exercise: Exercise, paths: set[str], allowed: set[str]) -> None:
     """Letter case may not matter on this computer, and its other files are there to be opened."""
     for path in sorted(paths):
-        inside = Path(path).absolute().is_relative_to(Path.cwd())
-        name = Path(path).absolute().relative_to(Path.cwd()).as_posix() if inside else path
+        name = Path(path).absolute().relative_to(Path.cwd()).as_posix() if _is_here(path) else path
         if composed(name) not in allowed and Path(path).is_file():
             raise ExerciseError(f"{exercise.folder}: its code reads {path}. {NOT_SHIPPED}")
 
@@ -355,6 +362,12 @@ def check_exercise(exercise: Exercise) -> int:
         if re.fullmatch(r"(?i)(?!private\.py$).*private.*\.py", path.name):
             raise ExerciseError(f"{path}: it is never run. Private tests go in private.py.")
     _check_imports(exercise, provide_packages(exercise))
+    if exercise.has_cells:
+        with exercise.as_shipped():
+            with files_read() as paths:
+                tests = check_cells(exercise)
+            _check_reads(exercise, {path for path in paths if not _is_here(path)}, set())
+        return tests
     with exercise.as_shipped():
         tests, read = _check_task(exercise, private=False)
         if exercise.private:
@@ -370,7 +383,7 @@ def gaps_in_cases(
     exercise: Exercise, progress: Callable[[int, int], None] | None = None
 ) -> list[str]:
     """Each wrong variant of a checked exercise's solution that passes, and how to catch it."""
-    if exercise.is_quiz:
+    if exercise.is_quiz or exercise.has_cells:
         return []
     with exercise.as_shipped():
         gaps = survivors(task_of(exercise.program(private=True)), progress)

@@ -8,8 +8,9 @@ from typing import Any
 import forward
 from forward_lab.authoring.fields import NUMBER, check_fields, check_tolerance, choice, faults_in
 from forward_lab.authoring.figures import checked_names
-from forward_lab.authoring.files import files_under, read
+from forward_lab.authoring.files import files_under, find, read
 from forward_lab.authoring.questions import check_question
+from forward_lab.tutor.grading.case import SHARED_OPTIONS
 
 MAX_TIME_LIMIT = 60
 FIELDS: dict[str, type | tuple[type, ...]] = {
@@ -21,6 +22,7 @@ FIELDS: dict[str, type | tuple[type, ...]] = {
     "solution": str,
     "show_fix": bool,
     "kind": str,
+    "by_hand": bool,
     "convention": str,
     "function": str,
     "defines": list,
@@ -39,6 +41,7 @@ FIELDS: dict[str, type | tuple[type, ...]] = {
     "returns": list,
     "extra_keys": bool,
 }
+ONLY_FOR_CASES = {"network", "function", "defines", "figures", "stability", *SHARED_OPTIONS}
 NETWORK_FIELDS = {"input": str, "layers": list, "returns": list}
 LAYER_FIELDS = {"weights": str, "bias": str, "activation": str}
 PART_FIELDS = {"name": str, "points": NUMBER, "function": str, "feedback": str}
@@ -71,11 +74,12 @@ def _settle_points(config: dict[str, Any]) -> None:
     key = "questions" if config["kind"] == "quiz" else "parts"
     pieces = config.get(key, [])
     total = round(sum(piece.get("points", 1) for piece in pieces), 6)
+    total = round(total, 3) if abs(total - round(total, 3)) < 1e-4 else total  # of three thirds
     if pieces and not total:
         raise ValueError(f"the `{key}` all have 0 `points`. Give the exercise 0 instead")
     if key == "parts" or any("points" in piece for piece in pieces):
         stated = pieces and all("points" in piece for piece in pieces)
-        if stated and not math.isclose(config.get("points", total), total):
+        if stated and not math.isclose(config.get("points", total), total, abs_tol=1e-4):
             raise ValueError(f"`points` is {config['points']}, and the `{key}` add up to {total}")
         for piece in pieces:
             piece.setdefault("points", 1)
@@ -96,9 +100,14 @@ def check_options(options: dict[str, Any]) -> None:
 
 def _check(config: dict[str, Any], folder: Path) -> None:
     check_fields(config, FIELDS, ("title",))
-    config["kind"] = choice(
-        config.get("kind", "quiz" if "questions" in config else "code"), ("code", "quiz"), "kind"
-    )
+    has_cells = find(folder, "tests.py") and not find(folder, "cases.py")
+    usual_kind = "quiz" if "questions" in config else "cells" if has_cells else "code"
+    config["kind"] = choice(config.get("kind", usual_kind), ("code", "cells", "quiz"), "kind")
+    if config["kind"] == "cells":
+        for name in sorted(config.keys() & ONLY_FOR_CASES):
+            raise ValueError(f"`{name}` is for an exercise with a cases.py, and this has tests.py")
+    elif "by_hand" in config:
+        raise ValueError("`by_hand` is for an exercise with a tests.py, which may be empty")
     if config.get("minutes", 1) < 1:
         raise ValueError("`minutes` must be at least 1")
     if "convention" in config:

@@ -34,6 +34,7 @@ from forward_lab.authoring.shipped import staged
 from forward_lab.tutor.grading import quiz
 from forward_lab.tutor.grading.questions import kind_of
 from forward_lab.tutor.grading.task import working_folder
+from forward_lab.tutor.running.cells import HEADER
 from forward_lab.tutor.running.imports import module_name
 
 
@@ -47,6 +48,8 @@ class Exercise:
     solution: str = ""
     cases: str = ""
     private: str = ""
+    before: str = ""  # this and the next are for test cells, which stand in place of cases
+    tests: str = ""
     figures: dict[str, str] = field(default_factory=dict)  # each `figure.py`, by its name
     course: tuple[str, ...] = ()  # the ids that an `import` may name, in order
     imports: dict[str, "Exercise"] = field(default_factory=dict)  # indirect ones too
@@ -60,6 +63,10 @@ class Exercise:
     @property
     def is_quiz(self) -> bool:
         return bool(self.config["kind"] == "quiz")
+
+    @property
+    def has_cells(self) -> bool:
+        return bool(self.config["kind"] == "cells")
 
     @property
     def is_withheld(self) -> bool:
@@ -84,13 +91,14 @@ class Exercise:
         """The other folders whose data it has."""
         named = [self.folder.resolve().parent / name for name in self.config.get("data_from", ())]
         imported = [*self.imports.values(), *self.figure_imports.values()]
+        imported = [each for each in imported if not each.has_cells]
         return named + [
             e.folder for e in imported if re.search(r"""["'](\./)?data\b""", e.solution)
         ]
 
     def program(self, private: bool = False) -> dict[str, Any]:
         """What the tutor needs, as plain data. Nothing is withheld from this one."""
-        program = {
+        program: dict[str, Any] = {
             "config": self.config | {"data_dir": str(staged(self.data_files) / "data")},
             "solution": "" if self.is_quiz else self.solution,
             "cases": self.cases,
@@ -99,6 +107,8 @@ class Exercise:
             "course": list(self.course),
             "imports": {id: each.solution for id, each in self.imports.items()},
         }
+        if self.has_cells:
+            program |= {"before": self.before, "tests": self.tests}
         if private and self.private:
             files = files_under(self.folder, "private").items()
             encoded = {name: base64.b64encode(path.read_bytes()).decode() for name, path in files}
@@ -157,16 +167,36 @@ def _with_code(exercise: Exercise) -> Exercise:
     return replace(exercise, starter=starter, solution=solution, cases=cases, private=private)
 
 
+def _with_cells(exercise: Exercise) -> Exercise:
+    files = {name: read(exercise.folder, f"{name}.py") for name in ("starter", "solution", "tests")}
+    files |= {name: read_optional(exercise.folder, f"{name}.py") for name in ("before", "private")}
+    for name in ("solution", "before", "tests", "private"):
+        parse(exercise.folder / f"{name}.py", files[name])
+    for name in ("tests", "private"):
+        if not HEADER.search(files[name]) and files[name].strip():
+            files[name] = f"# %% {'Private tests' if name == 'private' else 'Tests'}\n{files[name]}"
+    return replace(exercise, **files)  # type: ignore[arg-type]
+
+
 def _load_alone(entry: Entry, outline: Outline) -> Exercise:
-    defaults = {"points": 1, "solution": outline.config.get("solution", "after-try")}
+    defaults: dict[str, Any] = {
+        "points": 1,
+        "solution": outline.config.get("solution", "after-try"),
+    }
     defaults["show_fix"] = outline.config.get("show_fix", True)
-    config = defaults | read_config(entry.folder) | entry.settings | {"id": entry.id}
+    config: dict[str, Any] = (
+        defaults | read_config(entry.folder) | entry.settings | {"id": entry.id}
+    )
+    if any(kind_of(each) == "written" for each in config.get("questions", ())):
+        config["solution"] = "withheld"  # the page cannot mark it, and must not show the model
     if is_built_in(entry.folder) and not is_built_in(outline.folder):
         config["start"] = entry.settings.get("start", False)
     lesson = read(entry.folder, "lesson.md")
     figures = figure_sources(entry.folder, list(config["figures"]), lesson)
     exercise = Exercise(entry.folder, outline, config, lesson, figures=figures)
-    return _with_answers(exercise) if exercise.is_quiz else _with_code(exercise)
+    return {"quiz": _with_answers, "cells": _with_cells, "code": _with_code}[config["kind"]](
+        exercise
+    )
 
 
 def imported_names(source: str) -> list[str]:
@@ -217,11 +247,10 @@ def _figure_imports(exercise: Exercise) -> dict[str, Exercise]:
 
 def _add_imports(exercise: Exercise, found: dict[str, Exercise]) -> None:
     """The exercises that its files import, and those that their solutions import."""
-    sources = {
-        file: getattr(exercise, file) for file in ("solution", "starter", "cases", "private")
-    }
-    for file, source in sources.items():
-        for other in _imported_by(exercise, source, file in ("solution", "starter")):
+    for file in ("before", "solution", "starter", "cases", "private"):
+        for other in _imported_by(
+            exercise, getattr(exercise, file), file not in ("cases", "private")
+        ):
             where = f"{exercise.folder / file}.py: it imports `{module_name(other.id)}`"
             if other.is_quiz:
                 raise ExerciseError(f"{where}, which is a quiz and has no code.")
@@ -235,7 +264,7 @@ def _add_imports(exercise: Exercise, found: dict[str, Exercise]) -> None:
                 )
             if other.id not in found:
                 found[other.id] = other
-                _add_imports(replace(other, starter="", cases="", private=""), found)
+                _add_imports(replace(other, starter="", cases="", private="", before=""), found)
 
 
 def _in_course(exercise: Exercise, others: list[Exercise]) -> Exercise:

@@ -14,7 +14,7 @@ from forward_lab.tutor.grading.questions import choice_key, kind_of
 # Any other field of exercise.toml may change a score.
 PRESENTATION = {"id", "title", "order", "difficulty", "minutes", "figures", "start", "returns"}
 PRESENTATION |= {"points", "solution", "show_fix"}
-QUESTION_PROSE = {"id", "text", "feedback"}
+QUESTION_PROSE = {"id", "text", "feedback", "model"}
 
 
 def _digest(value: Any, length: int) -> str:
@@ -75,6 +75,8 @@ def identity(exercise: Exercise) -> dict[str, Any]:
     config["questions"] = sorted(map(_marking, marked))
     data = {name: short_hash(path.read_bytes()) for name, path in exercise.data_files.items()}
     sources = [] if exercise.is_quiz else [_graded(exercise.solution), _graded(exercise.cases)]
+    if exercise.has_cells:  # a doctest is a docstring, and a cell's name is a comment
+        sources += [_graded(exercise.before), exercise.tests]
     sources += [_graded(each.solution) for each in exercise.imports.values()]
     published = {
         "version": _digest([config, data, sources], 8),

@@ -50,9 +50,8 @@ def _can_run(starter: str, code: str) -> bool:
 
 def markup_for(exercise: Exercise) -> Markup:
     is_secret = is_source if exercise.is_withheld else is_private
-    return Markup(
-        exercise.folder, is_secret, partial(_can_run, exercise.starter), exercise.is_withheld
-    )
+    can_run = partial(_can_run, exercise.before or exercise.starter)
+    return Markup(exercise.folder, is_secret, can_run, exercise.is_withheld)
 
 
 def _parts(page: Markup, tokens: Sequence[Token]) -> list[Part]:

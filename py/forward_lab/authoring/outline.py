@@ -31,7 +31,7 @@ FIELDS = {
 }
 UNIT_FIELDS = {"title": str, "introduction": str, "exercises": list}
 ENTRY_FIELDS = {"exercise": str, "points": NUMBER, "solution": str, "show_fix": bool, "start": bool}
-MARKS = ("exercise.toml", "lesson.md", "solution.py", "starter.py", "cases.py")
+MARKS = ("exercise.toml", "lesson.md", "solution.py", "starter.py", "cases.py", "tests.py")
 LANGUAGE_TAG = r"[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*"
 
 

@@ -4,6 +4,7 @@ import glob
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,7 @@ from forward_lab.authoring.files import ExerciseError, composed, read_optional
 from forward_lab.authoring.identity import identity
 from forward_lab.authoring.idle import idle_cases
 from forward_lab.authoring.lesson import figures_in, markup_for, render_lesson
-from forward_lab.authoring.markup import Markup
+from forward_lab.authoring.markup import Markup, code_block
 from forward_lab.authoring.outline import Outline, is_built_in, is_source
 from forward_lab.authoring.packages import provide_packages
 from forward_lab.authoring.presets import playground_data
@@ -39,11 +40,13 @@ def json_bytes(data: Any) -> bytes:
 def _summary(exercise: Exercise) -> dict[str, Any]:
     needed = [exercise, *exercise.imports.values()]
     lacks = bool(exercise.private) or any(each.is_withheld for each in needed)
+    is_for_the_teacher = exercise.config.get("by_hand", exercise.is_quiz and exercise.is_withheld)
     listed = ("id", "title", "difficulty", "minutes", "points", "convention")
     return {key: exercise.config.get(key) for key in listed} | {
         "private": lacks and not exercise.for_teacher,
         "withheld": exercise.is_withheld,
-        "unmarked": exercise.is_quiz and exercise.is_withheld and not exercise.for_teacher,
+        **({"byHand": True} if exercise.config.get("by_hand") else {}),
+        "unmarked": is_for_the_teacher and not exercise.for_teacher,
         **identity(exercise),
     }
 
@@ -79,7 +82,7 @@ def published_program(exercise: Exercise) -> dict[str, Any]:
     with exercise.as_shipped():
         whole = exercise.program(private=exercise.for_teacher)
         program = whole if exercise.for_teacher else public_program(exercise)
-        if not exercise.is_quiz:
+        if exercise.config["kind"] == "code":
             program["config"]["idle"] = idle_cases(task_of(whole), exercise.starter)
     return program
 
@@ -87,6 +90,12 @@ def published_program(exercise: Exercise) -> dict[str, Any]:
 def _texts(exercise: Exercise, page: Markup) -> dict[str, Any]:
     lesson = render_lesson(exercise, page)
     questions = shown_questions(exercise, page) if exercise.is_quiz else None
+    if exercise.before.strip():
+        title, parts = "What is there already", [{"html": code_block(exercise.before)}]
+        lesson["sections"].append({"title": title, "heading": title, "parts": parts})
+    if exercise.tests.strip():
+        title, parts = "The tests", [{"html": code_block(exercise.tests)}]
+        lesson["sections"].append({"title": title, "heading": title, "parts": parts})
     if exercise.is_quiz and not exercise.is_withheld and not lesson["solution"]:
         lesson["solution"] = [answer_key(exercise, page)]
     known = {entry.id for entry in exercise.outline.entries}
@@ -104,6 +113,7 @@ def exercise_files(exercise: Exercise) -> Files:
     openings = _openings(exercise, task, [*listed, *figures_in(texts["lesson"])])
     data = {name: add_data(page.files, path) for name, path in exercise.data_files.items()}
     folder = f"/data/{short_hash(json_bytes(data))}"
+    in_the_sandbox = {"data_dir": f"{folder}/data"}
     published = {
         **_summary(exercise),
         **texts,
@@ -112,10 +122,13 @@ def exercise_files(exercise: Exercise) -> Files:
         "showSolution": exercise.config["solution"],
         "figures": [name for name in listed if name in openings],
         "openings": openings,
-        "program": program | {"config": program["config"] | {"data_dir": f"{folder}/data"}},
+        "program": program | {"config": program["config"] | in_the_sandbox},
         "data": {f"{folder}/{name}": url for name, url in data.items()},
         "wheels": {f"/{url.rpartition('/')[0]}/{path.name}": url for path, url in wheels.items()},
     }
+    if exercise.for_teacher and _summary(replace(exercise, for_teacher=False))["private"]:
+        public = published_program(replace(exercise, for_teacher=False))  # for students' feedback
+        published["publicProgram"] = public | {"config": public["config"] | in_the_sandbox}
     return page.files | {f"exercises/{exercise.id}.json": json_bytes(published)}
 
 
@@ -159,8 +172,8 @@ def _by_source(folder: Path, files: Files) -> Iterator[tuple[Path, Any]]:
     for path, content in files.items():
         if path.startswith("exercises/"):
             published = json.loads(content)
-            for name in ("solution", "cases"):
-                yield folder / f"{name}.py", published["program"].pop(name)
+            for name in ("solution", "cases", "before", "tests"):
+                yield folder / f"{name}.py", published["program"].pop(name, "")
             yield folder / "figure.py", published["program"].pop("figures")
             yield folder / "lesson.md", published.pop("lesson")
             yield folder / "starter.py", published.pop("starter")

@@ -22,6 +22,7 @@ KINDS: dict[str, tuple[dict[str, Any], tuple[str, ...]]] = {  # the fields, and 
     "shapes": ({"sizes": list, "examples": int, "convention": str, "ask": list}, ("sizes", "ask")),
     "choices": ({"choices": list, "several": bool, "code": str}, ("text", "choices")),
     "number": ({"answer": NUMBER, "code": str, **TOLERANCE}, ("text", "answer")),
+    "written": ({"model": str, "code": str}, ("text",)),
     "code": ({"code": str, "raises": bool, **TOLERANCE}, ("code",)),
 }
 CHOICE_FIELDS = {"text": str, "right": bool, "feedback": str}
@@ -68,8 +69,10 @@ def check_question(
 ) -> None:
     every_field = {name: kind for fields, _ in KINDS.values() for name, kind in fields.items()}
     check_fields(question, COMMON | every_field, (), prefix, top)
-    if not question.keys() & {"sizes", "ask", "choices", "answer", "code"}:
-        raise ValueError(f"`{prefix[:-1]}` needs `choices`, an `answer`, `code` or `sizes`")
+    if not question.keys() & {"sizes", "ask", "choices", "answer", "code", "model"}:
+        raise ValueError(
+            f"`{prefix[:-1]}` needs `choices`, an `answer`, `code`, `sizes` or a `model`"
+        )
     kind = kind_of(question)
     fields, required = KINDS[kind]
     check_fields(question, COMMON | fields, required, prefix, top)
@@ -80,6 +83,8 @@ def check_question(
         _check_shapes(question, prefix, config.get("convention", "rows"))
     elif kind == "choices":
         _check_choices(question, prefix)
+    elif kind == "written":
+        question.setdefault("points", 1)
 
 
 def _run(code: str) -> str:

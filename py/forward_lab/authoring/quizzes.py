@@ -37,7 +37,15 @@ def _shown(question: Question, page: Markup, withheld: bool) -> dict[str, Any]:
 
 def shown_questions(exercise: Exercise, page: Markup) -> list[dict[str, Any]]:
     with faults_in(exercise.folder / "exercise.toml"):
-        return [_shown(each, page, exercise.is_withheld) for each in exercise.config["questions"]]
+        return [
+            _shown(each, page, exercise.is_withheld)
+            | (
+                {"model": page.html(each["model"])}
+                if "model" in each and exercise.for_teacher
+                else {}
+            )
+            for each in exercise.config["questions"]
+        ]
 
 
 def _answer(question: Question, page: Markup) -> str:

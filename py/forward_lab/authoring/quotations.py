@@ -74,11 +74,28 @@ def _is_step(node: ast.AST) -> bool:
     return isinstance(node, STEPS) and any(isinstance(each, OPERATIONS) for each in ast.walk(node))
 
 
+def _nodes_of(starter: str) -> set[str]:
+    with suppress(SyntaxError):  # a notebook's may have a gap in the middle of a line
+        return {ast.dump(node) for node in ast.walk(ast.parse(starter))}
+    return set()
+
+
+def whole_answer(id: str, starter: str, solution: str) -> Iterator[Secret]:
+    """An answer to test cells need not be a function, so all that it adds is one secret."""
+    tree, given = ast.parse(solution), _nodes_of(starter)
+    steps = (n for n in ast.walk(tree) if _is_step(n) or isinstance(n, ast.Assign | ast.Return))
+    new = [each for each in steps if ast.dump(each) not in given]
+    if sum(isinstance(node, OPERATIONS) for step in new for node in ast.walk(step)) >= TELLING:
+        yield Secret(id, "solution.py", [_pattern(solution, each, set()) for each in new])
+
+
 def _secrets(exercise: Exercise) -> Iterator[Secret]:
-    given = {ast.dump(node) for node in ast.walk(ast.parse(exercise.starter))}
+    if exercise.has_cells:
+        yield from whole_answer(exercise.id, exercise.starter, exercise.solution)
+        return
     with exercise.as_shipped():
         asked = {exercise.config["function"], *task_of(exercise.program()).required_names()}
-    body = ast.parse(exercise.solution).body
+    body, given = ast.parse(exercise.solution).body, _nodes_of(exercise.starter)
     for node in (each for each in body if isinstance(each, ast.FunctionDef | ast.ClassDef)):
         if node.name in asked and ast.dump(node) not in given:
             new = [
@@ -130,19 +147,23 @@ def _texts(value: Any) -> Iterator[str]:
                 yield from _texts(archive.read(name))
 
 
-def refuse_quotations(secrets: list[Secret], source: Path, shipped: Any) -> None:
-    """`shipped` is what the site holds of the file `source`."""
-    if not secrets or is_built_in(source):  # those are public, and a teacher cannot edit them
-        return
-    shown = text = "\n".join(_texts(shipped))
+def is_quoted(secrets: list[Secret], shipped: Any) -> list[Secret]:
+    """Those that some data or a file gives away."""
+    shown = text = "\n".join(_texts(shipped)) if secrets else ""
     for tag, typed in TAGS.items():
         shown = re.sub(tag, typed, shown)
     readings = {_levelled(each) for each in (text, html.unescape(shown))}
     readings |= {COMMENT.sub("", each) for each in readings}
-    for exercise, name, steps in secrets:
-        if all(any(map(step.search, readings)) for step in steps):
-            raise ExerciseError(
-                f"{source}: it quotes or links to the withheld solution of {exercise}, and would "
-                f"publish `{name}`. Only that exercise's solution.py and `## Worked solution` are "
-                "kept out of the site."
-            )
+    return [each for each in secrets if all(any(map(step.search, readings)) for step in each.steps)]
+
+
+def refuse_quotations(secrets: list[Secret], source: Path, shipped: Any) -> None:
+    """`shipped` is what the site holds of the file `source`."""
+    if is_built_in(source):  # those are public, and a teacher cannot edit them
+        return
+    for exercise, name, _ in is_quoted(secrets, shipped):
+        raise ExerciseError(
+            f"{source}: it quotes or links to the withheld solution of {exercise}, and would "
+            f"publish `{name}`. Only that exercise's solution.py and `## Worked solution` are "
+            "kept out of the site."
+        )

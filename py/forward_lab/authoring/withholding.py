@@ -18,6 +18,7 @@ from forward_lab.tutor.grading.case import HOOKS
 from forward_lab.tutor.grading.task import Task, compile_task
 from forward_lab.tutor.grading.withheld import digest, from_network
 from forward_lab.tutor.run import Run
+from forward_lab.tutor.running.cells import cells_in
 from forward_lab.tutor.running.imports import module_name
 from forward_lab.tutor.values import copy_of
 
@@ -166,7 +167,15 @@ def public_program(exercise: Exercise) -> dict[str, Any]:
     def withheld_in(source: str) -> list[str]:
         return [each.id for each in _reached(exercise, source, bool) if each.is_withheld]
 
-    if exercise.is_withheld or withheld_in(exercise.solution + "\n" + exercise.cases):
+    if exercise.has_cells:
+        program["withheld"] = exercise.is_withheld or bool(withheld_in(exercise.before))
+        program["solution"] = _refusal(exercise) if exercise.is_withheld else exercise.solution
+        public = {cell.name for cell in cells_in(exercise.tests)}
+        program["config"]["parts"] = [  # feedback on a private test is private too
+            part if part["name"] in public else {key: part[key] for key in ("name", "points")}
+            for part in exercise.config.get("parts", ())
+        ]
+    elif exercise.is_withheld or withheld_in(exercise.solution + "\n" + exercise.cases):
         real = compile_task(program)
         statements = _shipped_cases(exercise, real)
         program["cases"] = _text(statements)
@@ -180,7 +189,7 @@ def public_program(exercise: Exercise) -> dict[str, Any]:
             if not is_built_in(exercise.folder):  # those solutions are public in any case
                 check_for_leaks(exercise, real, statements)
             program["solution"] = _refusal(exercise)
-    shipped = "\n".join([program["solution"], program["cases"], exercise.starter])
+    shipped = "\n".join([program["solution"], program["cases"], exercise.starter, exercise.before])
     for id, each in exercise.figure_imports.items():
         if each.is_withheld or (id == exercise.id and exercise.is_withheld):
             program["figure_imports"][id] = ""

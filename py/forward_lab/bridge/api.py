@@ -18,7 +18,7 @@ from forward_lab.tutor.values import plain
 
 Request = dict[str, Any]
 
-QUIZ = "forward_lab.tutor.grading.quiz"  # a start leaves it out
+QUIZ, CELLS = "forward_lab.tutor.grading.quiz", "forward_lab.tutor.cell_run"  # a start has neither
 
 
 def _task(request: Request) -> Task:
@@ -29,7 +29,8 @@ def _run(request: Request) -> Any:
     task = _task(request)
     if task.config.get("kind") == "quiz":
         return import_module(QUIZ).run_quiz(task, request["code"])
-    run = Run(task, request["code"])
+    kind = import_module(CELLS).CellRun if task.config.get("kind") == "cells" else Run
+    run = kind(task, request["code"])
     result = run.result()
     namespaces.keep(request.get("session", ""), run.learner)
     return result
@@ -40,10 +41,12 @@ def _unreadable(request: Request) -> Any:
 
 
 def _console(request: Request) -> Any:
-    imports = _task(request).imports if request.get("program") else None
-    is_new = not namespaces.is_kept(request["session"])
-    reply = console.evaluate(request["session"], request["code"], request["typed"], imports)
-    return reply | {"isNew": is_new}
+    task = _task(request) if request.get("program") else None
+    session, code, typed = request["session"], request["code"], request["typed"]
+    is_new = {"isNew": not namespaces.is_kept(session)}
+    if task and task.config.get("kind") == "cells":
+        return import_module(CELLS).at_the_prompt(task, session, code, typed) | is_new
+    return console.evaluate(session, code, typed, task.imports if task else None) | is_new
 
 
 def _prompt(request: Request) -> Any:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from binascii import a2b_base64
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from forward_lab.classroom.names import as_text, tidy
 from forward_lab.classroom.places import place_students
 from forward_lab.classroom.questions import Questions
+from forward_lab.classroom.returning import as_html, is_same_comment
 from forward_lab.classroom.sheets import Canvas, Sheet, read_sheet
 
 Json = dict[str, Any]
@@ -29,7 +31,7 @@ def _csv(rows: Iterable[Sequence[str]], separator: str = ",") -> str:
 
 
 def _total(student: Json) -> float | None:
-    """An answer that could not be judged has no mark, so neither has the student."""
+    """While one answer has no mark, neither has the student."""
     return None if None in student["points"] else float(sum(student["points"]))
 
 
@@ -64,6 +66,23 @@ def _is_same(cell: str, mark: str) -> bool:
         return False
 
 
+def _with_comments(
+    table: list[list[str]], sheet: Sheet, placed: dict[int, Json], replaces: bool
+) -> list[str]:
+    """Adds their column. Gives those who had another comment, which an empty cell would erase."""
+    if sheet.comments is None:
+        return []
+    table[0].append(sheet.header[sheet.comments])
+    commented = []
+    for cells, (row, student) in zip(table[1:], placed.items(), strict=True):
+        old, new = sheet.comment(row), as_html(student.get("feedback", []))
+        differs = old and not is_same_comment(old, new)
+        commented += [sheet.name(row)] if differs else []
+        safe = re.sub(r"^[=+@-]", lambda sign: f"&#{ord(sign[0])};", old)
+        cells.append(safe if differs and not replaces else new)
+    return commented
+
+
 def _marks(sheet: Sheet, column: int, placed: dict[int, Json], request: Json) -> Json:
     possible = request["possible"]
     out_of = sheet.columns.get(column) or possible
@@ -79,9 +98,10 @@ def _marks(sheet: Sheet, column: int, placed: dict[int, Json], request: Json) ->
                 differing.append(f"{sheet.name(row)}: {old} → {new}")
             if not differs or request.get("replace"):
                 marks[row] = new
-    text = _csv(sheet.for_import(column, marks), sheet.separator)
-    lists = {"differing": differing, "barred": barred}
-    return {"csv": text, "outOf": out_of, "filled": len(marks), **lists}
+    table, filled = sheet.for_import(column, marks), {row: placed[row] for row in marks}
+    commented = _with_comments(table, sheet, filled, bool(request.get("replaceComments")))
+    lists = {"differing": differing, "barred": barred, "commented": commented}
+    return {"csv": _csv(table, sheet.separator), "outOf": out_of, "filled": len(marks), **lists}
 
 
 def _fill(request: Json) -> Json:

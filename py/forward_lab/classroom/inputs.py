@@ -12,13 +12,13 @@ from binascii import b2a_base64
 from collections.abc import Iterator
 from contextlib import suppress
 from importlib import import_module
-from pathlib import Path
 from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 from forward_lab.classroom import plain, student
 from forward_lab.tutor.grading.case import Case
-from forward_lab.tutor.grading.task import Task
+from forward_lab.tutor.grading.cell_marks import CellTask
+from forward_lab.tutor.grading.task import Task, folder_of
 from forward_lab.tutor.run import MAX_CODE
 from forward_lab.tutor.running.imports import HIDDEN
 
@@ -117,18 +117,29 @@ def _planned(task: Task, case: Case) -> student.Planned:
     return student.Planned(function, by_position, case.args, heard, repeated, _room(task, case))
 
 
-def inputs_for(task: Task) -> dict[str, Any]:
-    """What `student.run` takes beside the code. `room` bounds the length of an honest reply."""
+def _for_cells(task: CellTask) -> dict[str, Any]:
+    """These tests run beside the student's code, so they go too."""
+    given = {"before": task.before, "cells": task.cells, "files": task.private_files}
+    return given | {"room": SPARE_ROOM * (len(task.cells) + 1)}
+
+
+def _for_cases(task: Task) -> dict[str, Any]:
     planned = [_planned(task, case) for case in task.cases]
     twins = [_planned(task, case) for case in task.twins.values()]
     file = io.BytesIO()
     _Packer(file).dump((planned, twins))
     return {
-        "id": task.id,
-        "folder": str(Path(task.config["data_dir"]).parent),
-        "longest": MAX_CODE,
         "calls": b2a_base64(file.getvalue()).decode(),
         "defines": task.required_names(),
-        "seconds": task.time_limit,
         "room": 4 * sum(each.room for each in planned + twins) + SPARE_ROOM,
+    }
+
+
+def inputs_for(task: Task) -> dict[str, Any]:
+    """What `student.run` takes beside the code. `room` bounds the length of an honest reply."""
+    return (_for_cells(task) if isinstance(task, CellTask) else _for_cases(task)) | {
+        "id": task.id,
+        "folder": str(folder_of(task.config)),
+        "longest": MAX_CODE,
+        "seconds": task.time_limit,
     }

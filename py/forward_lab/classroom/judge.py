@@ -6,15 +6,20 @@ from typing import Any
 from forward_lab.classroom import plain, student
 from forward_lab.classroom.inputs import inputs_for
 from forward_lab.tutor.diagnosis import errors
+from forward_lab.tutor.grading import cell_marks
 from forward_lab.tutor.grading.calls import Call
 from forward_lab.tutor.grading.case import Case
+from forward_lab.tutor.grading.cell_marks import CellTask
 from forward_lab.tutor.grading.grade import Grade
 from forward_lab.tutor.grading.marks import marks
-from forward_lab.tutor.grading.task import Task, compile_task, task_of
+from forward_lab.tutor.grading.task import Task, compile_task, task_of, working_folder
 from forward_lab.tutor.grading.withheld import digest
+from forward_lab.tutor.running.cells import Tried
 from forward_lab.tutor.running.learner import Outcome, error_message
 
 Json = dict[str, Any]
+
+MAX_ROWS, MAX_ROW = 6, 4000  # about a test cell that failed
 
 
 def _calls(cases: list[Case], made: list[Any]) -> list[Call]:
@@ -28,10 +33,20 @@ def _calls(cases: list[Case], made: list[Any]) -> list[Call]:
     return calls
 
 
+def _tried(has_failed: Any, rows: Any, points: Any) -> Tried:
+    shown = [(str(term), str(text)[:MAX_ROW]) for term, text in rows[:MAX_ROWS]]
+    given = None if points is None else float(points)
+    return Tried(AssertionError() if has_failed else None, shown, given)
+
+
 def mark(task: Task, report: str) -> Json:
     """`report` is untrusted. A call that it leaves out counts as one that never ended."""
     reported, made, made_again, twins = json.loads(report)
     error = plain.read_error(reported)
+    said = error and f"{type(error).__name__}: {error_message(error)}"
+    if isinstance(task, CellTask):
+        tried = [_tried(*each) for each in made]
+        return cell_marks.marks(task, tried, finished=not error) | {"error": said}
     if error and errors.by_type(error, ""):  # as in a Run, such a file is not called at all
         made = twins = []
     first = _calls(task.cases, made)
@@ -42,16 +57,19 @@ def mark(task: Task, report: str) -> Json:
         len(second) == len(again) or any(call.outcome.error for call in second)
     )
     grade.judge(first, second, _calls(list(task.twins.values()), twins))
-    said = error and f"{type(error).__name__}: {error_message(error)}"
     return marks(grade, error) | {"error": said}
 
 
 def _rehearse(task: Task, program: Json, inputs: Json) -> None:
-    if "recorded" in program:  # the solution is withheld
+    if "recorded" in program or program.get("withheld"):
         return
     request = {"code": program["solution"], "solutions": program["imports"], "answers": {}}
-    reply = student.run(inputs | request)
+    with working_folder(program):
+        reply = student.run(inputs | request)
     for test in mark(task, reply["report"])["tests"]:
+        if not test["passed"] and isinstance(task, CellTask):
+            rows = " ".join(text for _, text in test.get("rows", ()))
+            raise ValueError(f"Here the solution itself fails {test['name']!r}: {rows}")
         if not test["passed"]:
             raise ValueError(
                 f"the solution itself fails {test['name']!r} once its result is plain data"
@@ -73,6 +91,8 @@ def prepare(program: Json) -> Json:
         inputs = inputs_for(task) | {"course": program["course"]}
         _rehearse(task, program, inputs)
     except Exception as error:
+        if isinstance(task, CellTask):
+            raise
         raise ValueError(
             f"It cannot be graded for a class: {error}. Have a driver call the student's objects "
             "and return numbers, text, arrays, lists, tuples or dicts."

@@ -6,6 +6,7 @@ from typing import Any
 
 from forward_lab.classroom.names import shares_a_word, squeezed, tidy, with_id
 from forward_lab.classroom.questions import Questions
+from forward_lab.classroom.returning import page_name
 from forward_lab.classroom.senders import Sender, readings_of
 
 Json = dict[str, Any]
@@ -176,6 +177,7 @@ def roster(files: list[Json], answers: dict[str, int]) -> Json:
                 "typedId": tidy(files[order[0]].get("id") or ""),
                 "path": _path(files[order[0]]),
                 "files": order,
+                "page": page_name(senders[order[0]], files[order[0]]["paths"]),
             }
         )
     students.sort(key=lambda each: unicodedata.normalize("NFD", each["name"].casefold()))

@@ -48,6 +48,7 @@ class Sheet:
     name_columns: list[int]
     kept: list[int]  # the columns that go back with the name and the marks
     students: list[int]  # rows of the body
+    comments: int | None = None  # the column that takes a comment
     columns: dict[int, float | None]  # those that take marks, with what each is out of
 
     def __init__(self, header: list[str], body: list[list[str]]) -> None:
@@ -101,6 +102,9 @@ class Sheet:
 
     def is_late(self, row: int) -> bool:
         return False
+
+    def comment(self, row: int) -> str:
+        return "" if self.comments is None else self.body[row][self.comments].strip()
 
     def for_import(self, column: int, marks: dict[int, str]) -> list[list[str]]:
         """Whatever else went back would undo the changes made on the platform since the export."""
@@ -163,6 +167,9 @@ class Moodle(Sheet):
 
     platform = "Moodle"
     PARTICIPANT = re.compile(r"\s*[^\d,;]+?(\d+)\s*")
+    COMMENTS = re.compile(
+        r"^feedback comments$|als kommentar|comentarios de retro|par commentaires"
+    )
     TIME = re.compile(r"-|.{0,60}(\d{4}|\d:\d\d).{0,30}")
 
     def __init__(self, header: list[str], body: list[list[str]]) -> None:
@@ -191,6 +198,8 @@ class Moodle(Sheet):
         # The importer refuses a sheet without the time of each grade, and spares any newer grade.
         later = range(most[-1] + 1, len(header))
         self.kept = self._find("last modified (grade)") or [*filter(self._holds_times, later)]
+        self.comments = next((at for at in later if self.COMMENTS.search(self._names[at])), None)
+        self.kept = [at for at in self.kept if at != self.comments]
 
     def _holds_maximum(self, column: int) -> bool:
         cells = {self.body[row][column].strip() for row in self.students}

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from forward_lab.classroom import judge
+from forward_lab.classroom.copies import copies
 from forward_lab.classroom.gradebook import gradebook
 from forward_lab.classroom.notebook import notebook
 from forward_lab.classroom.questions import Questions
@@ -20,6 +21,7 @@ STEPS: dict[str, Callable[[dict[str, Any]], Any]] = {
     "mark": lambda request: judge.mark(task_of(request["program"]), request["report"]),
     "quiz": lambda request: run_quiz(task_of(request["program"]), request["code"]),
     "gradebook": gradebook,
+    "copies": copies,
     "notebook": notebook,
 }
 

@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from forward_lab.classroom import plain
+from forward_lab.tutor.running.cells import Cell, Sitting
 from forward_lab.tutor.running.chance import chance
 from forward_lab.tutor.running.imports import Imports, SolutionNeeded
 from forward_lab.tutor.running.learner import Learner, Outcome, compile_source
@@ -92,13 +93,11 @@ def _written(call: Planned, outcome: Outcome, args: dict[str, Any]) -> list[Any]
     ]
 
 
-def run(request: dict[str, Any]) -> dict[str, Any]:
-    """`report` is for the judge. `cutShort` asks for another try, on a machine that is idle."""
-    source = request["code"].removeprefix("\ufeff")
+def _make_calls(
+    request: dict[str, Any], source: str, imports: Imports
+) -> tuple[BaseException | None, list[Any], list[dict[str, str]]]:
     calls, twins = pickle.loads(a2b_base64(request["calls"]))
-    learner = Learner(
-        Imports(request["id"], request["course"], request["solutions"], request["answers"])
-    )
+    learner = Learner(imports)
     first: list[Made] = []
     second: list[Made] = []
     third: list[Made] = []
@@ -106,10 +105,6 @@ def run(request: dict[str, Any]) -> dict[str, Any]:
     checked = not all(call.repeated for call in calls)
     try:
         with chance(repeatable=checked), time_limit(request["seconds"]), np.errstate(all="ignore"):
-            if len(source) > request["longest"]:
-                raise SyntaxError(
-                    f"the code is past the limit of {request['longest']:,} characters"
-                )
             error = learner.load(compile_source(source), _output()).error
             if not error or all(name in vars(learner.module) for name in request["defines"]):
                 _make(learner, calls, first, listen=True)
@@ -121,11 +116,35 @@ def run(request: dict[str, Any]) -> dict[str, Any]:
     except (SyntaxError, TimeLimit) as raised:
         error = raised
     rounds = [[_written(*each) for each in made] for made in (first, second, third)]
+    return error, rounds, learner.imported()
+
+
+def _run_cells(
+    request: dict[str, Any], source: str, imports: Imports
+) -> tuple[BaseException | None, list[Any], list[dict[str, str]]]:
+    sitting = Sitting(
+        imports, request["before"], [Cell(*each) for each in request["cells"]], source
+    )
+    sitting.run(request["seconds"], request["files"])
+    tried = [[bool(each.error), each.rows, each.points] for each in sitting.tried]
+    return sitting.error, [tried, [], []], sitting.imported
+
+
+def run(request: dict[str, Any]) -> dict[str, Any]:
+    """`report` is for the judge. `cutShort` asks for another try, on a machine that is idle."""
+    source = request["code"].removeprefix("\ufeff")
+    imports = Imports(request["id"], request["course"], request["solutions"], request["answers"])
+    too_long = SyntaxError(f"the code is past the limit of {request['longest']:,} characters")
+    error, rounds, imported = (
+        (too_long, [[], [], []], [])
+        if len(source) > request["longest"]
+        else (_run_cells if "cells" in request else _make_calls)(request, source, imports)
+    )
     progress = progress_of(error, source) if isinstance(error, TimeLimit) else None
     return {
         "report": json.dumps([plain.written_error(error), *rounds]),
         "cutShort": bool(progress and progress.ending != "endless"),
-        "imported": [each["id"] for each in learner.imported()],
+        "imported": [each["id"] for each in imported],
     }
 
 

@@ -19,6 +19,16 @@ from forward_lab.tutor.values import show
 MAX_CODE = 100_000  # characters
 
 
+def too_long() -> SyntaxError:
+    return SyntaxError(f"the code is longer than the limit of {MAX_CODE:,} characters")
+
+
+def with_its_fix(diagnosis: dict[str, Any], task: Task) -> dict[str, Any]:
+    """Unless the author has turned that off, or withholds the solution."""
+    shows_fix = task.config.get("show_fix", True) and task.config.get("solution") != "withheld"
+    return diagnosis if shows_fix else diagnosis | {"fix": None}
+
+
 class Run:
     def __init__(self, task: Task, source: str) -> None:
         self.task = task
@@ -43,7 +53,7 @@ class Run:
     def _grade(self) -> None:
         try:
             if len(self.source) > MAX_CODE:
-                raise SyntaxError(f"the code is longer than the limit of {MAX_CODE:,} characters")
+                raise too_long()
             code = compile_source(self.source)
         except SyntaxError as error:
             self.error = error
@@ -65,9 +75,7 @@ class Run:
         return shown + ([{"kind": "error", "text": error["traceback"]}] if error else [])
 
     def _diagnosis(self, raised: BaseException | None) -> dict[str, Any]:
-        report, config = self.explanation.report(raised), self.task.config
-        shows_fix = config.get("show_fix", True) and config.get("solution") != "withheld"
-        return report if shows_fix else report | {"fix": None}
+        return with_its_fix(self.explanation.report(raised), self.task)
 
     def result(self) -> dict[str, Any]:
         failed = (each.error for each in self.grade.failures if each.error)
@@ -78,7 +86,7 @@ class Run:
             "exercise": self.task.id,
             **marked,
             "diagnosis": None if marked["passed"] else self._diagnosis(raised),
-            "notes": self.explanation.notes,
+            "notes": [*marked["notes"], *self.explanation.notes],
             "stdout": self.output.text() + "".join(each.printed for each in self.grade.attempts),
             "error": error,
             "imports": self.learner.imported(),

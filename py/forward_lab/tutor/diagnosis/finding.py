@@ -1,5 +1,6 @@
 """What a learner is told about a wrong answer, in steps."""
 
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -36,6 +37,7 @@ class Finding:
         body = " ".join(filter(None, [self.seen, more]))
         return {
             "id": self.id,
+            "kind": f"{zlib.crc32(self.what.encode()):08x}",  # one id may have several sentences
             "message": " ".join(filter(None, [f"{self.title}.", body, why])),
             "title": self.title,
             "body": body,

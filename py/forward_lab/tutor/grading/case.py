@@ -36,8 +36,9 @@ class Case:
     function: str | Callable[..., Any] | None = None
     # Lists of numbers in `args` are passed as arrays unless this is set.
     lists: bool = False
-    # Replaces the comparison with the solution: check(result, **args) raises a Mistake.
-    check: Callable[..., None] | None = None
+    # Replaces the comparison with the solution: check(result, **args) raises a Mistake, and may
+    # return a Remark.
+    check: Callable[..., Any] | None = None
     # One number for both kinds of error, or {"relative": …, "absolute": …}.
     tolerance: float | dict[str, float] | None = None
     # The arguments that may be changed, and those that may if they are put back to within rounding.
@@ -67,6 +68,18 @@ class Mistake(Exception):
     imitation: Callable[..., Any] | None = None  # a wrong solution that makes this mistake
     value: Any = None  # the offending array, which locates the line that made it
     number: float | None = None  # or a number that the faulty line computes, which is tried first
+
+
+@dataclass(frozen=True)
+class Remark:
+    """What a check tells a learner who passes it, and the share of the points that they earn."""
+
+    text: str
+    share: float = 1
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.text, str) or not 0 <= self.share <= 1:
+            raise ValueError("a `Remark` takes a text, and a `share` from 0 to 1")
 
 
 class Numbers:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from forward_lab.tutor.grading.calls import Call, make_calls
-from forward_lab.tutor.grading.case import Case, Mistake
+from forward_lab.tutor.grading.case import Case, Mistake, Remark
 from forward_lab.tutor.grading.compare import mismatch, same_again, unchanged
 from forward_lab.tutor.grading.showing import call_text, result_text
 from forward_lab.tutor.grading.task import NotRecordedError, Task
@@ -28,6 +28,7 @@ class Attempt:
     mistake: Mistake | None = None
     changed: list[str] = field(default_factory=list)
     printed: str = ""
+    remark: Remark | None = None
 
 
 def changed_arguments(case: Case, args: dict[str, Any]) -> list[str]:
@@ -47,7 +48,8 @@ def judge(task: Task, case: Case, outcome: Outcome, args: dict[str, Any]) -> Att
             raise outcome.error
         result.value = copy_of(outcome.value)  # the next call may write into it
         if case.check:
-            case.check(outcome.value, **copy_of(case.args))
+            said = case.check(outcome.value, **copy_of(case.args))
+            result.remark = said if isinstance(said, Remark) else None
         else:
             result.problem = mismatch(outcome.value, task.expected(case), case.rules)
     except Mistake as mistake:  # from a check, or from a driver

@@ -49,8 +49,14 @@ def _share(grade: Grade, cases: list[Case]) -> float | None:
     return earned / (earned + lost) if earned + lost else None
 
 
+def _awarded(grade: Grade, cases: list[Case]) -> float:
+    """The lowest share that a check of these has given."""
+    remarks = (each.remark for each in grade.attempts if each.case in cases)
+    return min((float(each.share) for each in remarks if each), default=1)
+
+
 def _parts(grade: Grade, passed: bool) -> list[dict[str, Any]]:
-    """Each is all or nothing."""
+    """Each is all or nothing, unless a check awards a share of it."""
     config, groups = grade.task.config, groups_of(grade.task)
     parts = config.get("parts", ())
     listed = (groups[part["name"]] for part in parts)
@@ -62,20 +68,21 @@ def _parts(grade: Grade, passed: bool) -> list[dict[str, Any]]:
             "name": part["name"],
             "points": round(part["points"] * scale, 4),
             "passed": share in earning,
+            "share": _awarded(grade, groups[part["name"]]) if share in earning else 0,
             "feedback": None if share in (1, None) else part.get("feedback"),
         }
         for part, share in zip(parts, shares, strict=True)
     ]
 
 
-def _score(grade: Grade, parts: list[dict[str, Any]]) -> float:
+def _score(grade: Grade, parts: list[dict[str, Any]], passed: bool) -> float:
     if parts:
         weights = [part["points"] for part in grade.task.config["parts"]]
-        return sum(w for w, p in zip(weights, parts, strict=True) if p["passed"]) / sum(weights)
+        return sum(w * p["share"] for w, p in zip(weights, parts, strict=True)) / sum(weights)
     shares = [
-        min(share, _unseen_share(grade, cases))
+        min(share, _unseen_share(grade, cases)) * _awarded(grade, cases)
         for cases in groups_of(grade.task).values()
-        if (share := _share(grade, cases)) is not None
+        if (share := 1 if passed else _share(grade, cases)) is not None
     ]
     return sum(shares) / (len(shares) or 1)
 
@@ -90,7 +97,9 @@ def marks(grade: Grade, error: BaseException | None) -> dict[str, Any]:
         tests.append({"name": OTHER_NUMBERS_TEST, "passed": False})
     if grade.passed and error:
         tests.append({"name": "The whole file runs without an error", "passed": False})
-    score = 1 if passed else round(_score(grade, parts), 4)
+    is_full = passed and _awarded(grade, grade.task.cases) == 1
+    score = 1 if is_full else round(_score(grade, parts, passed), 4)
     if score == 1 and not passed:  # full marks mean a pass
         score = round(1 - 1 / max(len(tests), 2), 4)
-    return {"passed": passed, "score": score, "tests": tests, "parts": parts}
+    notes = [*dict.fromkeys(e.remark.text for e in grade.attempts if e.remark and e.remark.text)]
+    return {"passed": passed, "score": score, "tests": tests, "parts": parts, "notes": notes}

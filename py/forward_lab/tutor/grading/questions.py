@@ -27,6 +27,8 @@ WRONG: Fault = ("answer-wrong", "{answer} is not right", "")
 def kind_of(question: Question) -> str:
     if "sizes" in question or "ask" in question:
         return "shapes"
+    if "model" in question:
+        return "written"
     return "choices" if "choices" in question else "number" if "answer" in question else "code"
 
 
@@ -156,7 +158,7 @@ def fault_in(question: Question, text: str) -> Fault | None:
 def right_answer(question: Question) -> str:
     """As a learner's answer is saved."""
     if kind_of(question) != "choices":
-        return str(question.get("answer", question.get("gives")))
+        return str(question.get("answer", question.get("gives", question.get("model"))))
     right = [choice_key(each) for each in question["choices"] if each.get("right")]
     return " ".join(right if question["several"] else right[:1])
 

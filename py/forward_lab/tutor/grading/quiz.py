@@ -14,6 +14,7 @@ from forward_lab.tutor.grading.questions import (
     Question,
     fault_in,
     in_words,
+    kind_of,
     reading_fault,
     right_answer,
 )
@@ -117,6 +118,8 @@ def _marked(question: Question, field: str, text: str, fault: Fault | None) -> d
 
 def mark(question: Question, answers: dict[str, Any]) -> list[dict[str, Any]]:
     """One mark for each shape asked for. Any other question has the one field `answer`."""
+    if kind_of(question) == "written":  # the teacher marks it
+        return []
     if "ask" not in question:
         text = str(answers.get("answer", ""))
         return [_marked(question, "answer", text, fault_in(question, text))]
@@ -155,7 +158,7 @@ def unreadable(questions: list[Question], code: str) -> list[dict[str, Any]]:
     """The marks that need no right answers, for questions as a withheld quiz shows them."""
     marks = []
     for index, (question, answers) in enumerate(zip(questions, _read_answers(code), strict=False)):
-        for field in question.get("ask", ["answer"] * (question["kind"] != "choices")):
+        for field in question.get("ask", ["answer"] * (question["kind"] in ("number", "code"))):
             text = str(answers.get(field, ""))
             if "ask" in question:
                 fault = NO_SHAPE if text.strip() and read_shape(text) is None else None
@@ -170,7 +173,7 @@ def _score(questions: list[Question], tests: list[dict[str, Any]]) -> float:
     """Where no question states its points, each field is worth the same."""
     each = [q["points"] / len(q.get("ask", [""])) if "points" in q else 1 for q in questions]
     weights = [(each[test["question"]], test["passed"]) for test in tests]
-    share = sum(weight for weight, passed in weights if passed) / sum(w for w, _ in weights)
+    share = sum(w for w, passed in weights if passed) / (sum(w for w, _ in weights) or 1)
     return 1 if all(test["passed"] for test in tests) else min(round(share, 4), 0.9999)
 
 

@@ -35,6 +35,8 @@ class Task:
         self.id: str = config["id"]
         self.convention: str = config.get("convention", "rows")
         self.time_limit: float = config.get("time_limit", DEFAULT_TIME_LIMIT)
+        self.given: dict[str, Any] = {}  # what an answer finds there, and the modules for that
+        self.stand_ins: dict[str, ModuleType] = {}
         self.solution_source = solution
         self.solution = self.imports.authors_module("solution", solution)
         self.cases_source = cases
@@ -77,9 +79,11 @@ class Task:
                 f"the `args` of {case.name!r} have rows of different lengths"
             ) from error
 
-    def learner(self, **names: Any) -> Learner:
+    def learner(self, imports: Imports | None = None, /, **names: Any) -> Learner:
         """A fresh namespace for a learner's code, in which it can import earlier exercises."""
-        return Learner(self.imports, **names)
+        learner = Learner(imports or self.imports, **copy_of(self.given) | names)
+        learner.modules.update(self.stand_ins)
+        return learner
 
     def signature(self, name: str) -> inspect.Signature:
         return self._signatures[name]
@@ -94,7 +98,7 @@ class Task:
         if callable(case.function):
             return case.function(module, **args)
         assert case.function
-        parameters = self._signatures[case.function].parameters.values()
+        parameters = self.signature(case.function).parameters.values()
         required = [p.name for p in parameters if p.default is p.empty and p.kind != p.KEYWORD_ONLY]
         optional = {name: value for name, value in args.items() if name not in required}
         return getattr(module, case.function)(*(args[name] for name in required), **optional)
@@ -185,10 +189,16 @@ def _input_like(old: Any, grid: Array) -> Array:
     return grid if np.ndim(old) == 2 else grid.reshape(batch, -1, grid.shape[1])
 
 
+def folder_of(config: dict[str, Any]) -> Path:
+    """Test cells run among their files, as a notebook does."""
+    data = Path(config.get("data_dir", "data"))
+    return data if config.get("kind") == "cells" else data.parent
+
+
 @contextmanager
 def working_folder(program: dict[str, Any] | None) -> Iterator[None]:
     """Where `data/…` is the exercise's own."""
-    folder = Path(program["config"].get("data_dir", "data") if program else "data").parent
+    folder = folder_of(program["config"] if program else {})
     folder.mkdir(parents=True, exist_ok=True)
     with chdir(folder):
         yield
@@ -200,6 +210,8 @@ def compile_task(program: dict[str, Any]) -> Task:
     imports = Imports(
         config["id"], program.get("course", []), program.get("imports"), program.get("answers")
     )
+    if config.get("kind") == "cells":
+        return import_module("forward_lab.tutor.grading.cell_marks").CellTask(program, imports)
     with working_folder(program):
         if "recorded" in program:
             withheld = import_module("forward_lab.tutor.grading.withheld")

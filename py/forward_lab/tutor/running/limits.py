@@ -14,7 +14,8 @@ from forward_lab.tutor.running.speed import slowness
 FILENAME = "solution.py"
 PROMPT_FILENAME = "<console>"
 IMPORTED = "<import "  # how the file name of an imported exercise starts
-LEARNERS_FILES = (FILENAME, PROMPT_FILENAME, IMPORTED)
+CELLS = "<cell "  # and that of a teacher's cell, which runs beside the learner's code
+LEARNERS_FILES = (FILENAME, PROMPT_FILENAME, IMPORTED, CELLS)
 MAX_OUTPUT = 200_000
 # Plain calls take no C stack. Python watches the others from 3.14 on, as in the browser.
 MAX_DEPTH = 6000 if sys.version_info >= (3, 14) else 3100

@@ -62,7 +62,7 @@ def _fingerprint(value: Array) -> float:
 def learner_for(task: Task, source: str, **names: Any) -> Learner:
     """The solution imports other solutions, and never a learner's answers."""
     own = source is task.solution_source
-    return Learner(task.imports.solutions_only(), **names) if own else task.learner(**names)
+    return task.learner(task.imports.solutions_only() if own else None, **names)
 
 
 class Trace:

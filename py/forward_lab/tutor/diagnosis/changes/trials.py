@@ -79,7 +79,7 @@ class Trials:
         self._names: dict[str, Any] = {"__name__": "__main__", "__np__": np, "__on__": self._active}
         self.stored: list[Any] = []  # what each assignment of the last call left in its names
         self._names |= {"__changed__": self._evaluate, "__turn__": self._count}
-        self._names["__note__"] = self.stored.extend
+        self._names |= {"__note__": self.stored.extend, **copy_of(task.given)}
         self._slots = sorted(self._switchable())
         switches = tuple(
             splice

@@ -1,0 +1,69 @@
+// One mistake, with no name on it and large enough for a projector.
+import { html, nothing, render } from "lit";
+import { keyed } from "lit/directives/keyed.js";
+import { comparison } from "../components/comparison.js";
+import { createDialog } from "../components/dialog.js";
+import "../components/forward-lab.js";
+import { builtHtml } from "../components/built-html.js";
+import { inFull } from "../components/verdict.js";
+import { Store } from "../state/store.js";
+import { Work } from "../state/work.js";
+import { listing } from "./findings.js";
+import { evidenceOf } from "./marking.js";
+import { withoutName } from "./nameless.js";
+
+/** The lesson's own figures, drawn from their code. Nothing of it is stored. @param {ClassExercise} exercise @param {string} code */
+function figures({ id }, code) {
+  const lab = /** @type {import("../components/forward-lab.js").ForwardLab} */ (
+    document.createElement("forward-lab")
+  );
+  const store = new Store(null);
+  lab.workOn = (each) => new Work(store, each.id, each);
+  lab.setAttribute("exercise", id);
+  lab.setAttribute("show", "diagram");
+  lab.code = code;
+  lab.ready.then(async () => void (lab.isConnected && lab.showFailure(await lab.run())));
+  return lab;
+}
+
+/**
+ * @param {Element} near @param {ClassExercise} exercise
+ * @param {Student[]} students those who handed it in @param {NamedMistake} mistake
+ */
+export async function showToTheClass(near, exercise, students, mistake) {
+  const dialog = createDialog(near, "A mistake from the class", "answer lecture nameless");
+  /** @param {number} at */
+  const show = async (at) => {
+    const student = students[at];
+    const evidence = withoutName((await evidenceOf(student.result))[exercise.id], student);
+    const { questions, title } = exercise;
+    const asked = evidence.tests?.find(
+      (each) => !each.passed && each.question === mistake.question,
+    );
+    const diagnosis = (questions ? asked?.diagnosis : evidence.diagnosis) ?? null;
+    const work = questions
+      ? html`${builtHtml(questions[mistake.question ?? 0].html)}${comparison(asked ?? {}, "answer")}`
+      : listing(evidence.code ?? "", "The code", diagnosis?.line);
+    const next = () => show((at + 1) % students.length);
+    render(
+      html`<div class="heading">
+          <h2>${title}</h2>
+          <div class="offers">
+            ${students.length > 1 ? html`<button @click=${next}>Another example (${at + 1} of ${students.length})</button>` : nothing}
+            <button @click=${() => dialog.close()}>Close</button>
+          </div>
+        </div>
+        <div class="sides">
+          <div>
+            ${work}${diagnosis ? html`<div class="card">${inFull(diagnosis)}</div>` : nothing}
+          </div>
+          ${exercise.figures.length && !questions ? keyed(at, html`<div class="projected">${figures(exercise, evidence.code ?? "")}</div>`) : nothing}
+        </div>`,
+      dialog,
+    );
+    dialog.querySelector(".faulty")?.scrollIntoView({ block: "nearest" });
+  };
+  dialog.showModal();
+  await show(0);
+  /** @type {HTMLElement | null} */ (dialog.querySelector("button"))?.focus();
+}
