@@ -54,6 +54,8 @@ def test_the_snapshots_stay_close_to_the_labels(name, least_placed, most_elsewhe
         ("init-262341", "Line 7"),
         ("mlp-class-07d83c", "Line 26"),
         ("neuron-gradient-82b358", "Line 9"),
+        ("neuron-gradient-100b8c", "Line 9 passes"),
+        ("gpt-train-cba74c", "wrong formula"),
         ("transformer-ffn-921328", "first sentence"),
     ],
 )

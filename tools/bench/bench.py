@@ -16,7 +16,7 @@ from forward_lab.authoring.exercise import Exercise
 
 Rows = Iterator[tuple[str, str]]  # what was measured, and the result
 PROBES = Path(__file__).with_name("probes.js")
-SETTLE_MS = 5000  # for the snapshot and the offline copy to be stored
+SETTLE_MS = 8000  # for the snapshot and the offline copy to be stored
 REST_MS = 80  # between runs, for the figures to be redrawn
 SLIDES = [round(3 * float(np.sin(step)), 1) for step in range(1, 101)]
 

@@ -38,7 +38,9 @@ window.probes = {
     await opened();
     const drawnAt = performance.now();
     const loads = ["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type));
-    const bytes = loads.reduce((sum, entry) => sum + entry.transferSize, 0);
+    // Python's download begins once the lesson is drawn, and its first file may be here by now.
+    const before = loads.filter(({ name }) => !name.includes("/runtime/"));
+    const bytes = before.reduce((sum, entry) => sum + entry.transferSize, 0);
     await pause(100);
     shift = 0;
     while (!document.querySelector(".python.ready")) await pause(50);

@@ -24,7 +24,7 @@ ICON = (
     "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'%3E"
     "%3Cpath d='M1 12h7l7-9' fill='none' stroke='%231f66c7' stroke-width='2.5'/%3E%3C/svg%3E"
 )
-LARGE_DATA = 500_000  # a larger file is kept for offline use only once it has been needed
+LARGE_DATA = 200_000  # a larger file is kept for offline use only once it has been needed
 
 
 def _is_document(path: str) -> bool:

@@ -65,6 +65,7 @@ def measure(bench: Bench) -> Rows:
     for seed in SEEDS[: 1 if bench.rounds == 1 else None]:
         page.get_by_label("Seed").fill(str(seed))
         settle(page)
+        page.locator(".play[aria-disabled=false]").wait_for()
         reached = page.locator("forward-lab-own-training").evaluate(TIME_TO_GOALS)
         yield f"Held-out loss on names, seed {seed}", reached
     page.close()

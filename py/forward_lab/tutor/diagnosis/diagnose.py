@@ -49,7 +49,12 @@ def _worded(evidence: Evidence, search: Search, proof: Proof) -> Finding:
     if others := sorted({search.code.line(node) for node in edit.others} - {line}):
         finding.seen = say("The same goes for these lines: {lines}.", lines=listed(others, "{}"))
     elif places := search.other_places(proof):
-        finding.seen = say("A change of line {other} would mend it too.", other=places[0])
+        if known:
+            finding.seen = say("A change of line {other} would mend it too.", other=places[0])
+        else:  # neither line is wrong as it stands
+            what = "A step is missing, which could go on line {first} or on line {second}"
+            first, second = sorted([line, places[0]])
+            finding = Finding(words[0], what, words[2], line, {"first": first, "second": second})
     return replace(finding, where=search.code.site(edit.node) or line)
 
 

@@ -192,7 +192,7 @@ class Code:
             node
             for node in self.parent
             if (isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == name.id)
-            or (isinstance(self.parent[node], ast.Assign) and is_stored(node, name.id))
+            or (is_stored(node, name.id) and isinstance(self.around(node), ast.Assign))
             if self.around(self.parent[node], ast.FunctionDef) in homes
         ]
 

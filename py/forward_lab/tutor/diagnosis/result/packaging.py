@@ -93,6 +93,10 @@ def _wrong_tuple(result: Any, expected: tuple[Any, ...], names: Sequence[str]) -
     if misplaced and all(map(any, [*holds, *zip(*holds, strict=True)])):
         what = "Line {line} returns the right values in the wrong order"
         return Finding("return-order", what, why, None, blanks)
+    shapes = [[getattr(part, "shape", ()) for part in each] for each in (result, expected)]
+    if shapes[0] != shapes[1] and sorted(shapes[0]) == sorted(shapes[1]):
+        what = "Line {line} returns arrays of the right shapes in another order"
+        return Finding("return-shapes", what, why, None, blanks)
     for index, (part, right) in enumerate(zip(result, expected, strict=True)):
         if mismatch(part, right):
             name = f"`{names[index]}`" if names else say("value {n} of the result", n=index + 1)
