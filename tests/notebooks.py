@@ -69,7 +69,14 @@ NBGRADER = [
         "assert close(scores.std(), 1)\n0.5 + 0.5 * (abs(scores.mean()) < 1e-9).item()", "unit", 1
     ),
     cell("markdown", "## Why\nWhy take the root?"),
-    graded("markdown", MODEL, "why", 2, grade=True, solution=True),
+    graded(
+        "markdown",
+        f"{MODEL}\n=== BEGIN MARK SCHEME ===\nTwo for units.\n=== END MARK SCHEME ===",
+        "why",
+        2,
+        grade=True,
+        solution=True,
+    ),
     cell("markdown", "## Draw\nPlot them."),
     graded(
         "code",

@@ -187,7 +187,7 @@ def test_a_canvas_gradebook_is_filled_in(graded):
     sheet = "Student,ID,SIS User ID,SIS Login ID,Section,Lab (8)\nPoints Possible,,,,,{}\n"
     sheet = sheet.format(2 * len(COURSE)) + '"Lovelace, Ada",900,S1,a,A,\n"Cut, C",52,S2,c,A,\n'
     give(page, {"grades.csv": sheet})
-    expect(page.locator(".sheet")).to_contain_text("Choose the assignment")
+    expect(page.locator("div.sheet")).to_contain_text("Choose the assignment")
     expect(button(page, "Download gradebook")).to_be_disabled()
     page.get_by_label("Assignment").select_option(label="Lab (8)")
     assert {id: row["Lab (8)"] for id, row in gradebook(page, "ID").items()} == {"900": "4"}

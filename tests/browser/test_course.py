@@ -71,8 +71,13 @@ def test_back_and_next_move_between_lessons_on_one_python(page):
     assert page.evaluate("sandbox.isConnected")
     page.get_by_role("link", name="Forward Lab").click()
     expect(page.locator(".overview h2")).to_have_count(4)
-    expect(page.locator(".overview details[open]")).to_have_count(1)
     expect(page.locator(".overview li", has_text="A two-layer network")).to_contain_text("Passed")
+
+
+def test_the_overview_unfolds_only_the_part_in_hand(visit, shared_host):
+    page = visit(f"{shared_host.site}#/")
+    expect(page.locator(".overview details[open]")).to_have_count(1)
+    expect(page.get_by_role("link", name="Start with")).to_be_visible()
 
 
 def test_the_caption_follows_the_pointer_the_keyboard_and_the_steps(page):

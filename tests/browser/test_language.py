@@ -37,7 +37,7 @@ def test_a_model_and_its_pasted_text_outlast_a_reload(page):
     page.get_by_label("Or paste a text here").fill("Too short.")
     expect(caption(page)).to_contain_text("too short to learn from")
     page.get_by_label("Or paste a text here").fill(POEM)
-    expect(caption(page)).to_contain_text("1,260 letters")
+    expect(caption(page)).to_contain_text("1,200 letters")
     button(page, "Step").click()
     expect(caption(page)).to_contain_text("Step 1 of")
     until_saved(page)

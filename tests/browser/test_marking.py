@@ -19,6 +19,11 @@ def spread(x):
         raise ValueError(f"It was {x.max()}")
     return x.std()
 """
+# In their notebook, the second answer makes up for the first.
+MAKING_UP = {
+    "week-1-spread": "def spread(x):\n    return x.std() + 1",
+    "week-1-scores": SCORES.replace("spread(heights)", "(spread(heights) - 1)"),
+}
 WORKSHEET = (
     "Identifier,Full name,Grade,Maximum Grade,Last modified (grade),Feedback comments\n"
     "Participant 1,Ada Lovelace,,11.00,-,\nParticipant 2,Bo Chen,,11.00,-,\n"
@@ -42,7 +47,13 @@ def ada(student):
     assert run(page, NO_ROOT)["diagnosis"]["line"] == 3
     expect(page.locator(".pane .card")).to_contain_text("spread(np.array(x)) is 4.0")
     assert_accessible(page)
+    go_to(page, "week-1-scores")
+    assert not run(page, SCORES)["diagnosis"]["proved"]
+    expect(page.locator(".imports")).to_contain_text("does not pass yet")
+    go_to(page, "week-1-spread")
     assert run(page, SPREAD)["passed"]
+    expect(page.locator(".pane .card")).to_contain_text("not your mark yet")
+    expect(page.get_by_label("Parts")).to_contain_text("Up to 2 points")
     go_to(page, "week-1-scores")
     assert run(page, SCORES)["score"] == 1
     go_to(page, "week-1-why")
@@ -68,6 +79,7 @@ def test_the_teacher_has_the_last_word(visit, course, student, ada):
         "Ada Lovelace_1": ada,
         "Bo Chen_2": hand_in({"week-1-spread": f"# By Bo Chen\n{NO_ROOT}", "week-1-why": essay}),
         "Cy Dee_3": hand_in({"week-1-spread": SNOOP}),
+        "Ed Fox_5": hand_in(MAKING_UP),
         "Di Eve_4": ada.replace("Ada Lovelace", "Di Eve"),
     }
     sent = {
@@ -77,7 +89,13 @@ def test_the_teacher_has_the_last_word(visit, course, student, ada):
         page = visit(f"{host.site}class.html", AXE)
         give(page, sent)
         totals = {name: row["total"] for name, row in gradebook(page).items()}
-        assert totals == {"Ada Lovelace": "", "Bo Chen": "", "Cy Dee": "1", "Di Eve": ""}
+        assert totals == {
+            "Ada Lovelace": "",
+            "Bo Chen": "",
+            "Cy Dee": "1",
+            "Di Eve": "",
+            "Ed Fox": "1",
+        }
         expect(page.get_by_label("Marked by hand")).to_contain_text("left to mark: 5")
         page.get_by_label("Hide names while marking").check()
         dialog = page.get_by_role("dialog")
@@ -89,10 +107,10 @@ def test_the_teacher_has_the_last_word(visit, course, student, ada):
                     dialog.locator(".written, .transcript > forward-lab-picture")
                 ).to_be_visible()
                 expect(dialog).not_to_contain_text("Ada")
+                if not number:
+                    assert_accessible(page)
                 page.keyboard.type("0,5\n")
-            expect(dialog).to_contain_text("Left to mark: 0")
-            assert_accessible(page)
-            page.keyboard.press("Escape")
+            expect(dialog).to_have_count(0)
         cell(page, "Bo Chen, Spread").click()
         dialog.get_by_label("Your mark").fill("2")
         dialog.get_by_label("Your comment").fill("Nearly <i>there</i>.")
@@ -101,7 +119,7 @@ def test_the_teacher_has_the_last_word(visit, course, student, ada):
         page.get_by_label("A comment for everyone").locator("visible=true").fill("Take the root.")
         button(page, "Show to the class").locator("visible=true").click()
         expect(dialog.locator(".faulty")).to_contain_text("return")
-        expect(dialog).not_to_contain_text("Chen")
+        expect(dialog).not_to_contain_text("By")
         page.keyboard.press("Escape")
         expect(page.get_by_text("Pairs with work in common: 1")).to_be_visible()
         assert_accessible(page)
@@ -134,7 +152,9 @@ def test_the_teacher_has_the_last_word(visit, course, student, ada):
         }
         give(assistant, again | {"marks.json": marks})
         assert gradebook(assistant)["Bo Chen"]["total"] == ""
+        expect(assistant.get_by_label("Marked by hand")).to_contain_text("keep or drop")
         cell(assistant, "Bo Chen, Spread: check, as it has changed").click()
+        expect(assistant.get_by_role("dialog")).to_contain_text("from marks.json")
         for _ in range(2):
             button(assistant, "Drop").first.click()
         assistant.keyboard.press("Escape")

@@ -136,3 +136,10 @@ TESTS = [Case("One", {"p": [[0.9, 0.1]], "labels": [0]}, check=good)]"""
         ["Your loss is 2.0."],
     )
     assert run(tmp_path, "loss", CROSS_ENTROPY["solution.py"])["score"] == 1
+
+
+def test_no_line_is_blamed_while_an_earlier_answer_may_be_at_fault(root):
+    answers = {"mean": "def mean(x):\n    return -sum(x) / len(x)"}
+    code = FILES["gap/solution.py"].replace("gap =", "def f(x):\n    return max(x) - mean(x)\ngap = f(values) #")
+    said = run(root, "gap", code, answers=answers, unproven=["mean"])["diagnosis"]
+    assert (said["line"], said["proved"], said["fix"]) == (None, False, None)

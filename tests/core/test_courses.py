@@ -28,9 +28,14 @@ def root(tmp_path):
     return new_course(tmp_path / "course")
 
 
-def test_the_built_in_course_has_two_parts():
+def test_the_built_in_course_has_four_parts():
     about, _ = describe_course(COURSE["neuron"].outline, list(COURSE))
-    assert [unit["exercises"][0] for unit in about["units"]] == ["neuron", "loss"]
+    assert [unit["exercises"][0] for unit in about["units"]] == [
+        "neuron",
+        "loss",
+        "autograd",
+        "bigram",
+    ]
 
 
 def test_pages_and_the_package_carry_the_courses_name(root, tmp_path):
@@ -183,7 +188,7 @@ def test_the_examples_in_the_docs_make_a_course_that_checks(tmp_path):
         for language, code in re.findall(r"```(python|toml)\n(.*?)```", text, re.S):
             name = re.match(r"# (\S+)\n", code)[1]
             files[name] = files.get(name, "") + code
-            if language == "python":  # each block has its own imports
+            if language == "python" and not name.endswith("tests.py"):  # each has its own imports
                 exec(code, names := {})
                 for mistake in names.get("MISTAKES", ()):
                     assert mistake.imitation(p=[[0.5, 0.5]], labels=[0]) > 0

@@ -318,8 +318,8 @@ def test_moodle_gets_the_columns_that_its_importer_needs_and_says_who_was_late()
     ada = student("Moodle", "11", 1, 2, name="Ada Lovelace")
     result = book([ada, student("Moodle", "99", 1, 1, name="Zed")], MOODLE)
     assert rows(result["sheet"]["csv"]) == [
-        ["Identifier", "Full name", "Grade", "Last modified (grade)"],
-        ["Participant 11", "Ada Lovelace", "75", "-"],
+        ["Identifier", "Full name", "Grade", "Last modified (grade)", "Feedback comments"],
+        ["Participant 11", "Ada Lovelace", "75", "-", ""],
     ]
     assert [each["late"] for each in result["students"]] == [True, False]
     assert result["sheet"]["missing"] == ["José Núñez"]

@@ -75,6 +75,7 @@ def test_the_site_has_no_solution_hidden_test_or_unnamed_file(course):
         MODEL,
         "nothing names",
         "to myself",
+        "Two for units",
         "heights.mean",
     ):
         assert secret not in site

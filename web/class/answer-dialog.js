@@ -1,6 +1,5 @@
 // One student's answer: the code, the tutor's diagnosis, and the teacher's mark and comment.
 import { html, nothing, render } from "lit";
-import { builtHtml } from "../components/built-html.js";
 import { createDialog } from "../components/dialog.js";
 import { rich } from "../components/text.js";
 import { transcript } from "../components/transcript.js";
@@ -13,7 +12,7 @@ import {
   targetOf,
   testedPoints,
 } from "./final-marks.js";
-import { findings, listing } from "./findings.js";
+import { asked, findings, listing } from "./findings.js";
 import { evidenceOf } from "./marking.js";
 import { earned, pointsFigure } from "./numbers.js";
 import { commentField, keepDrawn, markField } from "./teachers-fields.js";
@@ -82,7 +81,7 @@ export async function showAnswer(near, classroom, student, exercise) {
   const written = (/** @type {Piece} */ piece) =>
     html`<section aria-label=${piece.name}>
       <h3>${piece.name}</h3>
-      ${builtHtml(piece.question?.html)} ${handWork(piece, evidence)}
+      ${asked(exercise, piece)} ${handWork(piece, evidence)}
       ${pieceFields(log, student, exercise, piece)}
     </section>`;
   const draw = () => {

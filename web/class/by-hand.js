@@ -5,7 +5,7 @@ import { fieldOf } from "../components/controls.js";
 import { createDialog } from "../components/dialog.js";
 import { handWork, pieceFields } from "./answer-dialog.js";
 import { awaitsMark, piecesOf } from "./final-marks.js";
-import { listing } from "./findings.js";
+import { asked, listing } from "./findings.js";
 import { digestOf } from "./intake.js";
 import { evidenceOf } from "./marking.js";
 import { withoutName } from "./nameless.js";
@@ -24,23 +24,21 @@ const answerers = (students, { id }, { key }) =>
     .map(({ student }) => student);
 
 /** @param {ClassExercise} exercise @param {Piece} piece */
-function theQuestion({ lesson, program, withheld, publicProgram }, { question }) {
+function theQuestion(exercise, piece) {
+  const [{ program, withheld, publicProgram }, { question }] = [exercise, piece];
   const hasSolution = !question && (publicProgram || !withheld);
   const model = hasSolution
     ? listing(program.solution, "The solution")
     : builtHtml(question?.model);
-  return html`<details>
-      <summary>The question</summary>
-      ${lesson.task.map((part) => builtHtml("html" in part ? part.html : ""))}${builtHtml(question?.html)}
-    </details>
-    ${
-      model
-        ? html`<details open>
-            <summary>The model answer</summary>
-            ${model}
-          </details>`
-        : nothing
-    }`;
+  return html`${asked(exercise, piece)}
+  ${
+    model
+      ? html`<details open>
+          <summary>The model answer</summary>
+          ${model}
+        </details>`
+      : nothing
+  }`;
 }
 
 /** @param {Element} near @param {Classroom} classroom @param {ClassExercise} exercise @param {Piece} piece */
@@ -64,7 +62,8 @@ async function markInTurn(near, classroom, exercise, piece) {
   const goTo = async (to) => {
     keepTyped();
     if (markField() && !markField().reportValidity()) return;
-    at = (to + students.length) % students.length;
+    if (to === students.length && !students.some(awaits)) return dialog.close();
+    at = to === students.length ? students.findIndex(awaits) : Math.max(to, 0);
     evidence = undefined;
     draw();
     markField().select();
@@ -107,7 +106,9 @@ async function markInTurn(near, classroom, exercise, piece) {
             <div class="card last-word">${pieceFields(log, student, exercise, piece)}</div>
             <div class="offers">
               <button @click=${() => goTo(at - 1)}>Previous</button>
-              <button class="primary" @click=${() => goTo(at + 1)}>Next</button>
+              <button class="primary" @click=${() => goTo(at + 1)}>
+                ${at + 1 < students.length ? "Next" : "Finish"}
+              </button>
               <label
                 ><input type="checkbox" .checked=${hidesNames} @change=${hide} /> Hide names</label
               >
@@ -139,12 +140,17 @@ export function byHandCard(near, classroom) {
       return all.length ? [{ exercise, piece, left, count: all.length }] : [];
     }),
   );
-  if (!rows.length) return nothing;
+  const inDoubt = students
+    .flatMap(({ finals }) => classroom.counted.map(({ id }) => finals[id].waits))
+    .filter((waits) => waits && waits !== "unmarked").length;
+  if (!rows.length && !inDoubt) return nothing;
   const total = rows.reduce((sum, { left }) => sum + left, 0);
   return html`<section class="card by-hand" aria-label="Marked by hand">
     <div class="heading">
       <p>
-        ${total ? html`<strong class="wrong">Answers left to mark: ${total}.</strong> Until then, those students have no total.` : html`<strong>Every answer has its mark.</strong>`}
+        ${total ? html`<strong class="wrong">Answers left to mark: ${total}.</strong> Until then, those students have no total.` : nothing}
+        ${inDoubt ? html`<strong class="wrong">Cells of the table that wait for you to keep or drop what was given: ${inDoubt}.</strong>` : nothing}
+        ${total || inDoubt ? nothing : html`<strong>Every answer has its mark.</strong>`}
       </p>
       <label
         ><input

@@ -44,7 +44,10 @@ export async function explain(result, exercises) {
   const due = exercises.filter((each) => needsTheTutor(result.marks[each.id], each));
   const requestFor = (/** @type {ClassExercise} */ { id }) => {
     const { code, answers } = evidence[id];
-    return { code, answers };
+    const unproven = Object.keys(answers ?? {}).filter(
+      (id) => !result.marks[id].passed && answers?.[id] === evidence[id].code,
+    );
+    return { code, answers, unproven };
   };
   await runEach(exercises, due, requestFor, ({ id, byHand }, reply) => {
     const diagnosis = diagnosisIn(reply);
@@ -84,6 +87,7 @@ export async function publicEvidence(result, all) {
   const requestFor = (/** @type {ClassExercise} */ { id }) => ({
     code: evidence[id].code,
     answers,
+    unproven: withheld.map(({ id }) => id).filter((id) => !result.marks[id].passed),
   });
   await runEach(exercises, due, requestFor, ({ id }, reply) => {
     const found = evidence[id];

@@ -5,7 +5,7 @@ import { builtHtml } from "../components/built-html.js";
 import css from "../styles/feedback-page.css";
 import { publicEvidence } from "./explaining.js";
 import { piecesOf, targetOf } from "./final-marks.js";
-import { findings, listing } from "./findings.js";
+import { asked, findings, listing } from "./findings.js";
 import { evidenceOf } from "./marking.js";
 import { pointsFigure } from "./numbers.js";
 import { totalOf } from "./table.js";
@@ -25,10 +25,9 @@ function section({ log, choices }, student, exercise, evidence) {
   const { questions, program, publicProgram, withheld } = exercise;
   const written = (/** @type {Piece} */ piece) => {
     const { value } = log.read(targetOf(student, exercise, "mark", piece));
-    return html`<h3>
-        ${piece.name}${value === null ? "" : `: ${pointsFigure(value)} of ${pointsFigure(piece.points)}`}
-      </h3>
-      ${builtHtml(piece.question?.html)}
+    const given = value === null ? "" : `: ${pointsFigure(value)} of ${pointsFigure(piece.points)}`;
+    return html`${questions?.length === 1 ? nothing : html`<h3>${piece.name}${given}</h3>`}
+      ${asked(exercise, piece)}
       <p class="written">${evidence?.written?.[piece.key] || "You wrote nothing."}</p>
       ${
         choices.showsSolutions && piece.question?.model
@@ -64,12 +63,13 @@ async function pageFor(classroom, student) {
   const evidence = await (hasSecrets
     ? publicEvidence(student.result, exercises)
     : evidenceOf(student.result));
-  const page = document.implementation.createHTMLDocument(`${title}: ${student.name}`);
+  const name = (student.source === "Canvas" && student.typed) || student.name; // Canvas squeezes it
+  const page = document.implementation.createHTMLDocument(`${title}: ${name}`);
   render(
     html`<main>
       <h1>${title}</h1>
       <p>
-        ${student.name}:
+        ${name}:
         <strong
           >${pointsFigure(totalOf(student, counted))} of ${pointsFigure(possible)} points</strong
         >

@@ -1,5 +1,6 @@
 // A student's code, and what the tests and the tutor made of it.
 import { html, nothing } from "lit";
+import { builtHtml } from "../components/built-html.js";
 import { comparison, rowsOf } from "../components/comparison.js";
 import { rich } from "../components/text.js";
 import { allPass, inFull } from "../components/verdict.js";
@@ -17,6 +18,13 @@ export const listing = (code, label, faulty) =>
         (line, at) => html`<li class=${at + 1 === faulty ? "faulty" : ""}><pre>${line}</pre></li>`,
       )}
   </ol>`;
+
+/** The lesson may hold the question, as it does in an imported notebook. @param {ClassExercise} exercise @param {Piece} piece */
+export const asked = ({ lesson }, { question }) =>
+  html`<details>
+    <summary>The question</summary>
+    ${lesson.task.map((part) => builtHtml("html" in part ? part.html : ""))}${builtHtml(question?.html)}
+  </details>`;
 
 /** @param {Test} test @param {number} at */
 function failing(test, at) {

@@ -10,7 +10,7 @@ import { Store } from "../state/store.js";
 import { Work } from "../state/work.js";
 import { listing } from "./findings.js";
 import { evidenceOf } from "./marking.js";
-import { withoutName } from "./nameless.js";
+import { withoutComments, withoutName } from "./nameless.js";
 
 /** The lesson's own figures, drawn from their code. Nothing of it is stored. @param {ClassExercise} exercise @param {string} code */
 function figures({ id }, code) {
@@ -36,6 +36,7 @@ export async function showToTheClass(near, exercise, students, mistake) {
   const show = async (at) => {
     const student = students[at];
     const evidence = withoutName((await evidenceOf(student.result))[exercise.id], student);
+    const code = withoutComments(evidence.code ?? "");
     const { questions, title } = exercise;
     const asked = evidence.tests?.find(
       (each) => !each.passed && each.question === mistake.question,
@@ -43,7 +44,7 @@ export async function showToTheClass(near, exercise, students, mistake) {
     const diagnosis = (questions ? asked?.diagnosis : evidence.diagnosis) ?? null;
     const work = questions
       ? html`${builtHtml(questions[mistake.question ?? 0].html)}${comparison(asked ?? {}, "answer")}`
-      : listing(evidence.code ?? "", "The code", diagnosis?.line);
+      : listing(code, "The code", diagnosis?.line);
     const next = () => show((at + 1) % students.length);
     render(
       html`<div class="heading">
@@ -57,7 +58,7 @@ export async function showToTheClass(near, exercise, students, mistake) {
           <div>
             ${work}${diagnosis ? html`<div class="card">${inFull(diagnosis)}</div>` : nothing}
           </div>
-          ${exercise.figures.length && !questions ? keyed(at, html`<div class="projected">${figures(exercise, evidence.code ?? "")}</div>`) : nothing}
+          ${exercise.figures.length && !questions ? keyed(at, html`<div class="projected">${figures(exercise, code)}</div>`) : nothing}
         </div>`,
       dialog,
     );

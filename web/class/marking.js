@@ -66,6 +66,8 @@ class Sitting {
   #python = null;
   /** @type {Record<string, string>} what `import` gives when it is their own earlier answer */
   own = {};
+  /** @type {Record<string, string>} the same with no wrong answer put right, as in their notebook */
+  unaided = {};
 
   /** @param {Judge} judge @param {ClassExercise[]} exercises */
   constructor(judge, exercises) {
@@ -130,7 +132,11 @@ class Sitting {
       if (!open()) break;
       const first = await this.#run(exercise, code, {});
       tries.push(first);
-      if (open() && first.imported?.length) tries.push(await this.#run(exercise, code, this.own));
+      const { imported = [] } = first;
+      if (open() && imported.length) tries.push(await this.#run(exercise, code, this.own));
+      const isAided = imported.some((id) => this.own[id] !== this.unaided[id]);
+      if (open() && isAided && "tests" in exercise.program)
+        tries.push(await this.#run(exercise, code, this.unaided));
     }
     const rank = (/** @type {Verdict} */ { score }) => score ?? 0.99999; // it may be worth anything
     const best = tries.reduce((most, each) => (rank(each) > rank(most) ? each : most));
@@ -142,6 +148,7 @@ class Sitting {
     if (questions || code.length > MAX_SHOWN) return;
     const right = (score === 1 && !byHand) || program.recorded || program.withheld; // without the solution, theirs is all there is
     this.own = { ...this.own, [id]: right ? code : `${code}\n${program.solution}` };
+    this.unaided = { ...this.unaided, [id]: code };
   }
 }
 

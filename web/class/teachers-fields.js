@@ -20,9 +20,11 @@ const quoted = (value) => (typeof value === "number" ? pointsFigure(value) : `â€
 /** @param {Log} log @param {Target} target @param {number} [most] of a mark */
 function choices(log, target, most = Infinity) {
   const { doubt, options, all, value: now } = log.read(target);
-  const keep = (/** @type {any} */ value) =>
+  const keep = (/** @type {{value: any, from?: string}} */ { value, from }) =>
     html`<li>
-      <span>${quoted(value)}</span>
+      <span
+        >${quoted(value)} <small>${from ? `from ${from}` : "given in this browser"}</small></span
+      >
       <button
         type="button"
         ?disabled=${value > most}
@@ -36,18 +38,18 @@ function choices(log, target, most = Infinity) {
     return html`<div class="doubt" role="group" aria-label="In doubt">
       <p class="wrong">${DOUBTS[doubt]}</p>
       <ul>
-        ${options.map(({ value }) => keep(value))}
+        ${options.map(keep)}
       </ul>
       <button type="button" @click=${() => log.write(target, null)}>Drop</button>
     </div>`;
-  const earlier = new Set(
-    all.flatMap(({ value }) => (value === null || value === now ? [] : value)),
+  const earlier = new Map(
+    all.filter(({ value }) => value !== null && value !== now).map((each) => [each.value, each]),
   );
   if (!earlier.size) return nothing;
   return html`<details class="doubt">
     <summary>Given before</summary>
     <ul>
-      ${[...earlier].map(keep)}
+      ${[...earlier.values()].map(keep)}
     </ul>
   </details>`;
 }

@@ -22,7 +22,7 @@ const shelf = `class marks ${siteRoot.pathname}`;
  */
 /**
  * @typedef {Omit<Target, "files"> & {id: string, file: string, value: number | string | null,
- *   at: number, over: string[]}} Entry
+ *   at: number, over: string[], from?: string}} Entry `from` is the file that brought it here
  */
 /**
  * @typedef {object} Standing
@@ -147,13 +147,14 @@ export class TeachersLog extends EventTarget {
     return JSON.stringify({ format: FORMAT, version: 1, entries });
   }
 
-  /** @param {Blob} file @returns {Promise<number | null>} how many were new, if it holds marks */
+  /** @param {File} file @returns {Promise<number | null>} how many were new, if it holds marks */
   async merge(file) {
     if (!(await file.slice(0, 200).text()).includes(FORMAT)) return null;
     if (file.size > MAX_FILE_BYTES)
       throw new Error("This file of marks is past the limit of 50 MB.");
     await this.loaded;
-    const count = this.#take(entriesIn(await file.text()) ?? []);
+    const entries = entriesIn(await file.text()) ?? [];
+    const count = this.#take(entries.map((each) => ({ ...each, from: file.name })));
     await this.#store();
     return count;
   }

@@ -241,6 +241,7 @@ export class ForwardLab extends LitElement {
       earlier,
       this.workOn ?? neighbour,
       this.progress ? null : () => this.user(),
+      "tests" in exercise.program,
     );
     const session = new Session(exercise, work, imports, signal, this.shared);
     session.addEventListener("result", (event) => {

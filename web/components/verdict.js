@@ -99,13 +99,14 @@ export const inFull = ({ title, body, why }) =>
 export const allPass = ({ length }) =>
   length === 1 ? "The test passes" : `All ${length} tests pass`;
 
-/** @param {RunResult} result @param {Actions} actions */
-const success = ({ tests, notes, score }, actions) =>
+/** @param {RunResult} result @param {Actions} actions @param {boolean} isProvisional */
+const success = ({ tests, notes, score }, actions, isProvisional) =>
   html` <div class="card">
     <p class="verdict right">
       ${tests[0]?.field ? `All ${tests.length} answers are right` : allPass(tests)}
     </p>
     ${score < 1 ? html`<p>This earns ${percentText(score)} of the points.</p>` : null}
+    ${isProvisional ? html`<p>This is not your mark yet: your teacher has more tests. Check that your code does all that the task asks.</p>` : null}
     ${notes.map((note) => html`<p>${rich(note)}</p>`)}
     <div class="offers">
       ${offer("Compare with the worked solution", actions.showSolution)}<slot name="next"></slot>
@@ -155,10 +156,10 @@ function testList(tests) {
     }`;
 }
 
-/** @param {RunResult} result @param {Actions} actions */
-export const verdict = (result, actions) =>
-  html` ${result.diagnosis ? mistake(result.diagnosis, actions) : success(result, actions)}
-  ${earnedParts(result)}
+/** @param {RunResult} result @param {Actions} actions @param {boolean} isProvisional private tests are still to come */
+export const verdict = (result, actions, isProvisional) =>
+  html` ${result.diagnosis ? mistake(result.diagnosis, actions) : success(result, actions, isProvisional)}
+  ${earnedParts(result, isProvisional)}
   ${result.tests.length && !result.tests[0].field ? testList(result.tests) : null}`;
 
 /** @param {RunResult} result */

@@ -209,6 +209,7 @@ class Workbench extends Part {
       const earlier = summary(id);
       const isElsewhere = source === "answer" && earlier && !imports.passedHere(earlier);
       if (source === "solution" && earlier?.withheld) return { id, source: "none" };
+      if (imports.unproven.includes(id)) return { id, source: "unproven" };
       return { id, source: isElsewhere ? "browser" : source };
     });
     const sentence = (/** @type {string} */ source, /** @type {string} */ opening, end = "") => {
@@ -220,6 +221,7 @@ class Workbench extends Part {
     if (!used.length) return null;
     return html`<p class="about-run soft imports">
       ${sentence("answer", "Imports your own answer to")}
+      ${sentence("unproven", "Imports your own answer to", ", which does not pass yet")}
       ${sentence("browser", "Imports the last answer that passed in this browser for")}
       ${sentence("solution", "Imports the worked solution to", ", until your own answer passes there")}
       ${sentence("none", "There is no published solution to import, so first pass")}
@@ -228,7 +230,7 @@ class Workbench extends Part {
 
   /** A pass goes with its code. Advice stays while the learner acts on it, and says what it is about. */
   #verdict() {
-    const { result, isCurrent } = this.session;
+    const { result, isCurrent, exercise } = this.session;
     if (!result) return this.session.work.passes ? passedBefore() : null;
     const note = html`<p class="about-run soft">
       Changed since the last run.
@@ -236,7 +238,7 @@ class Workbench extends Part {
     </p>`;
     const shown = isCurrent ? result : result.passed ? null : { ...result, tests: [] };
     // One template for both, so that the steps that are open stay open while they type.
-    return html`${isCurrent ? null : note}${shown && verdict(shown, this.#actions(result))}`;
+    return html`${isCurrent ? null : note}${shown && verdict(shown, this.#actions(result), exercise.private && !exercise.questions)}`;
   }
 
   /** The main message of the last run, for a learner who is looking at the console. */

@@ -11,6 +11,7 @@ export class Imports {
   #site;
   #workOn;
   #user;
+  #isNotebook;
 
   /**
    * @param {URL} site
@@ -18,8 +19,10 @@ export class Imports {
    * @param {(exercise: ExerciseSummary) => import("./work.js").Work | null} workOn
    * @param {(() => string | undefined) | null} user whom a platform has named. Null where `workOn`
    *   has all of the learner's work
+   * @param {boolean} isNotebook where a task runs on the earlier answers, right or not
    */
-  constructor(site, earlier, workOn, user) {
+  constructor(site, earlier, workOn, user, isNotebook) {
+    this.#isNotebook = isNotebook;
     this.#site = site;
     this.earlier = earlier;
     this.#workOn = workOn;
@@ -37,13 +40,24 @@ export class Imports {
     return exercise.withheld && this.#user ? latestPass(exercise, this.#user()) : null;
   }
 
-  /** By id. Only a pass under that exercise as it is now counts. */
+  /** Their best try, where nothing better can be had. @param {ExerciseSummary} exercise */
+  #unproven(exercise) {
+    const willDo = this.#isNotebook && exercise.withheld && !this.#passing(exercise);
+    return willDo ? this.#workOn(exercise)?.best : null;
+  }
+
+  /** The ids of the `answers` that do not pass. */
+  get unproven() {
+    return this.earlier.filter((each) => this.#unproven(each)).map(({ id }) => id);
+  }
+
+  /** By id. Only a run under that exercise as it is now counts. */
   get answers() {
-    const passing = this.earlier.flatMap((exercise) => {
-      const best = this.#passing(exercise)?.best;
+    const found = this.earlier.flatMap((exercise) => {
+      const best = this.#passing(exercise)?.best ?? this.#unproven(exercise);
       return best ? [[exercise.id, best.code]] : [];
     });
-    return /** @type {Record<string, string>} */ (Object.fromEntries(passing));
+    return /** @type {Record<string, string>} */ (Object.fromEntries(found));
   }
 
   /** @param {string} id */

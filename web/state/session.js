@@ -136,7 +136,7 @@ export class Session extends EventTarget {
     const last = this.#runs.at(-1);
     if (last?.code === code) return last.result;
     const number = ++this.#started;
-    const { answers } = this.imports;
+    const { answers, unproven } = this.imports;
     const record = this.work.attempt();
     const { show, soFar } = this.#follow((entries) => {
       if (!this.#runs.some((each) => each.result === result)) return;
@@ -145,7 +145,10 @@ export class Session extends EventTarget {
       this.#changed();
     });
     /** @type {Promise<RunResult>} */
-    const result = this.#ask({ op: "run", code, answers }, { signal: this.#stopping.signal, show })
+    const result = this.#ask(
+      { op: "run", code, answers, unproven },
+      { signal: this.#stopping.signal, show },
+    )
       .catch((error) => {
         const unfinished = unfinishedResult(this.exercise.id, error);
         return { ...unfinished, transcript: [...soFar(), ...unfinished.transcript] };

@@ -10,7 +10,7 @@ import numpy as np
 from forward_lab import figures
 from forward_lab.figures import network
 from forward_lab.tutor.grading.task import Task, task_of, working_folder
-from forward_lab.tutor.run import Run
+from forward_lab.tutor.run import Run, without_blame
 from forward_lab.tutor.running import console, namespaces
 from forward_lab.tutor.running.imports import SolutionNeeded
 from forward_lab.tutor.running.learner import Learner
@@ -31,7 +31,7 @@ def _run(request: Request) -> Any:
         return import_module(QUIZ).run_quiz(task, request["code"])
     kind = import_module(CELLS).CellRun if task.config.get("kind") == "cells" else Run
     run = kind(task, request["code"])
-    result = run.result()
+    result = without_blame(run.result(), request.get("unproven", ()))
     namespaces.keep(request.get("session", ""), run.learner)
     return result
 

@@ -1,11 +1,13 @@
 """One Run, from the learner's text to the result that the page shows."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from forward_lab.tutor.diagnosis import errors
 from forward_lab.tutor.diagnosis.explanation import Explanation
+from forward_lab.tutor.diagnosis.finding import Finding
 from forward_lab.tutor.grading.grade import Grade
 from forward_lab.tutor.grading.marks import marks
 from forward_lab.tutor.grading.task import Task
@@ -27,6 +29,20 @@ def with_its_fix(diagnosis: dict[str, Any], task: Task) -> dict[str, Any]:
     """Unless the author has turned that off, or withholds the solution."""
     shows_fix = task.config.get("show_fix", True) and task.config.get("solution") != "withheld"
     return diagnosis if shows_fix else diagnosis | {"fix": None}
+
+
+def without_blame(result: dict[str, Any], unproven: Sequence[str]) -> dict[str, Any]:
+    """A change here may only make up for a mistake in an earlier answer that does not pass."""
+    diagnosis = result["diagnosis"]
+    if not (
+        diagnosis and diagnosis["proved"] and {*unproven} & {e["id"] for e in result["imports"]}
+    ):
+        return result
+    what = "Your code fails a test, and builds on an earlier answer that does not pass"
+    finding = Finding(
+        "unknown", what, "The mistake may be in either, so mend the earlier one first."
+    )
+    return result | {"diagnosis": diagnosis | finding.report()}
 
 
 class Run:

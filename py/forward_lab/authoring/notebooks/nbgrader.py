@@ -51,10 +51,11 @@ def _test(name: str, points: float, source: str) -> Test:
 
 
 def _written(name: str, cell: Raw, points: float, is_task: bool) -> Task:
-    region = SCHEME if is_task else "solution"
-    asked, model = (regions.kept(cell.source, region, side) for side in ("outside", "inside"))
+    rest, scheme = (regions.kept(cell.source, SCHEME, side) for side in ("outside", "inside"))
+    asked, model = (regions.kept(rest, "solution", side) for side in ("outside", "inside"))
     if not (is_task or model):
         asked, model = "", asked
+    model = f"{model}\n\n{scheme}".strip("\n")
     return Task(name, [Text(asked, cell.attachments)], points, Text(model, cell.attachments))
 
 
@@ -74,7 +75,8 @@ def tasks_in(cells: list[Raw]) -> tuple[list[Task], list[Block]]:
         flags = _flags(cell)
         name = str(flags.get("grade_id") or f"cell-{cell.number}")
         points = float(flags.get("points") or 0)
-        source = plain_python(cell.source) if cell.kind == "code" else cell.source
+        source = regions.kept(cell.source, SCHEME, "outside")
+        source = plain_python(source) if cell.kind == "code" else source
         is_answer = flags.get("solution") or regions.ANY_SOLUTION.search(source)
         if flags.get("task") or (is_answer and cell.kind != "code"):
             begin(_written(name, cell, points, bool(flags.get("task"))))
@@ -91,7 +93,7 @@ def tasks_in(cells: list[Raw]) -> tuple[list[Task], list[Block]]:
         elif cell.kind == "code":
             pending.append(Code(regions.kept(source, HIDDEN, "outside")))
         else:
-            pending.append(Text(regions.kept(source, SCHEME, "outside"), cell.attachments))
+            pending.append(Text(source, cell.attachments))
     return _joined(tasks), pending
 
 
