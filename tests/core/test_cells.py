@@ -140,6 +140,8 @@ TESTS = [Case("One", {"p": [[0.9, 0.1]], "labels": [0]}, check=good)]"""
 
 def test_no_line_is_blamed_while_an_earlier_answer_may_be_at_fault(root):
     answers = {"mean": "def mean(x):\n    return -sum(x) / len(x)"}
-    code = FILES["gap/solution.py"].replace("gap =", "def f(x):\n    return max(x) - mean(x)\ngap = f(values) #")
+    code = FILES["gap/solution.py"].replace(
+        "gap =", "def f(x):\n    return max(x) - mean(x)\ngap = f(values) #"
+    )
     said = run(root, "gap", code, answers=answers, unproven=["mean"])["diagnosis"]
     assert (said["line"], said["proved"], said["fix"]) == (None, False, None)

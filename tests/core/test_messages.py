@@ -91,7 +91,7 @@ def test_a_message_about_the_whole_file(id, code):
 
 def test_a_softmax_that_is_never_normalised():
     code = COURSE["softmax-mlp"].solution.replace(" / powers.sum(axis=1, keepdims=True)", "")
-    assert run(code, "softmax-mlp")["diagnosis"]["id"] == "missing-step"
+    assert run(code, "softmax-mlp")["diagnosis"]["id"] == "not-normalised"
 
 
 LOOP = "t = 0.0\nfor v in x.ravel():\n{}\nreturn t"
@@ -103,7 +103,8 @@ LOOP = "t = 0.0\nfor v in x.ravel():\n{}\nreturn t"
         ("condition-reversed", "return x[~np.isclose(x, x.max())].sum()", "~", ""),
         ("einsum-subscripts", "return np.einsum('ij,kj->ik', x, x + k)", "kj->", "jk->"),
         ("elif-for-if", LOOP.format(" if v > 0:\n  t += v\n if v > 1:\n  t *= k"), "if v > 1", "elif v > 1"),
-        ("extra-keepdims", "return x.sum(axis=1) + x[:, 0]", "1)", "1, keepdims=True)"),
+        ("broadcast-axis", "return x.sum(axis=1) + x[:, 0]", "1)", "1, keepdims=True)"),
+        ("extra-keepdims", "return np.exp(x.sum(axis=1))", "1)", "1, keepdims=True)"),
         ("extra-transpose", "return np.cumsum(x, 0) * x[0, 1]", "(x,", "(x.T,"),
         ("hard-coded-number", "return x * k", "* k", "* 0.5"),
         ("if-for-while", "t = 9 + x[0, 0]\nwhile t > 1:\n t *= k\nreturn t", "while", "if"),
@@ -242,7 +243,7 @@ KEEPER = "class K:\n def __init__(self, x):\n  self.v = x\ndef f(x, k):\n o = K(
         ("comparison-for-assignment", "def f(x, k):\n y = k * x\n y[y < 0] = 0\n return y", "def f(x, k):\n y = k * x\n y[y < 0] == 0\n return y"),
         ("fraction-inverted", "def f(x, k):\n return x + np.log1p(np.sqrt(np.divide(1, k)))", "def f(x, k):\n return x + np.log1p(np.sqrt(k))"),
         ("scalar-function-on-array", "def f(x, k):\n return np.exp(k * x)", "import math\ndef f(x, k):\n return math.exp(k * x)"),
-        ("object-for-number", KEEPER.format("k"), KEEPER.format("o")),
+        ("object-for-number", KEEPER.format("k + o.v"), KEEPER.format("o + o.v")),
         ("attribute-bypassed", KEEPER.format("(k**3 + 5)"), "class K:\n def __init__(self, p):\n  self.p = p\n  self.v = self.p['v']\n def get(self):\n  return self.p['v']\ndef f(x, k):\n o = K({'v': k})\n o.v = o.v**3 + 5\n return x * o.get()"),
         ("wrong-distribution", "def f(x, k):\n return x + np.random.RandomState(1).randn(3)", "def f(x, k):\n return x + np.random.RandomState(1).rand(3)"),
         ("value-unused", "def f(x, k):\n return np.sin(x) + np.cos(k * x)", "def f(x, k):\n wave = np.cos(k * x)\n return np.sin(x)"),

@@ -10,7 +10,7 @@ SIGMOID = "return np.where(z >= 0, 1, small) / (1 + small)"
 @pytest.mark.parametrize(
     ("exercise", "old", "new", "id"),
     [
-        ("neuron", "max(z, 0.0)", "1.0 if z > 0 else 0.0", "hard-coded-number"),
+        ("neuron", "max(z, 0.0)", "1.0 if z > 0 else 0.0", "missing-factor"),
         ("neuron", "float(np.dot(w, x) + b)", "w * x + b", "wrong-formula"),
         ("neuron", "max(z, 0.0)", "np.max(z, 0)", "relu-np-max"),
         ("neuron", "np.dot(w, x)", "sum(x[i] * w[i] for i in x)", "value-as-index"),
@@ -59,12 +59,11 @@ SIGMOID = "return np.where(z >= 0, 1, small) / (1 + small)"
         ("mlp-class", 'parameters["W1"]', 'parameters["W"]', "missing-key"),
         ("mlp-class", "def __init__(self):", "def _init_(self):", "misspelt-name"),
         ("mlp-class", "self.layers.append(layer)", "self.layers = [layer]", "total-overwritten"),
-        pytest.param(
+        (
             "mlp-class",
             "self.activation = activation",
             'self.activation = "relu"',
             "argument-unused",
-            marks=pytest.mark.xfail(reason="commoner changes use up the search", strict=True),
         ),
         ("mlp-class", "self.W @ A_prev", "W @ A_prev", "missing-self"),
         ("mlp-class", "layer.forward(A)", "layer(A)", "not-callable"),

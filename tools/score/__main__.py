@@ -9,7 +9,7 @@ import numpy as np
 
 from forward_lab.tutor.diagnosis.explanation import Explanation
 from tools.score import counting
-from tools.score.answers import LABELLED, SNAPSHOTS, Json, labelled, tried
+from tools.score.answers import LABELLED, SNAPSHOTS, Json, labelled, listed_mistakes, tried
 from tools.score.generated import generated
 
 KEPT = ("id", "line", "proved")
@@ -66,6 +66,7 @@ def main() -> None:
     with ProcessPoolExecutor(initializer=_prepare) as pool:
         if options.count:
             wrong = [each for each in answers[:: options.every] if not each["correct"]]
+            wrong += listed_mistakes()
             return counting.write(list(pool.map(counting.counted, wrong, chunksize=10)))
         results = list(pool.map(tried, answers[:: options.every], chunksize=10))
         if options.snapshots:

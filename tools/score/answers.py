@@ -2,6 +2,7 @@
 
 import json
 import time
+import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -39,6 +40,15 @@ def labelled(folder: Path = LABELLED) -> list[Json]:
         for name, pattern in sets.items()
         for path in sorted(folder.glob(pattern))
         for answer in json.loads(path.read_bytes())
+    ]
+
+
+def listed_mistakes() -> list[Json]:
+    """A sample of each mistake that a lesson calls common."""
+    return [
+        sample | {"exercise": path.stem, "lines": [sample.get("line")], "folder": LABELLED}
+        for path in sorted(LABELLED.glob("mistakes/*.toml"))
+        for sample in tomllib.loads(path.read_text("utf-8"))["mistake"]
     ]
 
 

@@ -16,7 +16,7 @@ from forward_lab.tutor.diagnosis.result.packaging import wrong_packaging
 from forward_lab.tutor.diagnosis.result.parts import Outputs
 from forward_lab.tutor.diagnosis.result.returns import nothing_returned
 from forward_lab.tutor.diagnosis.search import Search
-from forward_lab.tutor.diagnosis.slips import SLIPS
+from forward_lab.tutor.diagnosis.slips import ON_EITHER_LINE, SLIPS
 from forward_lab.tutor.diagnosis.source.signature import wrong_definitions
 from forward_lab.tutor.diagnosis.symptom import effect, right_so_far, symptom, unused_work
 from forward_lab.tutor.diagnosis.unfinished import unfinished
@@ -40,7 +40,7 @@ def _facts(evidence: Evidence, trace: Trace) -> Iterator[Finding | None]:
 
 def _worded(evidence: Evidence, search: Search, proof: Proof) -> Finding:
     edit, line = proof.edit, search.line(proof.edit)
-    known = known_step(evidence, line) if proof.whole else None
+    known = known_step(evidence, line) if proof.suffices else None
     part = edit.part.replace("__np__", "np")
     is_extreme = edit.slip == "formula" and not is_ordinary(evidence.task, evidence.first.case)
     is_name = edit.slip == "formula" and part.isidentifier()
@@ -52,7 +52,7 @@ def _worded(evidence: Evidence, search: Search, proof: Proof) -> Finding:
         if known:
             finding.seen = say("A change of line {other} would mend it too.", other=places[0])
         else:  # neither line is wrong as it stands
-            what = "A step is missing, which could go on line {first} or on line {second}"
+            what = ON_EITHER_LINE.get(edit.slip, ON_EITHER_LINE["missing-step"])
             first, second = sorted([line, places[0]])
             finding = Finding(words[0], what, words[2], line, {"first": first, "second": second})
     return replace(finding, where=search.code.site(edit.node) or line)
@@ -72,7 +72,8 @@ def _chosen(evidence: Evidence, fact: Finding | None, search: Search, proof: Pro
     is_vague = (
         fact and proof.whole and (fact.id in ("stops-early", "exception") or slip == "unshifted")
     )
-    is_effect = (is_vague or isinstance(error, ValueError | LookupError)) and slip not in BORROWED
+    is_telling = slip not in (*BORROWED, "text")  # these say less than the error does
+    is_effect = is_telling and (is_vague or isinstance(error, ValueError | LookupError))
     if fact and slip == "lists":
         return _with_proof(fact, proof)
     is_unfinished = fact and fact.id == "not-implemented" and (slip in BORROWED or not proof.whole)

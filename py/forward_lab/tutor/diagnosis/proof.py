@@ -33,7 +33,7 @@ from forward_lab.tutor.tracing.alignment import (
     has_fractions,
     is_telling,
 )
-from forward_lab.tutor.tracing.probes import is_ordinary, settings
+from forward_lab.tutor.tracing.probes import is_about_types, is_ordinary, settings
 from forward_lab.tutor.tracing.recorder import Event
 from forward_lab.tutor.tracing.trace import Trace, learner_for
 
@@ -49,7 +49,8 @@ class Proof(NamedTuple):
     fix: str  # the learner's whole code, changed
     whole: bool  # else another mistake is left
     gained: list[Event]  # the solution's values that the code makes only now
-    settles: bool  # a function, or one of its results, is then right in every test
+    settles: bool  # a function, or one of its results, is then right in every test of values
+    suffices: bool  # only tests with lists or whole numbers may still fail
     foreign: int  # how many of its lines then still make values that the solution does not
 
 
@@ -107,13 +108,21 @@ class Prover:
             return None
         if self._abandons(edit) or (edit.slip == "formula" and self._is_interim(edit)):
             return None
-        whole, settles = not left, bool(mended - {ARGUMENTS})
+        whole = suffices = not left
+        settles = bool(mended - {ARGUMENTS})
         for case, before, is_like in self._inputs:
             left = self._faults(edit, case)
-            if not left <= before or (is_like and mended & left):
+            if is_like and mended & left:  # one input can put another result right by chance
+                mended -= left
+                if not mended:
+                    return None
+            if not left <= before:
                 return None
             whole &= not left
-            settles &= case.function != self.case.function or not left & (mended | {RAISES})
+            if not is_about_types(case):
+                suffices &= not left
+                settles &= case.function != self.case.function or not left & (mended | {RAISES})
+        settles &= bool(mended - {ARGUMENTS})
         if edit.others and self._has_an_idle_place(edit):
             return None
         fix = rewritten(self.evidence.source, self.code.layout, edit.splices)
@@ -121,7 +130,7 @@ class Prover:
             is_sure = whole or (mended - {WHOLE} and self.evidence.task.solution_source == "")
             if not is_sure or (whole and Trace(self.task, fix, self.case).attempt.problem):
                 return None  # a trial only stands in for the changed text
-            return Proof(edit, fix, whole, [], whole, 0)
+            return Proof(edit, fix, whole, [], whole, whole, 0)
         self.helpful.add(edit)
         after = self._after(fix, self.code.trace)
         if whole and after.theirs.trace.attempt.problem:
@@ -149,7 +158,7 @@ class Prover:
         is_late = not whole or isinstance(self.code.around(edit.node), ast.Return)
         if is_late and misnames(after, gained, self.code.line(self.code.around(edit.node))):
             return None
-        return Proof(edit, fix, whole, gained, settles, foreign_lines(after))
+        return Proof(edit, fix, whole, gained, settles, suffices, foreign_lines(after))
 
     def _has_an_idle_place(self, edit: Edit) -> bool:
         """Whether the code passes with one of its places left as it is."""

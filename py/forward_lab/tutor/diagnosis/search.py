@@ -94,15 +94,26 @@ class Search:
     def _awkwardness(self, proof: Proof) -> tuple[float, ...]:
         """Of the changes that mend one line, a small and common one is the likeliest meant."""
         reach = 0 if proof.whole else len(proof.gained)
-        cost = slip_rarity(proof.edit) + PER_WORD * self._size(proof.edit)
+        only_takes_away = not self.code.difference(proof.edit)[1]
+        cost = slip_rarity(proof.edit) + PER_WORD * (self._size(proof.edit) - only_takes_away)
         return not proof.whole, proof.edit.slip in LAST_RESORTS, proof.foreign, -reach, cost
 
     def _prove(self, edit: Edit) -> None:
         if (key := (edit.splices, edit.slip in BORROWED)) not in self._tried:
             self._tried.add(key)
             proof = self.prover.prove(edit)
-            if proof and (proof.whole or self.rarity(edit) < RARE + proof.settles * CLEARLY):
+            if proof and (proof.suffices or self._is_likely(proof)):
                 self.proofs.append(proof)
+
+    def _is_likely(self, partial: Proof) -> bool:
+        """A rarer change will do if it settles a result, or if the proofs so far bear it out."""
+        edit, line = partial.edit, self.line(partial.edit)
+        later = (e for e in self.proofs if e.edit.slip == edit.slip and self.line(e.edit) > line)
+        if any({*each.gained} < {*partial.gained} for each in later):
+            return True
+        beside = (each.gained for each in self.proofs if self.line(each.edit) == line)
+        is_backed = partial.settles or bool(partial.gained and partial.gained in beside)
+        return self.rarity(edit) < RARE + CLEARLY * is_backed
 
     def _upstream(self, edit: Edit) -> list[Edit]:
         """The same change on earlier lines, where the mistake may really be."""
@@ -148,10 +159,10 @@ class Search:
         else:
             gone, added = map(set, self.code.difference(leader.edit))
 
-            def strays(edit: Edit) -> bool:
+            def strays(edit: Edit) -> tuple[bool, bool]:
                 """From the words that the proved change takes away and adds."""
-                own_gone, own_added = self.code.difference(edit)
-                return not (gone >= {*own_gone} and added >= {*own_added})
+                own = self.code.difference(edit)
+                return not (gone >= {*own[0]} and added >= {*own[1]}), not any(own)
 
             self._try(sorted(own, key=strays), FOR_A_SMALLER_CHANGE)
 

@@ -212,3 +212,13 @@ SLIPS: dict[str, tuple[str, str, str]] = {
     "unshifted": ("overflow", "Line {line} exponentiates `{part}` without shifting it", "The exponential of anything above about 709 is infinity. A shift that is the same for a whole example cancels in the ratio."),
     "not-shuffled": ("shuffled-apart", "Line {line} takes `{part}` in its first order, not in the shuffled one", "Inputs and labels have to be picked with the same positions, or each example gets another's label."),
 }  # fmt: skip
+
+# For a slip that two lines would each mend.
+ON_EITHER_LINE = {
+    "missing-step": "A step is missing, which could go on line {first} or on line {second}",
+    "missing-factor": "A factor is missing, which could go on line {first} or on line {second}",
+    "missing-division": "A division is missing, which could go on line {first} or on line {second}",
+    "missing-minus": "A minus is missing, which could go on line {first} or on line {second}",
+    "missing-activation": "The activation is missing, and could go on line {first} or on line {second}",
+    "no-slope": "ReLU's slope is missing, and could go on line {first} or on line {second}",
+}  # fmt: skip

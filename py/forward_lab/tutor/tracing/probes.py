@@ -42,6 +42,12 @@ def is_ordinary(task: Task, case: Case) -> bool:
     return in_range and (not case.lists or all(each.lists for each in task.cases))
 
 
+def is_about_types(case: Case) -> bool:
+    """One of the cases with lists, or with nothing but whole numbers."""
+    arrays = arrays_in(case.args)
+    return case.lists or (bool(arrays) and all(each.dtype.kind == "i" for each in arrays))
+
+
 def is_demanding(case: Case) -> bool:
     """One of the cases for a long axis, a long run or a transpose."""
     counts = (value for value in case.args.values() if type(value) is int)
