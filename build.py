@@ -60,9 +60,9 @@ def main() -> None:
         return
     run(PYTHON, "-m", "tools.assets")
     if arguments.task == "build":
-        run(PYTHON, "-m", "forward_lab.cli", "build", "--out", "dist")
+        run(PYTHON, "-m", "forward_lab", "build", "--out", "dist")
     elif arguments.task == "serve":
-        run(PYTHON, "-m", "forward_lab.cli", "serve", *arguments.options)
+        run(PYTHON, "-m", "forward_lab", "serve", *arguments.options)
     elif arguments.task == "bench":
         run(PYTHON, "-m", "tools.browsers")
         run(PYTHON, "-m", "tools.bench", *arguments.options)
