@@ -93,7 +93,9 @@ def test_train_straight_after_a_run_trains_that_code_and_new_code_is_not_blamed_
     run(page, solution)
     expect(caption(page)).to_contain_text("Your earlier code")
     button(page, "Step from the start").click()
-    expect(caption(page)).to_have_text(re.compile(r"After 1 step .* rightly\.\s*$"))
+    # The uphill run is offered as an earlier network unless it had time to diverge.
+    no_advice = r"After 1 step .* rightly\.\s*(Earlier networks\s*)?$"
+    expect(caption(page)).to_have_text(re.compile(no_advice))
     run(page, solution.replace("cross_entropy(Z2,", "cross_entropy(A2,"))
     button(page, "Train again").click()
     expect(caption(page)).to_contain_text("not the true ones")

@@ -146,7 +146,8 @@ def test_a_case_that_cannot_be_repeated_is_refused_for_that(author, body, argume
 def test_the_change_can_be_kept_out_of_the_result(
     author, tmp_path, monkeypatch, course, settings, fix
 ):
-    monkeypatch.setattr(Explanation, "report", lambda *_: {"id": "", "fix": "mended"})
+    report = {"id": "", "proved": True, "fix": "mended"}
+    monkeypatch.setattr(Explanation, "report", lambda *_: report)
     version = identity(author("return x + 1"))["version"]
     (tmp_path / "course.toml").write_text(course)
     exercise = author("return x + 1", settings)
