@@ -1,6 +1,7 @@
 """Exercises that test cells judge, written questions, and what a check says of a pass."""
 
 import json
+import sys
 
 import pytest
 
@@ -53,7 +54,9 @@ def test_a_failed_test_shows_its_line_and_values_and_the_tutor_names_the_cause(r
 
 def test_nothing_is_blamed_that_the_teachers_tests_do_not_mind(root):
     code = "def mean(x):\n    return round(sum(x) / len(x), 2) if len(x) else None"
+    main_module = sys.modules["__main__"]
     said = run(root, "mean", code)["diagnosis"]
+    assert sys.modules["__main__"] is main_module
     assert "round" not in said["message"]
     assert said["rows"][0] == ["test", "mean([])"]
 

@@ -36,11 +36,14 @@ def _compiled(source: str, filename: str) -> CodeType:
 @contextmanager
 def registered(module: ModuleType) -> Iterator[None]:
     """Dataclasses and pickle look a class's module up by its name."""
-    sys.modules[module.__name__] = module
+    name = module.__name__  # a notebook's solution is called `__main__`
+    displaced, sys.modules[name] = sys.modules.get(name), module
     try:
         yield
     finally:
-        sys.modules.pop(module.__name__, None)
+        sys.modules.pop(name, None)
+        if displaced:
+            sys.modules[name] = displaced
 
 
 class Imports:
