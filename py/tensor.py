@@ -301,6 +301,7 @@ FUNCTIONS: dict[Any, Function] = {
     **{f: partial(_picked, f) for f in (*PICKING, np.flip, np.roll, np.diagonal)},
     **{f: partial(_joined, f) for f in (np.concatenate, np.stack, np.hstack, np.vstack, np.dstack)},
     np.copy: Tensor.copy,
+    np.empty_like: np.zeros_like,
     np.ndim: lambda x: x.ndim,
     np.shape: lambda x: x.shape,
     **RECIPES,
@@ -368,7 +369,8 @@ def following() -> Any:
     """NumPy does not hand these functions over, so for a while they are replaced."""
     converters = "array", "asarray", "asanyarray", "ascontiguousarray"
     new = {name: partial(_converted, getattr(np, name)) for name in converters}
-    new |= {name: partial(_made, getattr(np, name)) for name in ("zeros", "ones", "empty", "full")}
+    new |= {name: partial(_made, getattr(np, name)) for name in ("zeros", "ones", "full")}
+    new["empty"] = new["zeros"]  # what is left in memory may not fit in a float32
     return replaced(vars(np), new)
 
 

@@ -170,6 +170,16 @@ def test_float32_stays_float32_and_no_weight_is_copied():
     assert gradients(lambda W: (W / np.sqrt(3)).sum(), W)[1].dtype == np.float32
 
 
+@pytest.mark.parametrize("make", ["np.empty((3, 3))", "np.empty_like(X, dtype=float)"])
+def test_an_empty_array_holds_nothing_that_float32_cannot(make):
+    with following():
+        X = Tensor(np.ones((3, 3), np.float32))
+        np.full((3, 3), 1e300)  # NumPy gives the next array this one's memory
+        rows = eval(make)
+        rows[0] = X[0]
+    assert rows.node.data.tolist() == [[1, 1, 1], [0, 0, 0], [0, 0, 0]]
+
+
 def test_a_deep_graph_and_an_unused_parameter():
     def deep(p):
         x = p["used"]
