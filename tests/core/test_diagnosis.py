@@ -43,6 +43,22 @@ def test_a_cause_that_nothing_proves_is_unknown():
     assert (found["id"], found["proved"], found["fix"]) == ("unknown", False, None)
 
 
+def test_dots_in_an_index_are_no_placeholder():
+    code = two_layer("H = np.maximum(X[..., :] @ W1 + b1, 0)", "return H @ W2[..., :] - b2")
+    assert run(code)["diagnosis"]["id"] == "bias-subtracted"
+
+
+def test_a_number_in_front_of_brackets_is_named_as_a_call():
+    found = run(two_layer("H = 2(X @ W1 + b1)", "return H @ W2 + b2"))["diagnosis"]
+    assert (found["id"], found["line"]) == ("not-callable", 4)
+
+
+def test_a_search_survives_code_that_makes_its_own_generator():
+    code = COURSE["init"].solution.replace("default_rng", "RandomState")
+    found = run(code.replace("gain / fan_in", "gain / fan_out"), "init")["diagnosis"]
+    assert found["line"] == 10
+
+
 def test_a_sound_line_is_not_blamed_for_the_line_after_it():
     code = "import numpy as np\ndef neuron(x, w, b):\n    z = np.dot(w, x) + b\n    z = max(z, 0.0)\n    a = z\n    return z, a\n"
     found = run(code, "neuron")["diagnosis"]

@@ -60,7 +60,7 @@ def test_each_mistake_has_its_own_message(id):
     [
         ("forward-bug", "reshape-for-transpose", [7]),
         ("training-bug", "steps-out-of-order", [18, 21]),
-        ("gpt-bug", "wrong-constant", [15]),
+        ("gpt-bug", "wrong-setting", [15]),
     ],
 )
 def test_the_bug_in_a_starter_is_named(id, cause, lines):

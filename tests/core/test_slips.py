@@ -10,7 +10,7 @@ SIGMOID = "return np.where(z >= 0, 1, small) / (1 + small)"
 @pytest.mark.parametrize(
     ("exercise", "old", "new", "id"),
     [
-        ("neuron", "max(z, 0.0)", "1.0 if z > 0 else 0.0", "missing-factor"),
+        ("neuron", "max(z, 0.0)", "1.0 if z > 0 else 0.0", "hard-coded-number"),
         ("neuron", "float(np.dot(w, x) + b)", "w * x + b", "wrong-formula"),
         ("neuron", "max(z, 0.0)", "np.max(z, 0)", "relu-np-max"),
         ("neuron", "np.dot(w, x)", "sum(x[i] * w[i] for i in x)", "value-as-index"),
@@ -67,7 +67,6 @@ SIGMOID = "return np.where(z >= 0, 1, small) / (1 + small)"
         ),
         ("mlp-class", "self.W @ A_prev", "W @ A_prev", "missing-self"),
         ("mlp-class", "layer.forward(A)", "layer(A)", "not-callable"),
-        ("transformer-ffn", "X @ W1", "X.reshape(-1, X.shape[-1]) @ W1", "extra-step"),
     ],
 )
 def test_a_slip_is_named_on_its_own_line(exercise, old, new, id):

@@ -18,8 +18,8 @@ from forward_lab.tutor.diagnosis.result.returns import nothing_returned
 from forward_lab.tutor.diagnosis.search import Search
 from forward_lab.tutor.diagnosis.slips import ON_EITHER_LINE, SLIPS
 from forward_lab.tutor.diagnosis.source.signature import wrong_definitions
-from forward_lab.tutor.diagnosis.symptom import effect, right_so_far, symptom, unused_work
-from forward_lab.tutor.diagnosis.unfinished import unfinished
+from forward_lab.tutor.diagnosis.symptom import effect, right_so_far, symptom
+from forward_lab.tutor.diagnosis.unfinished import empty_block, unfinished
 from forward_lab.tutor.tracing.probes import is_ordinary
 from forward_lab.tutor.tracing.trace import Trace
 from forward_lab.tutor.words import listed, say, shorten
@@ -43,19 +43,21 @@ def _worded(evidence: Evidence, search: Search, proof: Proof) -> Finding:
     known = known_step(evidence, line) if proof.suffices else None
     part = edit.part.replace("__np__", "np")
     is_extreme = edit.slip == "formula" and not is_ordinary(evidence.task, evidence.first.case)
+    is_extreme &= not any(is_ordinary(evidence.task, each.case) for each in evidence.failures)
     is_name = edit.slip == "formula" and part.isidentifier()
     words = SLIPS["fragile" if is_extreme else "name" if is_name else edit.slip]
     finding = known or Finding(*words, line, {"part": shorten(part)})
     if others := sorted({search.code.line(node) for node in edit.others} - {line}):
         finding.seen = say("The same goes for these lines: {lines}.", lines=listed(others, "{}"))
     elif places := search.other_places(proof):
-        if known:
+        if known or edit.slip not in ON_EITHER_LINE:
             finding.seen = say("A change of line {other} would mend it too.", other=places[0])
         else:  # neither line is wrong as it stands
-            what = ON_EITHER_LINE.get(edit.slip, ON_EITHER_LINE["missing-step"])
+            what = ON_EITHER_LINE[edit.slip]
             first, second = sorted([line, places[0]])
             finding = Finding(words[0], what, words[2], line, {"first": first, "second": second})
-    return replace(finding, where=search.code.site(edit.node) or line)
+    site = search.code.site(edit.node)
+    return replace(finding, where=site if site and site.line == line else line)
 
 
 def _with_proof(finding: Finding, proof: Proof) -> Finding:
@@ -95,7 +97,7 @@ def diagnose(evidence: Evidence) -> Iterator[Finding]:
     if stated := next(filter(None, wrong_definitions(evidence, trace)), None):
         yield stated
         return
-    mistake = authors_mistake(evidence, trace)
+    mistake = None if empty_block(evidence, trace) else authors_mistake(evidence, trace)
     fact = mistake and in_authors_words(mistake, authors_place(mistake, trace))
     fact = fact or next(filter(None, _facts(evidence, trace)), None)
     outputs = Outputs(evidence)
@@ -107,8 +109,6 @@ def diagnose(evidence: Evidence) -> Iterator[Finding]:
     is_plain = isinstance(error, PLAIN_ERRORS) and fact and fact.line
     search = Search(evidence, BRIEF_WORK) if is_plain else Search(evidence)
     proof = search.run()
-    if proof and proof.edit.slip in ("formula", "unshifted") and not (proof.whole or proof.settles):
-        proof = None  # these can bring a line to the solution's value though it was sound
     if proof and mistake and proof.whole:
         is_there = proof.fix.count("\n") <= evidence.source.count("\n")  # and no line is missing
         finding = _with_proof(in_authors_words(mistake, search.line(proof.edit), is_there), proof)
@@ -120,8 +120,7 @@ def diagnose(evidence: Evidence) -> Iterator[Finding]:
         # One example can hide a second mistake, so only a whole mend vouches for earlier lines.
         is_only = finding.proved and not finding.more
         right = right_so_far(evidence, finding.line) if is_only and not outputs.right else ""
-        idle = "" if finding.proved else unused_work(evidence)
-        finding.seen = " ".join(filter(None, [finding.seen, right, effect(outputs, is_only), idle]))
+        finding.seen = " ".join(filter(None, [finding.seen, right, effect(outputs, is_only)]))
     if fact and fact.shapes:
         finding.shapes = fact.shapes
     yield finding

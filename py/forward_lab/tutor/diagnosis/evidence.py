@@ -6,7 +6,7 @@ from types import ModuleType
 
 from forward_lab.tutor.grading.case import Case
 from forward_lab.tutor.grading.grade import Attempt, Grade, attempt
-from forward_lab.tutor.grading.redrawing import redrawn
+from forward_lab.tutor.grading.redrawing import arrays_in, redrawn
 from forward_lab.tutor.running.learner import compile_source
 from forward_lab.tutor.tracing.alignment import IMPORT, Alignment, solution_trace
 from forward_lab.tutor.tracing.probes import (
@@ -55,7 +55,8 @@ class Evidence:
         repeats = sum(value for value in case.args.values() if type(value) is int)
         size = count_numbers(failed.value if case.check else case.args)
         *odd, _, hidden = obscurity(self.task, case)
-        return *odd, size / 50 + repeats / 2 + 4 * hidden
+        blank = sum(each.ndim > 1 and not each.any() for each in arrays_in(case.args))
+        return *odd, size / 50 + repeats / 2 + 4 * (hidden + blank)
 
     def trace(self, case: Case) -> Trace:
         if case not in self._traces:

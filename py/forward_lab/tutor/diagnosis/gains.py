@@ -22,6 +22,29 @@ def loses(before: Alignment, after: Alignment) -> bool:
     )
 
 
+def comes_right(before: Alignment, after: Alignment) -> bool:
+    """Whether the first value that the change alters is the solution's.
+
+    A change that only makes up for a mistake elsewhere bends a value away from it instead.
+    """
+    old, solution = before.theirs.trace, after.solution.trace
+    looped = {match.event.site for match in after.formed.values() if match.place.turn is None}
+    sites = after.theirs.trace.sites
+    lists = (s for s in sites if s.discarded or (s.whole_line and type(s.node) is ast.Tuple))
+    items = {item for site in lists for item in site.operands}  # returned together, or appended
+    for event in computed(after.theirs.trace):
+        assert event.value is not None
+        is_result = event.site.whole_line or event.site.is_statement or event.site in items
+        if is_result and not old.find(event.value):
+            return event.site in looped or bool(solution.find(event.value))
+    return False
+
+
+def feeds_a_later_line(after: Alignment, gained: list[Event], line: int) -> bool:
+    """Then the line was meant for the value that it now has."""
+    return any(after.formed[each].event.site.line > line for each in gained)
+
+
 def idles(before: Alignment, after: Alignment) -> bool:
     """Whether a line that worked something out now gives a constant. The solution has none."""
 

@@ -16,6 +16,8 @@ from forward_lab.tutor.diagnosis.changes.rewriting import rewritten
 from forward_lab.tutor.diagnosis.changes.trials import Budget, TooManyTurns, Trials
 from forward_lab.tutor.diagnosis.evidence import Evidence
 from forward_lab.tutor.diagnosis.gains import (
+    comes_right,
+    feeds_a_later_line,
     foreign_lines,
     gained_by,
     idles,
@@ -52,6 +54,7 @@ class Proof(NamedTuple):
     settles: bool  # a function, or one of its results, is then right in every test of values
     suffices: bool  # only tests with lists or whole numbers may still fail
     foreign: int  # how many of its lines then still make values that the solution does not
+    witnessed: bool  # the value that it changes becomes the solution's
 
 
 def _mark(value: Any) -> tuple[int, float] | None:
@@ -86,27 +89,34 @@ class Prover:
         self._cut_short = isinstance(error, TooManyTurns)
         return faults_in(self.task, case, value, error, args)
 
-    def _makes_something_new(self) -> bool:
-        """Whether the last trial stored a value of the solution's that the code did not make."""
+    def _near_matches(self) -> set[bytes]:
+        """The values that the last trial stored, and that may be ones which the code lacks."""
         distinct = {id(value): value for value in islice(self.trials.stored, 5 * MAX_STORED)}
         values = islice(distinct.values(), MAX_STORED if self._missing else 0)
-        marks = (_mark(value) for value in values if getattr(value, "size", 1) in self._missing)
-        return any(
-            math.isclose(mark, each)
-            for size, mark in filter(None, marks)
-            for each in self._missing[size]
-        )
+        return {
+            np.asarray(value).tobytes()
+            for value in values
+            if getattr(value, "size", 1) in self._missing and (mark := _mark(value))
+            if any(math.isclose(mark[1], each) for each in self._missing[mark[0]])
+        }
+
+    @cached_property
+    def _old_matches(self) -> set[bytes]:
+        """A value with the wrong sign or order is one already, whatever a change does."""
+        self.trials.call((), self.case)
+        return self._near_matches()
 
     def prove(self, edit: Edit) -> Proof | None:
         """With this change alone, an output or a stage comes right, and nothing goes wrong."""
         self.budget.left -= self.code.trace.evaluations / EVALUATIONS_PER_UNIT
-        left = self._faults(edit, self.case)
+        old_matches, left = self._old_matches, self._faults(edit, self.case)
         mended = self.faults - left - {RAISES, *[ARGUMENTS] * (RAISES in self.faults)}
-        if not left <= self.faults or not (mended or self._makes_something_new()):
+        if not left <= self.faults or not (mended or self._near_matches() - old_matches):
             return None
         if self._spoils_a_sound_line(edit):
             return None
-        if self._abandons(edit) or (edit.slip == "formula" and self._is_interim(edit)):
+        only_starts = edit.slip == "formula" and self._is_interim(edit)
+        if self._abandons(edit) or (only_starts and (left or self._is_dull(edit.node))):
             return None
         whole = suffices = not left
         settles = bool(mended - {ARGUMENTS})
@@ -130,7 +140,7 @@ class Prover:
             is_sure = whole or (mended - {WHOLE} and self.evidence.task.solution_source == "")
             if not is_sure or (whole and Trace(self.task, fix, self.case).attempt.problem):
                 return None  # a trial only stands in for the changed text
-            return Proof(edit, fix, whole, [], whole, whole, 0)
+            return Proof(edit, fix, whole, [], whole, whole, 0, witnessed=False)
         self.helpful.add(edit)
         after = self._after(fix, self.code.trace)
         if whole and after.theirs.trace.attempt.problem:
@@ -138,9 +148,8 @@ class Prover:
         gained = gained_by(self.aligned, after)
         if loses(self.aligned, after) or self._goes_round(edit, after, whole):
             return None
-        if not edit.slip.startswith(("extra", "special", "needless")) and idles(
-            self.aligned, after
-        ):
+        may_idle = edit.slip.startswith(("extra", "special", "needless", "argument-unused"))
+        if not may_idle and idles(self.aligned, after):
             return None
         if (
             edit.slip in BENDS
@@ -153,12 +162,21 @@ class Prover:
         # These make no new value, but hand back one that was there.
         is_chosen = edit.slip == "name" and self.code.is_handed_back(edit.node)
         is_sure = settles and (is_chosen or edit.slip == "overwritten")
-        if not (whole or is_sure or self._is_part_of_the_mend(edit, fix, mended, gained)):
+        statement = self.code.layout.written[self.code.around(edit.node)]
+        feeds = feeds_a_later_line(after, gained, statement.end_lineno)
+        feeds &= isinstance(statement, ast.Assign)  # a helper may only have been called too soon
+        if not (whole or is_sure or self._is_part_of_the_mend(edit, fix, mended, gained, feeds)):
             return None
+        if edit.slip in ("formula", "unshifted") and not (whole or settles):
+            # These can bring a line to the solution's value though it was sound.
+            is_first = self.aligned.theirs.suspicion.get(statement.lineno) == "first"
+            if edit.slip == "unshifted" or not (feeds and is_first):
+                return None
         is_late = not whole or isinstance(self.code.around(edit.node), ast.Return)
         if is_late and misnames(after, gained, self.code.line(self.code.around(edit.node))):
             return None
-        return Proof(edit, fix, whole, gained, settles, suffices, foreign_lines(after))
+        witnessed = comes_right(self.aligned, after)
+        return Proof(edit, fix, whole, gained, settles, suffices, foreign_lines(after), witnessed)
 
     def _has_an_idle_place(self, edit: Edit) -> bool:
         """Whether the code passes with one of its places left as it is."""
@@ -182,7 +200,7 @@ class Prover:
         return {event.site.line for event in events if event.site.whole_line}
 
     def _is_part_of_the_mend(
-        self, edit: Edit, fix: str, mended: set[str], gained: list[Event]
+        self, edit: Edit, fix: str, mended: set[str], gained: list[Event], feeds: bool
     ) -> bool:
         """While another mistake is left, a change can help by chance, so more is asked of it."""
         helper = self.code.around(edit.node, ast.FunctionDef)
@@ -195,7 +213,7 @@ class Prover:
             return False  # taking away what raises always gets further
         if edit.slip == "formula" and self._is_right(edit.node):
             return False
-        if edit.slip in BORROWED and not (mended or self._takes_the_place(edit, gained)):
+        if edit.slip in BORROWED and not (mended or feeds or self._takes_the_place(edit, gained)):
             return False
         if WHOLE in mended and self.evidence.fresh:
             return True
@@ -260,19 +278,28 @@ class Prover:
             if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
             if start <= code.span(node)[0] < end and node.id not in WORD.findall(text)
         ]
-        methods = {n.name for n in code.parent if isinstance(n, ast.FunctionDef)}
-        called = {callee(n) for n in nodes_in(edit.node)} & methods
-        if edit.slip == "formula" and called - set(WORD.findall(edit.splices[0][2])):
-            return True
-        if not dropped or edit.slip.startswith(("extra", "special")):
-            return False
         words = WORD.findall(code.layout.spliced(edit.splices))
-        for name in dropped:
+        helpers = {n.name for n in code.parent if isinstance(n, ast.FunctionDef)}
+        called = {callee(n) for n in nodes_in(edit.node)} & helpers
+        # One that is still called elsewhere has to be right for the changed code to pass.
+        if edit.slip == "formula" and any(words.count(name) < 2 for name in called):
+            return True
+        for name in dropped if not edit.slip.startswith(("extra", "special")) else ():
             makers = code.makers(name)
             is_idle = words.count(name.id) <= len(makers)
-            if makers and (is_idle or edit.slip in BORROWED) and not self._is_right(name):
+            is_copied_over = edit.slip in BORROWED and name.id not in helpers
+            if makers and is_copied_over and (is_idle or self._ever_strays(name)):
+                return True
+            if makers and (is_idle or is_copied_over) and not self._is_right(name):
                 return True
         return False
+
+    def _ever_strays(self, name: ast.Name) -> bool:
+        """Whether on any turn it holds a value that the solution does not."""
+        events = (e for e in self.code.trace.events if e.site is self.code.site(name))
+        values = (e.value for e in events if e.value is not None and is_telling(e.value))
+        aligned = self.aligned
+        return bool(aligned and not all(map(aligned.solution.trace.find, values)))
 
     def _is_right(self, node: ast.AST) -> bool:
         """Whether what it holds is a value that the solution has too."""
@@ -303,6 +330,10 @@ class Prover:
             each.site.text not in sound and each.site.line not in (*lines, *places)
             for each in strays
         )
+
+    def _is_dull(self, node: ast.AST) -> bool:
+        event = next((e for e in self.code.trace.events if e.site is self.code.site(node)), None)
+        return not event or event.value is None or not is_telling(event.value)
 
     def _is_interim(self, edit: Edit) -> bool:
         """Whether its line only starts a value, which later lines fill in or add to."""

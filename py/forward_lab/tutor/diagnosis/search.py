@@ -18,14 +18,16 @@ from forward_lab.tutor.running.learner import error_line
 WORK = 1500  # units, each about one call of a short function
 FOR_A_WHOLE_MEND, FOR_A_SMALLER_CHANGE, FOR_RIVALS = 350, 300, 60  # more, after the first proof
 RARE = 5  # one in ten of the rarer changes that pass is not the mend that was meant
+COMMON = 4
 PARTICULAR = 3.5  # the rarity of a slip that is seldom proposed, as it then tends to fit
 MAX_UPSTREAM = 20
-LAST_RESORTS = (
-    *BORROWED,
-    "missing-size",
-    "unshifted",
-)  # they also mend what a plainer change would
+LAST_RESORTS = (*BORROWED, "missing-size", "unshifted")  # they also mend what a plainer one would
 ABSENT = ("missing-", "no-slope")  # a step that is left out has no one line
+# These can undo a slip on any line that the value passes through.
+CANCELLING = (
+    *("missing-factor", "missing-division", "missing-minus", "missing-transpose", "missing-line"),
+    *("extra-term", "constant", "arguments", "target", "stale"),
+)
 PER_WORD = 0.8  # what each word of a change adds to its rarity
 CLEARLY = math.log(8)  # how much commoner a slip must be than one on another line
 
@@ -48,9 +50,8 @@ class Search:
         self.budget = Budget(work)
         self.prover = Prover(evidence, self.code, self.budget)
         self.proofs: list[Proof] = []
-        self.rival_lines: list[
-            int
-        ] = []  # each has a common mend, and only the learner knows which is meant
+        # Each has a common mend, and only the learner knows which is meant.
+        self.rival_lines: list[int] = []
         self._tried: set[object] = set()
         self._lines: dict[object, int] = {}
         aligned = evidence.alignment(trace)
@@ -62,8 +63,9 @@ class Search:
             self._places[line] = "raises"
         self.edits = [edit for edit in edits_of(self.code) if edit.mends]
         if solution := evidence.solution(trace.case):
-            lines = set(self._places) if aligned else None
-            self.edits += borrowed_edits(self.code, Code(solution), lines)
+            self.edits += borrowed_edits(
+                self.code, Code(solution), self._places if aligned else None
+            )
 
     def line(self, edit: Edit) -> int:
         if edit.node not in self._lines:  # a formula may take several lines
@@ -184,7 +186,8 @@ class Search:
     def _is_rival(self, best: Proof, other: Proof) -> bool:
         """A whole mend of another line, unless far rarer, or a makeshift beside a common one."""
         line = self.line(best.edit)
-        if not other.whole or self.line(other.edit) == line:
+        goes_as_far = not best.whole and best.gained and best.gained[-1] in other.gained
+        if not (other.whole or goes_as_far) or self.line(other.edit) == line:
             return False
         if best.edit.slip.startswith(ABSENT) and other.edit.slip.startswith(ABSENT):
             return False
@@ -201,20 +204,40 @@ class Search:
         while self.proofs:
             best = min(self.proofs, key=self._rank)
             equals = (e for e in self.proofs if self._rank(e)[:-1] == self._rank(best)[:-1])
-            line = min(self.line(each.edit) for each in equals if each.edit.slip == best.edit.slip)
+            lines = [self.line(each.edit) for each in equals if each.edit.slip == best.edit.slip]
+            # A step that is left out is missed only where its result is needed.
+            line = max(lines) if best.edit.slip.startswith(ABSENT) else min(lines)
             best = min((e for e in self.proofs if self.line(e.edit) == line), key=self._rank)
-            on_its_line = (each for each in self.proofs if self.line(each.edit) == line)
-            plainest = min(on_its_line, key=self._awkwardness)
+            on_its_line = [each for each in self.proofs if self.line(each.edit) == line]
+            sure = [each for each in on_its_line if each.whole and self._is_sure(each)]
+            plainest = min(sure or on_its_line, key=self._awkwardness)
             if proof := self.prover.confirmed(plainest):
                 rivals = (self.prover.confirmed(e) for e in self.proofs if self._is_rival(best, e))
-                edits = [proof.edit, *(each.edit for each in rivals if each and each.whole)]
+                edits = [
+                    proof.edit,
+                    *(each.edit for each in rivals if each and each.whole >= proof.whole),
+                ]
                 if len(edits) == 1:
-                    return proof
+                    return proof if self._is_sure(proof) else None
                 likely = (self.line(each) for each in edits if self.rarity(each) <= RARE)
-                self.rival_lines = list(dict.fromkeys(likely))
+                self.rival_lines = list(dict.fromkeys(likely)) if proof.whole else []
                 return None
             self.proofs.remove(plainest)
         return None
+
+    def _is_sure(self, proof: Proof) -> bool:
+        """Of many rare changes, one may help only by making up for a mistake elsewhere.
+
+        So it needs a second witness, where the solution has values to give.
+        """
+        edit, rarity = proof.edit, self.rarity(proof.edit)
+        if not self.prover.aligned:
+            return True
+        if proof.suffices:
+            return rarity < RARE or proof.witnessed or not edit.slip.startswith(CANCELLING)
+        # Many a change gets past an exception, or makes a loop do less.
+        is_easy = self.code.trace.attempt.error or isinstance(self.code.around(edit.node), ast.For)
+        return (proof.settles or proof.witnessed) and (rarity < COMMON or not is_easy)
 
     def other_places(self, proof: Proof) -> list[int]:
         """Where a step that is left out could go as well."""

@@ -10,7 +10,7 @@ AXIS = (
     "The axis that you name is the one that is worked along. Axes count from 0, and -1 is the last."
 )
 TURNED = "A transpose swaps what the rows and the columns stand for."
-BROADCAST = "NumPy matches axes from the right, so a flat array counts as a row. A row with a column gives every pair, without any error."
+BROADCAST = "NumPy matches axes from the right, and stretches any of length 1. So a flat array counts as a row, and a row with a column gives every pair."
 ROWS = "The first index picks the row, and the second the column."
 LEFT_OVER = "When the size does not divide evenly, the short last part needs its turn too."
 BY_HAND = "Work this line out by hand on the example, and hold it beside the task's formula."
@@ -80,7 +80,7 @@ SLIPS: dict[str, tuple[str, str, str]] = {
     "not-averaged": ("not-averaged", "Line {line} keeps several values instead of their mean", ""),
     "one-too-many": ("extra-entry", "Line {line} returns one entry too many", ""),
     "one-row": ("one-row-only", "Line {line} takes one row of `{part}`, where all of them count", ""),
-    "argument-unused": ("argument-unused", "Line {line} leaves out the argument `{part}`", "The answer depends on what the caller passes in."),
+    "argument-unused": ("argument-unused", "Line {line} does not use your function's argument `{part}`", "The answer depends on what the caller passes in."),
     "value-unused": ("value-unused", "Line {line} leaves out `{part}`, which your code works out and never uses", ""),
     # Calls, axes and layouts
     "function": ("wrong-function", "Line {line} calls the wrong function, `{part}`", "Try it on a small array in the Console, and hold that beside what this step needs."),
@@ -96,9 +96,9 @@ SLIPS: dict[str, tuple[str, str, str]] = {
     "arguments": ("arguments-swapped", "Line {line} passes the arguments of `{part}` in the wrong order", "Arguments are matched to parameters by position."),
     "axis-order": ("wrong-axis-order", "Line {line} gives `{part}` its axes in the wrong order", "Write down what each axis stands for before this step, and what it has to after it."),
     "setting": ("wrong-setting", "Line {line} has a wrong setting, `{part}`", ""),
-    "missing-setting": ("wrong-setting", "Line {line} calls `{part}` with a default that this task does not want", "Look at the settings that it takes."),
+    "missing-setting": ("wrong-setting", "Line {line} calls `{part}` without a setting that this task needs", "Look at the settings that `{part}` takes."),
     "dtype": ("wrong-dtype", "Line {line} loses digits, with `{part}`", "An array of integers cuts off every fraction, and a small float keeps only a few digits."),
-    "whole-array": ("integer-truncation", "Line {line} makes an array that holds only whole numbers when the input does", "Fractions that are put into it are then cut off."),
+    "whole-array": ("integer-truncation", "Line {line} can make an array that holds only whole numbers", "An array that is made from whole numbers cannot take in a fraction later."),
     "axis": ("wrong-axis", "Line {line} takes `{part}` along the wrong axis", AXIS),
     "missing-axis": ("missing-axis", "Line {line} names no axis for `{part}`", "Without one, it does not work along the axis that this step needs."),
     "extra-axis": ("wrong-axis", "Line {line} takes `{part}` along one axis only", "Here it has to cover every entry."),
@@ -108,9 +108,10 @@ SLIPS: dict[str, tuple[str, str, str]] = {
     "missing-transpose": ("missing-transpose", "Line {line} has the axes of `{part}` the wrong way round", TURNED),
     "all-axes-turned": ("wrong-transpose", "Line {line} reverses every axis of `{part}`", "With more than two axes, `.T` moves the batch axis too."),
     "refilled": ("reshape-for-transpose", "Line {line} reshapes `{part}` where two axes also have to change places", "`reshape` refills the numbers one after another and swaps no axes, so values land in the wrong places."),
+    "not-reshaped": ("wrong-shape", "Line {line} returns the right numbers without giving them the shape of `{part}` again", "What was flattened for the work has to get its axes back."),
     "extra-column": ("broadcast-axis", "Line {line} has an axis of length 1 too many, at `{part}`", BROADCAST),
     "missing-column": ("broadcast-axis", "Line {line} lines `{part}` up with the wrong axis", BROADCAST),
-    "reversed": ("order-reversed", "Line {line} has `{part}` in the reverse order", "Its entries are right, but they run from the other end."),
+    "reversed": ("order-reversed", "Line {line} takes the entries of `{part}` from the wrong end", "They are the right entries, in the reverse of the order that this step needs."),
     "front": ("order-reversed", "Line {line} puts each new item at the front", "So they end up in the reverse order."),
     "back": ("order-reversed", "Line {line} puts each new item at the end, where the order has to be the reverse", ""),
     "einsum": ("einsum-subscripts", "Line {line} pairs the wrong axes in `{part}`", "The letter that is summed away must sit on the axis that both arrays share."),
@@ -167,12 +168,13 @@ SLIPS: dict[str, tuple[str, str, str]] = {
     # How values are held
     "overwritten": ("overwritten-intermediate", "Line {line} overwrites `{part}`, whose old value is needed later", "A name holds only the last value that it was given."),
     "in-place": ("in-place-change", "Line {line} changes `{part}` in place", "An in-place step keeps the array's shape and dtype, and changes it under every name that it has."),
+    "changed-by-helper": ("in-place-change", "Line {line} hands `{part}` to a function that changes it in place", "The function gets the array itself and no copy, so the old numbers are gone afterwards."),
     "shared": ("missing-copy", "Line {line} makes a second name for `{part}`, not a copy", "Both are the same object, so a change to one is a change to the other."),
     "shallow-copy": ("missing-copy", "Line {line} copies the dict `{part}`, but not the arrays in it", "Both dicts hold the same arrays, so a change in place reaches the caller's too."),
     "aliased-rows": ("aliased-rows", "Line {line} makes one row that the whole table then shares", "Multiplying a list repeats the same item, so a change to one is a change to all."),
     "rebound": ("loop-variable-rebound", "Line {line} points `{part}` at a new value, which is then lost", "That leaves the array that it stood for as it was."),
     "not-stored": ("result-discarded", "Line {line} computes `{part}` and throws the result away", "That makes a new value, and leaves the old one unchanged."),
-    "none-stored": ("none-stored", "Line {line} stores what `{part}` returns, which is `None`", "That function changes its object in place, and hands nothing back."),
+    "none-stored": ("none-stored", "Line {line} stores what `{part}` returns, which is `None`", "`{part}` changes its object in place, and hands nothing back."),
     "decided": ("returns-prediction", "Line {line} turns the numbers in `{part}` into a yes or a no", "A comparison keeps only which side of the limit each number is on."),
     "not-converted": ("lists-not-converted", "Line {line} works with `{part}` before it has been made an array of floats", "A caller may pass plain lists or whole numbers, which do not calculate as floats in an array do."),
     "fragile": ("fragile-formula", "Line {line} works for ordinary numbers only, in `{part}`", "A formula that is right on paper can overflow, lose digits or turn whole when its numbers are very large, very small or whole."),
@@ -207,7 +209,7 @@ SLIPS: dict[str, tuple[str, str, str]] = {
     "ascent": ("gradient-ascent", "Line {line} steps along the gradient, so it climbs the loss", "The gradient points uphill. To make the loss smaller, a step goes the other way."),
     "not-one-hot": ("labels-not-one-hot", "Line {line} calculates with the class numbers in `{part}` themselves", "A label only says which column is the true class. It picks one entry of its row, and is no amount."),
     "sums-in-slope": ("slope-from-sums", "Line {line} works out a slope from the sums `{part}`", "That formula needs the values after the activation."),
-    "no-slope": ("missing-slope", "Line {line} passes the gradient back without ReLU's slope", "A unit that is off has no effect on the loss, so it passes nothing back."),
+    "no-slope": ("missing-slope", "ReLU's slope is missing, and could go on line {line}", "A unit that is off has no effect on the loss, so it passes nothing back."),
     "value-for-slope": ("value-for-slope", "Line {line} multiplies by the values `{part}` themselves, not by ReLU's slope", "That slope is 1 where a unit is on and 0 where it is off, however large its value is."),
     "unshifted": ("overflow", "Line {line} exponentiates `{part}` without shifting it", "The exponential of anything above about 709 is infinity. A shift that is the same for a whole example cancels in the ratio."),
     "not-shuffled": ("shuffled-apart", "Line {line} takes `{part}` in its first order, not in the shuffled one", "Inputs and labels have to be picked with the same positions, or each example gets another's label."),
@@ -215,7 +217,8 @@ SLIPS: dict[str, tuple[str, str, str]] = {
 
 # For a slip that two lines would each mend.
 ON_EITHER_LINE = {
-    "missing-step": "A step is missing, which could go on line {first} or on line {second}",
+    "missing-line": "A step is missing, which could go on line {first} or on line {second}",
+    "missing-last-step": "A step is missing, which could go on line {first} or on line {second}",
     "missing-factor": "A factor is missing, which could go on line {first} or on line {second}",
     "missing-division": "A division is missing, which could go on line {first} or on line {second}",
     "missing-minus": "A minus is missing, which could go on line {first} or on line {second}",

@@ -25,7 +25,7 @@ def effect(outputs: Outputs, names_it: bool) -> str:
     if how := outputs.relation:
         sentences.append(how.sentence)
     elif outputs.name and names_it:
-        sentences.append(say("The first wrong result is `{name}`.", name=outputs.name))
+        sentences.append(say("It shows in `{name}`.", name=outputs.name))
     return " ".join(sentences)
 
 
@@ -52,12 +52,6 @@ def right_so_far(evidence: Evidence, before: int | None) -> str:
     return say("`{name}` on line {line} is right.", name=shorten(site.target), line=site.line)
 
 
-def unused_work(evidence: Evidence) -> str:
-    site = idle_value(evidence.suspect)
-    sentence = "Line {line} works out `{name}`, and no other line uses it."
-    return say(sentence, line=site.line, name=site.target) if site else ""
-
-
 def symptom(evidence: Evidence, outputs: Outputs, rival_lines: Sequence[int] = ()) -> Finding:
     if len(rival_lines) > 1:
         first, second = sorted(rival_lines[:2])
@@ -68,6 +62,10 @@ def symptom(evidence: Evidence, outputs: Outputs, rival_lines: Sequence[int] = (
     # The case that was looked into may give a result where this one does not.
     if raised := shown.attempt.error and errors.explain(shown.attempt.error, shown, evidence.task):
         return raised
+    if idle := idle_value(evidence.suspect):
+        what = "Line {line} works out `{name}`, and no other line uses it"
+        why = "If the task needs that value, a step is missing, or takes another in its place."
+        return Finding("unknown", what, why, idle, {"name": idle.target})
     blanks = {"name": outputs.name, "case": evidence.shown.case.name}
     # A helper or a constructor serves many values, so its line says nothing about this one.
     maker = None if callable(evidence.shown.case.function) else outputs.maker
@@ -76,7 +74,11 @@ def symptom(evidence: Evidence, outputs: Outputs, rival_lines: Sequence[int] = (
     given = arrays_in(evidence.shown.case.args)
     is_copy = maker and any(same_values(maker.value, each) for each in given)
     is_work = maker and not (is_copy or maker.path or maker.site.is_read)
-    where = maker.site if maker and is_final and is_work else None
+    if maker and is_final:
+        later = shown.events[maker.index + 1 :]
+        is_final = not any(each.site.is_statement and each.raw is maker.raw for each in later)
+    is_named = outputs.name or outputs.first_wrong == "result"  # a part is not "the result"
+    where = maker.site if maker and is_final and is_work and is_named else None
     what = "Your code gives a wrong result in the test “{case}”"
     if outputs.name:
         what = "Your code gives a wrong `{name}` in the test “{case}”"

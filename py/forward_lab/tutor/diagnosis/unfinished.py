@@ -32,7 +32,7 @@ def _is_lone_if(node: ast.AST) -> bool:
     return isinstance(node, ast.If) and not node.orelse
 
 
-def _empty_block(evidence: Evidence, trace: Trace) -> Finding | None:
+def empty_block(evidence: Evidence, trace: Trace) -> Finding | None:
     """A function that the task needs, or a loop or a branch that this call entered."""
     taken = {event.site.line for event in trace.events if event.raw is True}
     reached = {event.site.line for event in trace.events}
@@ -109,18 +109,23 @@ def _marked(evidence: Evidence, trace: Trace) -> Finding | None:
 
 def _is_stored_elsewhere(trace: Trace, site: Site) -> bool:
     """Even on a line that this call did not reach."""
-    nodes = _function_nodes(trace, site)
+    nodes, name = _function_nodes(trace, site), site.target
+    if "." in name:  # any method may store an attribute, under any name for the object
+        nodes, name = tuple(layout_of(trace.source).written), name.rpartition(".")[2]
     stores = (n for n in nodes if isinstance(getattr(n, "ctx", None), ast.Store))
-    starts = (f"{site.target}[", f"{site.target}.")
     fills = (n for n in nodes if callee(n) in ("append", "extend", "insert", "add"))
-    return sum(f"{ast.unparse(node)}.".startswith(starts) for node in (*stores, *fills)) > 1
+    start = re.compile(r"([^(]*\.)" * ("." in site.target) + rf"{re.escape(name)}($|[\[.])")
+    return sum(bool(start.match(ast.unparse(node))) for node in (*stores, *fills)) > 1
 
 
 def _placeholder(trace: Trace, wrong: list[Any]) -> Finding | None:
     """A filler that is still as it was made when it is returned, or when it stops the code."""
+    picks = (site for site in trace.sites if isinstance(site.node, ast.Subscript))
+    items = [item for pick in picks for item in pick.operands[1:]]
+    indices = {*items, *(part for item in items for part in item.operands)}  # as in `x[..., 0]`
     for event in filter(_is_filler, trace.events):
         site = event.site
-        if site.printed or not (site.whole_line or event.raw is ...):
+        if site.printed or not (site.whole_line or event.raw is ...) or site in indices:
             continue
         later = [each for each in trace.events[event.index + 1 :] if each.raw is event.raw]
         if isinstance(event.raw, np.ndarray | list | dict):
@@ -172,7 +177,7 @@ def unfinished(evidence: Evidence, trace: Trace) -> Finding | None:
         parts = {} if trace.case.check else parts_of(task, trace.case, trace.result)
         wrong = [trace.result, *(parts[name] for name in parts if name in faults)]
     return (
-        _empty_block(evidence, trace)
+        empty_block(evidence, trace)
         or _placeholder(trace, wrong)
         or _marked(evidence, trace)
         or _stops_early(evidence, trace)

@@ -80,6 +80,17 @@ class _Translator:
         text = self.solution.layout.spliced(tuple(splices), *self.solution.span(node))
         return text if len(text.replace("__np__", "np")) <= longest else None
 
+    def does_their_work(self, text: str, line: Any) -> bool:
+        """Whether it does again what another line does, or the whole job of the loop it is in."""
+        code, counters = self.code, set(self.scope.counters)
+        others = (n.value for n in self.scope.nodes if isinstance(n, ast.Assign) and n is not line)
+        calls = (code.text(n) for n in others if isinstance(n, ast.Call) and len(n.args) > 2)
+        if any(call in text for call in calls):
+            return True
+        is_conditional = line and code.around(code.around(line, ast.If), ast.For)
+        counts = is_conditional and counters & set(re.findall(r"\w+", code.text(line.value)))
+        return bool(counts and counters.isdisjoint(re.findall(r"\w+", text)))
+
 
 def _statements(scope: Scope) -> list[Any]:
     kinds = ast.Assign | ast.AugAssign | ast.Return | ast.Expr
@@ -121,7 +132,9 @@ def _formulas(translator: _Translator, line: Any, model: Any) -> Iterator[Edit]:
             known = code.rank(piece) >= 0 and own is not UNSEEN and wanted is not UNSEEN
             fits = known and solution.rank(other) >= 0 and np.shape(own) == np.shape(wanted)
             text = translator.text(other, piece)
-            if text and text != code.text(piece) and (named or _is_akin(code, piece, text)):
+            if not text or text == code.text(piece) or translator.does_their_work(text, line):
+                continue
+            if named or _is_akin(code, piece, text):
                 slip = "missing-last-step" if _builds_on(code, piece, text) else "formula"
                 sign = "named" if named else "fits" * fits or "unknown" * (not known)
                 yield code.mend(piece, text, slip, code.text(piece), sign)
@@ -129,6 +142,24 @@ def _formulas(translator: _Translator, line: Any, model: Any) -> Iterator[Edit]:
     is_like = isinstance(line, ast.Assign | ast.AugAssign) and not target.isidentifier()
     if in_place and is_like and (text := translator.text(model, line)):
         yield code.mend(line, text, "formula", code.text(line), "statement")
+
+
+def _inner_formulas(translator: _Translator, line: Any, model: Any) -> Iterator[Edit]:
+    """The learner may give a line of its own to what is only a part of one in the solution."""
+    code, solution = translator.code, translator.solution
+    own, whole = code.value(line.value), _pieces(model)
+    if not isinstance(line, ast.Assign) or code.rank(line.value) < 0 or own is UNSEEN:
+        return
+    for other in nodes_in(model.value):
+        wanted = solution.value(other)
+        if not isinstance(other, ast.BinOp | ast.Call | ast.Subscript) or other in whole:
+            continue
+        fits = isinstance(wanted, np.ndarray | float) and np.shape(own) == np.shape(wanted)
+        if not fits or np.asarray(wanted).dtype.kind not in "biuf":
+            continue
+        text = not code.trace.find(np.asarray(wanted, float)) and translator.text(other, line.value)
+        if text and _is_akin(code, line.value, text) and not translator.does_their_work(text, line):
+            yield code.mend(line.value, text, "formula", code.text(line.value), "inner")
 
 
 def _reads(statement: str) -> list[str]:
@@ -147,6 +178,8 @@ def _new_lines(translator: _Translator, model: Any) -> Iterator[Edit]:
         is_last = line is code.siblings(line)[-1] and not isinstance(line, ast.Return)
         text = translator.text(model, line)
         if not text or text in code.text(scope.owner) or code.text(line).startswith("elif"):
+            continue
+        if translator.does_their_work(text, None):
             continue
         part = translator.text(target, line) or ""
         if text.startswith("(") or (places := places + 1) > MAX_PLACES:
@@ -170,6 +203,8 @@ def _new_loops(translator: _Translator, theirs: Scope) -> Iterator[Edit]:
     """A whole loop that goes on with a value, just before that is returned."""
     code, last = translator.code, translator.scope.owner.body[-1]
     loops = (each for each in theirs.owner.body if isinstance(each, ast.For | ast.While))
+    if any(isinstance(each, ast.For | ast.While) for each in translator.scope.owner.body):
+        return  # the step belongs in the loop that is there
     for loop in loops if isinstance(last, ast.Return) and isinstance(last.value, ast.Name) else ():
         text = translator.text(loop, last, longest=2 * MAX_LENGTH)
         if text and loop.col_offset == last.col_offset and text not in code.text(code.parent[last]):
@@ -177,7 +212,7 @@ def _new_loops(translator: _Translator, theirs: Scope) -> Iterator[Edit]:
             yield Edit("missing-line", last, code.before(last, text), part, "loop", spoils=False)
 
 
-def borrowed_edits(code: Code, solution: Code, lines: set[int] | None) -> Iterator[Edit]:
+def borrowed_edits(code: Code, solution: Code, lines: dict[int, str] | None) -> Iterator[Edit]:
     """Only for `lines` and what is returned, if those are known to be all that may be wrong."""
     names = {scope.name for scope in solution.scopes}
     for scope in (each for each in code.scopes if isinstance(each.owner, ast.FunctionDef)):
@@ -195,5 +230,7 @@ def borrowed_edits(code: Code, solution: Code, lines: set[int] | None) -> Iterat
             for model in _statements(theirs):
                 for line in own:
                     yield from _formulas(translator, line, model)
+                    if lines and lines.get(code.line(line)) in ("first", "second"):
+                        yield from _inner_formulas(translator, line, model)
                 if not isinstance(model, ast.Return):
                     yield from _new_lines(translator, model)

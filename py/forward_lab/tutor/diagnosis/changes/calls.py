@@ -68,7 +68,7 @@ def _with(code: Code, node: ast.Call, *added: str, without: str = "") -> str:
 
 def _owner(code: Code, node: ast.Call) -> Any:
     """`x` in `x.sum()`, but not `np` in `np.sum(x)`."""
-    owner = getattr(node.func, "value", None)
+    owner = node.func.value if isinstance(node.func, ast.Attribute) else None
     is_module = owner and (isinstance(code.value(owner), type(np)) or code.text(owner) == "np")
     return None if is_module else owner
 

@@ -79,6 +79,8 @@ def _conditions(code: Code, node: ast.BoolOp) -> Iterator[Edit]:
         if isinstance(value, ast.Constant) and isinstance(first, ast.Compare):
             asked = code.layout.spliced((), code.span(first)[0], code.span(first.comparators[0])[0])
             yield code.mend(value, asked + code.text(value), "always-true", code.text(value))
+    for value in (each for each in node.values if isinstance(each, ast.Name)):
+        yield code.mend(value, f"{value.id} is not None", "zero-is-false", value.id)
     yield code.edit(node, f" {other} ".join(parts), "operator", word, word)
     for at, part in enumerate(parts):
         rest = f" {word} ".join(parts[:at] + parts[at + 1 :])
@@ -123,7 +125,7 @@ def _statements(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
     text, target = code.text(node).partition("\n")[0], code.target(node)
     if isinstance(node, ast.Assign):
         value, is_name = code.text(node.value), isinstance(node.targets[0], ast.Name)
-        if code.around(node, Loop) or not is_name:
+        if (code.around(node, Loop) or not is_name) and value not in ("0", "0.0"):
             yield code.edit(node, f"{target} += {value}", "missing-total", target)
         if is_name and (
             target in scope.counters or getattr(scope.holds[target], "base", None) is not None
@@ -138,8 +140,8 @@ def _statements(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
     elif isinstance(node, ast.Expr):
         yield code.mend(node, f"return {text}", "not-returned", text)
         yield code.edit(node, "pass", "extra-statement", text)
-        names = (n.id for n in nodes_in(node) if isinstance(n, ast.Name) and code.rank(n) >= 0)
-        for name in dict.fromkeys(names):
+        given = (n for n in nodes_in(node) if code.rank(n) >= 0 or type(code.value(n)) is list)
+        for name in dict.fromkeys(n.id for n in given if isinstance(n, ast.Name)):
             yield code.mend(node, f"{name} = {text}", "not-stored", text)
     elif isinstance(node, ast.Break | ast.Continue):
         yield code.edit(node, "continue" if text == "break" else "break", text)

@@ -137,7 +137,7 @@ def _subject(code: Code, node: Any) -> Any:
     """What a call works on: `x` in `np.sqrt(x)` and in `x.sum()`."""
     if not isinstance(node, ast.Call) or callee(node) == "len":
         return None
-    owner = getattr(node.func, "value", None)
+    owner = node.func.value if isinstance(node.func, ast.Attribute) else None
     is_method = owner and code.rank(owner) >= 0 and code.text(owner) != "np"
     subject = owner if is_method else next(iter(node.args), None)
     return getattr(subject, "elt", subject)  # the term that a comprehension adds up
@@ -203,7 +203,8 @@ def _numbers(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
     scaled = [float(f"{number * factor:.12g}") for factor in (100, 0.01) if number not in (0, 1, 2)]
     usual = [n for n in code.constants if type(n) is not str][:8]
     for other in dict.fromkeys([*near, 0, 1, 2, -1, 0.5, *usual, *scaled]):
-        if other != number and not (is_power and other in (0, 1)):
+        is_idle = other == 1 and isinstance(getattr(parent, "op", None), ast.Mult)  # as in `1 * x`
+        if other != number and not is_idle and not (is_power and other in (0, 1)):
             sign = f"{type(parent).__name__} {'near' * (other in near)}"
             yield code.edit(node, repr(other), "power" if is_power else "constant", written, sign)
     for name in (name for name in ("e", "pi") if 0 < abs(number - getattr(np, name)) < 0.02):
@@ -251,6 +252,10 @@ def _further_steps(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
     if isinstance(holder, ast.Return) and code.rank(node):
         for kept in ("[1:]", "[:-1]"):
             yield code.mend(node, f"({text}){kept}", "one-too-many", text)
+        for name in scope.parameters if "reshape" in map(callee, scope.nodes) else ():
+            if getattr(scope.holds[name], "ndim", 0) > code.rank(node):
+                restored = f"({text}).reshape(*{name}.shape[:-1], -1)"
+                yield code.mend(node, restored, "not-reshaped", name)
     if type(value) is float and isinstance(node, ast.Name) and isinstance(parent, ast.BinOp):
         for name in (n for n in scope.parameters if type(scope.holds[n]) is int):
             yield code.mend(node, f"{text} ** {name}", "no-power", text)

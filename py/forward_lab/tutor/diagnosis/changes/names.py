@@ -86,6 +86,8 @@ def _names(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
             continue
         if (fills or is_written) and (isinstance(held, list) or held is UNSEEN) and not stores:
             continue  # a list that holds itself takes NumPy for ever to convert
+        if isinstance(parent, ast.Assign) and {name, other} == {*code.text(parent).split(" = ")}:
+            continue  # `q = q` only does away with the line
         if "self" in (name, other) and not isinstance(parent, ast.Attribute | ast.Tuple):
             continue
         idle = not scope.is_read_after(name, node) if stores else other not in scope.read
@@ -112,6 +114,8 @@ def _other_forms(code: Code, scope: Scope, node: Any, value: Any) -> Iterator[Ed
         for counter in scope.counters if code.around(node, ast.For | ast.ListComp) else ():
             if not isinstance(parent, ast.Subscript | ast.Attribute):
                 yield code.mend(node, f"{name}[{counter}]", "missing-selection", name, "entry")
+        if isinstance(parent, ast.Call) and _is_changed_by(code, parent, node):
+            yield code.mend(node, f"{name}.copy()", "changed-by-helper", name)
         if isinstance(parent, ast.Call) and code.trace.attempt.error:
             for size in (f"{name}.shape", f"len({name})"):
                 yield code.mend(node, size, "size-meant", name)
@@ -128,6 +132,15 @@ def _other_forms(code: Code, scope: Scope, node: Any, value: Any) -> Iterator[Ed
     made = [n for n in scope.nodes if isinstance(n, ast.Assign) and code.target(n) == name]
     if len(made) == 1 and made[0].lineno + 1 < node.lineno:
         yield code.mend(node, code.text(made[0].value), "stale", name)
+
+
+def _is_changed_by(code: Code, call: ast.Call, argument: Any) -> bool:
+    """Whether a function of their own hands back that very array, with other numbers in it."""
+    if code.value(call) is not code.value(argument):
+        return False
+    given = (e for e in code.trace.events if e.site is code.site(argument))
+    is_own = callee(call) in (scope.name for scope in code.scopes)
+    return is_own and any(e.value is not None and not np.array_equal(e.value, e.raw) for e in given)
 
 
 def _texts(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
@@ -188,6 +201,7 @@ def _slices(code: Code, node: ast.Slice) -> Iterator[Edit]:
     options += [(low or "1", high, step), (low, high or "-1", step)]
     options += [(low, f"{low} + {high}", step)] * bool(low and high)
     options += [(f"-({high})", "", step)] * bool(high and not low)
+    options += [("", low[1:], step)] * (low[:1] == "-" and not high)
     options += [("", "-1", "")] * (text == "1:") + [("1", "", "")] * (text == ":-1")
     for bounds in dict.fromkeys(options):
         if (other := ":".join(bounds if bounds[2] else bounds[:2])) != text:

@@ -23,7 +23,9 @@ def edits(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
     elif isinstance(node, ast.Name):
         yield from _names(code, scope, node)
     elif isinstance(node, ast.Call) and not node.args and not node.keywords:
-        if isinstance(code.parent[node], ast.Assign | ast.Return):
+        # A method of one of NumPy's random classes, called with no object, corrupts the memory.
+        is_maker = callee(node)[:1].isupper()
+        if isinstance(code.parent[node], ast.Assign | ast.Return) and not is_maker:
             yield code.edit(node, code.text(node.func), "called", code.text(node.func))
     elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Attribute | ast.Name):
         yield code.mend(node, f"{code.text(node)}()", "not-called", code.text(node))

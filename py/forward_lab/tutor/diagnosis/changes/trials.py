@@ -28,6 +28,7 @@ MAX_TURNS = 50_000  # of all loops in one call
 SPARE_ROUNDS = 120  # turns of `while` loops beyond the unchanged code's: a changed one may not end
 SHALLOW = 200  # calls, where the unchanged code needs no more
 TURNS_PER_UNIT = 12
+MAX_CHARGE = 200  # units, so that one endless loop does not use up a search
 COMPILING = 3  # units, for a change that needs its function compiled again
 _LOOP = re.compile(r"^( *)(for|while) .*:$", re.MULTILINE)
 _STORE = re.compile(r"^ +([\w.]+|\(?[\w., ]+\)?)(\[.*\])? [-+*/@]*= .*$", re.MULTILINE)
@@ -173,5 +174,5 @@ class Trials:
             raise
         except BaseException as error:
             outcome = Outcome(error=error)
-        self.budget.left -= 1 + self._turns / TURNS_PER_UNIT
+        self.budget.left -= 1 + min(self._turns / TURNS_PER_UNIT, MAX_CHARGE)
         return outcome, args

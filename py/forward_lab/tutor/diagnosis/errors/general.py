@@ -23,6 +23,8 @@ FACTS: list[Rule] = [
      "{message}."),
     ("values to unpack|cannot unpack", "unpack-count",
      "Line {line} has a different number of names and values", "Python says: {message}."),
+    ("inhomogeneous shape", "does-not-fit",
+     "Line {line} makes one array of parts of unequal shapes", "NumPy says: {message}."),
     ("could not broadcast input array|setting an array element with a sequence", "does-not-fit",
      "Line {line} puts values into a space of another shape", "NumPy says: {message}."),
     ("object is not iterable|cannot be interpreted as an integer", "loop-over-number",

@@ -43,7 +43,7 @@ def _output(progress: Progress) -> tuple[str, str]:
 
 def _depth(progress: Progress) -> tuple[str, str]:
     if progress.ending == "endless":
-        why = "`{function}` calls itself with the same arguments, so nothing can stop it."
+        why = "`{function}` comes to call itself with the same arguments, so nothing can stop it."
         return "Your code makes calls that never come to an end", why
     what = "Your code makes more calls inside one another than there is room for"
     if progress.changing:

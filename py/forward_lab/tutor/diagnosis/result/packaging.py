@@ -69,7 +69,7 @@ def _wrong_keys(result: Any, expected: dict[Any, Any]) -> Finding | None:
     absent = [expected[key] for key in expected if key not in result]
     held = all(any(not mismatch(value, each) for value in result.values()) for each in absent)
     if absent and held and (other := [key for key in result if key not in expected]):
-        what = "Line {line} returns right values under other keys, such as `{other}`"
+        what = "Line {line} returns values under other keys than the task's, such as `{other}`"
         return Finding("wrong-keys", what, why, None, blanks | {"other": other[0]})
     return None
 
@@ -126,7 +126,7 @@ def _wrong_form(result: Any, expected: Any, name: str) -> Finding | None:
     elif actual.shape != right.shape and not mismatch(actual.ravel(), right.ravel()):
         id = "dropped-dimension" if actual.ndim < right.ndim else "wrong-shape"
         what = "Line {line} returns {name} with the shape {shape}, and it should be {right}"
-        why = "The numbers are right. Every axis counts in a shape, even one of length 1."
+        why = "In this test the numbers are right. Every axis counts, even one of length 1."
     elif actual.ndim == 2 and not mismatch(actual.T, right):
         id, what = "result-transposed", "Line {line} returns {name} transposed"
         why = "The numbers are right, but the rows and the columns have changed places."

@@ -136,7 +136,7 @@ def _found(samples: Sequence[Sample]) -> Found:
     if all(any(_same(own, given) for given in arrays_in(case.args)) for case, own, _ in samples):
         return "unchanged", "{it} is the same as a value that was passed in.", {}
     own = np.concatenate([each[1].ravel() for each in samples])
-    if len(samples) > 2 and not np.ptp(own):
+    if len(samples) > 2 and not np.ptp(own) and (samples[0][2] != own[0]).any():
         return "constant-result", "{it} is {n:g} for several different inputs.", {"n": own[0] + 0.0}
     varied = len({float(n) for _, _, each in samples for n in each.flat[:8]}) > 2
     for id, sentence, form in FORMS if varied else FORMS[:1]:
