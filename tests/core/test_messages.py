@@ -91,7 +91,8 @@ def test_a_message_about_the_whole_file(id, code):
 
 def test_a_softmax_that_is_never_normalised():
     code = COURSE["softmax-mlp"].solution.replace(" / powers.sum(axis=1, keepdims=True)", "")
-    assert run(code, "softmax-mlp")["diagnosis"]["id"] == "not-normalised"
+    found = run(code, "softmax-mlp")["diagnosis"]
+    assert (found["id"], found["line"]) == ("missing-step", 9)
 
 
 LOOP = "t = 0.0\nfor v in x.ravel():\n{}\nreturn t"
@@ -115,6 +116,8 @@ LOOP = "t = 0.0\nfor v in x.ravel():\n{}\nreturn t"
         ("missing-step", "return np.minimum(x * k, 0.2)", "np.minimum(x * k, 0.2)", "x * k"),
         ("missing-step", "return np.clip(x * k, -0.2, 0.2)", "np.clip(x * k, -0.2, 0.2)", "x * k"),
         ("needless-condition", LOOP.format(" t += v"), " t += v", " if v > 0:\n  t += v"),
+        ("missing-nonlocal", "t = x[0, 0]\ndef g(v):\n nonlocal t\n t = k * v\ng(x[1, 1])\nreturn t", "nonlocal t\n ", ""),
+        ("reset-in-call", "t = [0.0]\ndef g(v):\n t[0] = k * t[0] + v\n return t[0]\nreturn np.array([g(v) for v in x.ravel()])", "t = [0.0]\ndef g(v):", "def g(v):\n t = [0.0]"),
         ("reset-in-loop", LOOP.format(" t += v"), "t = 0.0\nfor v in x.ravel():", "for v in x.ravel():\n t = 0.0"),
         ("total-accumulated", LOOP.format(" t = max(t, v)"), "t = max", "t += max"),
         ("unknown", LOOP.format(" if v > 0 and v < 1:\n  t += v"), " and v < 1", ""),

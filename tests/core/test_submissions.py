@@ -57,8 +57,28 @@ def test_the_snapshots_stay_close_to_the_labels(name, least_placed, most_elsewhe
         ("neuron-gradient-100b8c", "Line 9 passes"),
         ("gpt-train-cba74c", "wrong formula"),
         ("transformer-ffn-921328", "first sentence"),
+        ("backprop-aabf1d", "`logits`"),
+        ("attention-b1a08d", "Line 9"),
+        ("multi-head-fb7b5b", "Line 12"),
+        ("gpt-bug-37bcba", "is missing"),
+        ("gpt-bug-6de0c4", "is missing"),
+        ("array-gradients-4c5af4", "off by one"),
+        ("mnist-train-388883", "`batch_size`"),
+        ("neuron-215a4b", "placeholder"),
+        ("neuron-054336", "overwrites"),
+        ("adam-42f47e", "wrong order"),
+        ("training-bug-85e3c4", "line 19"),
+        ("layer-backward-15df34", "transposed"),
     ],
 )
 def test_what_one_example_or_a_near_match_suggests_is_not_said(id, untrue):
     [answer] = (each for each in WRONG if each["id"] == id)
     assert untrue not in tried(answer)["said"]["message"]
+
+
+@pytest.mark.parametrize(
+    ("id", "absurd"), [("gpt-bug-1c45b4", "d = heads"), ("binary-classifier-ec6534", "X @ W1")]
+)
+def test_a_change_that_helps_on_one_example_only_is_not_offered(id, absurd):
+    [answer] = (each for each in WRONG if each["id"] == id)
+    assert absurd not in (tried(answer)["said"]["fix"] or "")

@@ -36,7 +36,7 @@ def check_keys(result, wanted):
         raise Mistake("keys-from-zero", "numbers the layers from 0", why)
     if set(result) < wanted:
         if result and f"W{last}" not in result and f"b{last}" not in result:
-            why += " `range` leaves out its end, and a `return` inside a loop ends it."
+            why += " If you use a loop, check where its `range` ends, and where the `return` is."
         raise Mistake("layer-missing", f"leaves out `{min(wanted - set(result))}`", why)
     raise Mistake("wrong-keys", f"makes the key `{min(map(str, set(result) - wanted))}`", why)
 

@@ -156,7 +156,7 @@ def check_cache(cache, X, W, b):
     if cache is None:
         raise Mistake("cache-not-set", "does not store anything in `self.cache`", why)
     if not isinstance(cache, tuple) or len(cache) != len(wanted):
-        raise Mistake("cache-form", "does not make the cache a tuple of four", why, value=cache)
+        raise Mistake("cache-form", "leaves no tuple of four in `self.cache`", why, value=cache)
     if all(map(same, cache, wanted)):
         return
     if all(any(same(held, right) for held in cache) for right in wanted):

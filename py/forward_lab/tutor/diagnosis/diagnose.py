@@ -25,6 +25,8 @@ from forward_lab.tutor.tracing.trace import Trace
 from forward_lab.tutor.words import listed, say, shorten
 
 BRIEF_WORK = 400  # for a search that can only add a fix to what Python has said
+# Facts that say less than a small change which mends everything.
+VAGUE = ("stops-early", "not-implemented", "exception", "wrong-shape")
 PLAIN_ERRORS = NameError | AttributeError | KeyError | ImportError
 
 
@@ -71,9 +73,7 @@ def _chosen(evidence: Evidence, fact: Finding | None, search: Search, proof: Pro
     has the better words, unless it is only an effect, such as shapes that clash.
     """
     error, slip = evidence.suspect.attempt.error, proof.edit.slip
-    is_vague = (
-        fact and proof.whole and (fact.id in ("stops-early", "exception") or slip == "unshifted")
-    )
+    is_vague = fact and proof.whole and (fact.id in VAGUE or slip == "unshifted")
     is_telling = slip not in (*BORROWED, "text")  # these say less than the error does
     is_effect = is_telling and (is_vague or isinstance(error, ValueError | LookupError))
     if fact and slip == "lists":
@@ -83,7 +83,8 @@ def _chosen(evidence: Evidence, fact: Finding | None, search: Search, proof: Pro
     if fact and not error and (is_unfinished or hides):
         is_there = fact.line == search.line(proof.edit) or slip in ("missing-line", "not-converted")
         return replace(fact, fix=proof.fix if proof.whole and is_there else None)
-    if fact and fact.line == search.line(proof.edit) and not is_effect:
+    # With two mistakes on one line, a fact about the result may be about the other.
+    if fact and fact.line == search.line(proof.edit) and (error or proof.whole) and not is_effect:
         return _with_proof(fact, proof)
     finding = _with_proof(_worded(evidence, search, proof), proof)
     if fact and error:

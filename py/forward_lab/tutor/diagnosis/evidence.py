@@ -56,7 +56,7 @@ class Evidence:
         size = count_numbers(failed.value if case.check else case.args)
         *odd, _, hidden = obscurity(self.task, case)
         blank = sum(each.ndim > 1 and not each.any() for each in arrays_in(case.args))
-        return *odd, size / 50 + repeats / 2 + 4 * (hidden + blank)
+        return *odd, failed.problem == "dtype", size / 50 + repeats / 2 + 4 * (hidden + blank)
 
     def trace(self, case: Case) -> Trace:
         if case not in self._traces:

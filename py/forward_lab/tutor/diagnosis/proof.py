@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from forward_lab.tutor.diagnosis.changes.borrowed import BORROWED
-from forward_lab.tutor.diagnosis.changes.code import Code, Edit, callee, nodes_in
+from forward_lab.tutor.diagnosis.changes.code import Code, Edit, Splice, callee, nodes_in
 from forward_lab.tutor.diagnosis.changes.rewriting import rewritten
 from forward_lab.tutor.diagnosis.changes.trials import Budget, TooManyTurns, Trials
 from forward_lab.tutor.diagnosis.evidence import Evidence
@@ -35,14 +35,17 @@ from forward_lab.tutor.tracing.alignment import (
     has_fractions,
     is_telling,
 )
-from forward_lab.tutor.tracing.probes import is_about_types, is_ordinary, settings
+from forward_lab.tutor.tracing.probes import is_about_types, is_ordinary, most_varied, settings
 from forward_lab.tutor.tracing.recorder import Event
 from forward_lab.tutor.tracing.trace import Trace, learner_for
+from forward_lab.tutor.values import numeric
 
 MAX_STORED = 40  # values of one trial that are held against the solution's
 CHECKING, TRACING = 4, 25  # units of work for an author's check, and for a traced call
 EVALUATIONS_PER_UNIT = 400
+OTHER_TESTS = 3  # on which a change that is only a part of the mend has to help as well
 BENDS = ("missing-power", "missing-logarithm", "missing-activation", "missing-size", "missing-root")
+SMALL_SHIFTS = ("off-by-one", "constant", "comparison", "boundary", "name", "size")
 WORD = re.compile(r"\w+")
 
 
@@ -111,7 +114,10 @@ class Prover:
         self.budget.left -= self.code.trace.evaluations / EVALUATIONS_PER_UNIT
         old_matches, left = self._old_matches, self._faults(edit, self.case)
         mended = self.faults - left - {RAISES, *[ARGUMENTS] * (RAISES in self.faults)}
-        if not left <= self.faults or not (mended or self._near_matches() - old_matches):
+        if not left <= self.faults:
+            return None
+        is_new = bool(self._near_matches() - old_matches)
+        if not (mended or is_new):
             return None
         if self._spoils_a_sound_line(edit):
             return None
@@ -124,16 +130,18 @@ class Prover:
             left = self._faults(edit, case)
             if is_like and mended & left:  # one input can put another result right by chance
                 mended -= left
-                if not mended:
+                if not (mended or is_new):
                     return None
             if not left <= before:
                 return None
             whole &= not left
-            if not is_about_types(case):
+            if not is_about_types(self.task, case):
                 suffices &= not left
                 settles &= case.function != self.case.function or not left & (mended | {RAISES})
         settles &= bool(mended - {ARGUMENTS})
         if edit.others and self._has_an_idle_place(edit):
+            return None
+        if whole and edit.slip in BORROWED and self._undoes_another_line(edit):
             return None
         fix = rewritten(self.evidence.source, self.code.layout, edit.splices)
         if not self.aligned:
@@ -161,7 +169,8 @@ class Prover:
             return None
         # These make no new value, but hand back one that was there.
         is_chosen = edit.slip == "name" and self.code.is_handed_back(edit.node)
-        is_sure = settles and (is_chosen or edit.slip == "overwritten")
+        is_kept = edit.slip == "overwritten" and self._is_right(edit.node.value)
+        is_sure = settles and (is_chosen or is_kept)
         statement = self.code.layout.written[self.code.around(edit.node)]
         feeds = feeds_a_later_line(after, gained, statement.end_lineno)
         feeds &= isinstance(statement, ast.Assign)  # a helper may only have been called too soon
@@ -172,6 +181,9 @@ class Prover:
             is_first = self.aligned.theirs.suspicion.get(statement.lineno) == "first"
             if edit.slip == "unshifted" or not (feeds and is_first):
                 return None
+        is_added = edit.slip.endswith("-unused") and edit.sign in ("+", "-")
+        if is_added and not (whole or settles) and self.code.around(edit.node, ast.For | ast.While):
+            return None  # on the first turn, it stands in for a wrong start
         is_late = not whole or isinstance(self.code.around(edit.node), ast.Return)
         if is_late and misnames(after, gained, self.code.line(self.code.around(edit.node))):
             return None
@@ -180,10 +192,8 @@ class Prover:
 
     def _has_an_idle_place(self, edit: Edit) -> bool:
         """Whether the code passes with one of its places left as it is."""
-        cases = [self.case, *(case for case, _, _ in self._inputs)]
         fewer = (edit.splices[:at] + edit.splices[at + 1 :] for at in range(len(edit.splices)))
-        trials = (replace(edit, splices=splices) for splices in fewer)
-        return any(not any(self._faults(each, case) for case in cases) for each in trials)
+        return any(self._passes(edit, splices) for splices in fewer)
 
     def _spoils_a_sound_line(self, edit: Edit) -> bool:
         """It rewrites a line that is word for word the solution's, or its caller's axis."""
@@ -211,10 +221,13 @@ class Prover:
             return False  # such a place may well be right as it is
         if edit.slip.startswith("extra") and self.code.trace.attempt.error:
             return False  # taking away what raises always gets further
-        if edit.slip == "formula" and self._is_right(edit.node):
+        if edit.slip == "formula" and (self._is_right(edit.node) or self._is_opposite(edit.node)):
             return False
-        if edit.slip in BORROWED and not (mended or feeds or self._takes_the_place(edit, gained)):
+        is_in_place = edit.slip != "missing-line" and self._takes_the_place(edit, gained)
+        if edit.slip in BORROWED and not (mended or feeds or is_in_place):
             return False
+        if edit.slip in BORROWED and self.code.trace.attempt.problem == "dtype":
+            return False  # the formula was right, and only its numbers were whole
         if WHOLE in mended and self.evidence.fresh:
             return True
         return bool(gained) and (bool(mended - {WHOLE}) or self._is_a_stage(edit, fix, gained))
@@ -230,13 +243,48 @@ class Prover:
         return is_whole_line and edit.slip in ("extra-power", "extra-root")
 
     def confirmed(self, proof: Proof) -> Proof | None:
-        """The same, after the long cases, which would use up a search."""
+        """The same, after the checks and the long cases that would use up a search."""
+        if not (proof.settles or proof.suffices or self._helps_elsewhere(proof)):
+            return None
+        if proof.whole and self._only_switches_off(proof):
+            return None
         for each in self.evidence.set_aside:
             left = self._faults(proof.edit, each.case)
             if not (left <= self._before(each) or self._cut_short):
                 return None
             proof = proof._replace(whole=proof.whole and (not left or self._cut_short))
         return proof if proof.whole or not proof.edit.others else None
+
+    def _passes(self, edit: Edit, splices: tuple[Splice, ...]) -> bool:
+        cases = [self.case, *(case for case, _, _ in self._inputs)]
+        return not any(self._faults(replace(edit, splices=splices), case) for case in cases)
+
+    def _only_switches_off(self, proof: Proof) -> bool:
+        """Whether a constant does as well as the new value or the new condition."""
+        code, edit = self.code, proof.edit
+        if isinstance(line := code.around(edit.node), ast.If) and edit.slip in SMALL_SHIFTS:
+            return self._passes(edit, code.put(line.test, "False"))
+        ones = tuple((start, end, f"__np__.ones_like({text})") for start, end, text in edit.splices)
+        return edit.slip == "name" and not proof.witnessed and self._passes(edit, ones)
+
+    def _undoes_another_line(self, edit: Edit) -> bool:
+        """Whether a line with a stray value now does nothing. The mistake may be there."""
+        code = self.code
+        scope = next(s for s in code.scopes if edit.node in s.nodes)
+        for line in (n for n in scope.nodes if isinstance(n, ast.Assign | ast.AugAssign)):
+            (start, end), name = code.span(line), code.target(line).partition("[")[0]
+            is_used = name.isidentifier() and scope.is_read_after(name, line)
+            if not is_used or any(start <= at < end for at, _, _ in edit.splices):
+                continue
+            is_worked_out = isinstance(code.value(line.value), np.ndarray | float)
+            is_stray = self._ever_strays(line.value) or not self._is_right(line.value)
+            if (
+                is_worked_out
+                and is_stray
+                and self._passes(edit, edit.splices + code.put(line, "pass"))
+            ):
+                return True
+        return False
 
     def _before(self, attempt: Attempt) -> set[str]:
         faults = faults_in(self.task, attempt.case, attempt.value, attempt.error, None)
@@ -278,15 +326,21 @@ class Prover:
             if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
             if start <= code.span(node)[0] < end and node.id not in WORD.findall(text)
         ]
-        words = WORD.findall(code.layout.spliced(edit.splices))
-        helpers = {n.name for n in code.parent if isinstance(n, ast.FunctionDef)}
-        called = {callee(n) for n in nodes_in(edit.node)} & helpers
+
+        def uses(name: str, within: Any = None) -> int:
+            text = code.layout.spliced(edit.splices, *(code.span(within) if within else ()))
+            return WORD.findall(text).count(name)
+
+        helpers = {n.name: n for n in code.parent if isinstance(n, ast.FunctionDef)}
+        calls = (code.text(n.func).removeprefix("self.") for n in nodes_in(edit.node) if callee(n))
+        called = helpers.keys() & calls
         # One that is still called elsewhere has to be right for the changed code to pass.
-        if edit.slip == "formula" and any(words.count(name) < 2 for name in called):
+        if edit.slip == "formula" and any(uses(n) == uses(n, helpers[n]) for n in called):
             return True
         for name in dropped if not edit.slip.startswith(("extra", "special")) else ():
             makers = code.makers(name)
-            is_idle = words.count(name.id) <= len(makers)
+            homes = {code.around(code.parent[each], ast.FunctionDef) for each in makers}
+            is_idle = uses(name.id, homes.pop() if len(homes) == 1 else None) <= len(makers)
             is_copied_over = edit.slip in BORROWED and name.id not in helpers
             if makers and is_copied_over and (is_idle or self._ever_strays(name)):
                 return True
@@ -294,9 +348,9 @@ class Prover:
                 return True
         return False
 
-    def _ever_strays(self, name: ast.Name) -> bool:
+    def _ever_strays(self, node: ast.AST) -> bool:
         """Whether on any turn it holds a value that the solution does not."""
-        events = (e for e in self.code.trace.events if e.site is self.code.site(name))
+        events = (e for e in self.code.trace.events if e.site is self.code.site(node))
         values = (e.value for e in events if e.value is not None and is_telling(e.value))
         aligned = self.aligned
         return bool(aligned and not all(map(aligned.solution.trace.find, values)))
@@ -314,6 +368,11 @@ class Prover:
         return event in self.aligned.theirs.sound or bool(
             is_telling(event.value) and solution.find(event.value)
         )
+
+    def _is_opposite(self, node: ast.AST) -> bool:
+        """A difference taken the other way round is as good, if it is then squared."""
+        value = numeric(self.code.value(node)) if self.code.rank(node) > 0 else None
+        return bool(self.aligned and value is not None and self.aligned.solution.trace.find(-value))
 
     def _goes_round(self, edit: Edit, after: Alignment, whole: bool) -> bool:
         """Whether it only stops using a stray value, whose own line then holds the mistake."""
@@ -361,3 +420,17 @@ class Prover:
         return all(
             gained_by(self.evidence.alignment(each), self._after(fix, each)) for each in traces
         )
+
+    def _helps_elsewhere(self, proof: Proof) -> bool:
+        """In other tests too: two counts, or two whole numbers, can agree by chance."""
+        own = self.evidence.first.case
+        others = (each.case for each in self.evidence.failures if each.case is not own)
+        alike = [c for c in others if is_ordinary(self.task, c) and settings(c) == settings(own)]
+        for case in most_varied(self.task, alike)[:OTHER_TESTS]:
+            trace = self.evidence.trace(case)
+            if before := self.evidence.alignment(trace):
+                after = self._after(proof.fix, trace)
+                values = (e.value for e in computed(after.theirs.trace) if e.value is not None)
+                if after.formed.keys() <= before.formed.keys() and not all(map(trace.find, values)):
+                    return False
+        return True

@@ -22,11 +22,12 @@ COMMON = 4
 PARTICULAR = 3.5  # the rarity of a slip that is seldom proposed, as it then tends to fit
 MAX_UPSTREAM = 20
 LAST_RESORTS = (*BORROWED, "missing-size", "unshifted")  # they also mend what a plainer one would
-ABSENT = ("missing-", "no-slope")  # a step that is left out has no one line
+# A step that is left out has no one line.
+ABSENT = ("missing-", "no-slope", "not-cumulative", "not-sorted", "not-shares")
 # These can undo a slip on any line that the value passes through.
 CANCELLING = (
     *("missing-factor", "missing-division", "missing-minus", "missing-transpose", "missing-line"),
-    *("extra-term", "constant", "arguments", "target", "stale"),
+    *("extra-term", "constant", "arguments", "sides", "order", "target", "stale"),
 )
 PER_WORD = 0.8  # what each word of a change adds to its rarity
 CLEARLY = math.log(8)  # how much commoner a slip must be than one on another line
@@ -196,6 +197,10 @@ class Search:
         is_makeshift = edit.slip in LAST_RESORTS or edit.others or self._patches(edit)
         if edit.slip in BORROWED and best.edit.slip not in BORROWED:
             return False  # the solution's own line mends wherever it is put
+        if (best.edit.slip, edit.slip) == ("overwritten", "stale"):
+            return False  # one mistake, seen from either end
+        if best.witnessed and not other.witnessed and its > own:
+            return False
         is_likely = its - own < CLEARLY and (own > RARE or not is_makeshift)
         return is_likely and self._places.get(line) != "raises"
 
@@ -237,7 +242,8 @@ class Search:
             return rarity < RARE or proof.witnessed or not edit.slip.startswith(CANCELLING)
         # Many a change gets past an exception, or makes a loop do less.
         is_easy = self.code.trace.attempt.error or isinstance(self.code.around(edit.node), ast.For)
-        return (proof.settles or proof.witnessed) and (rarity < COMMON or not is_easy)
+        witnesses = proof.settles + proof.witnessed
+        return witnesses > bool(is_easy and rarity >= COMMON)
 
     def other_places(self, proof: Proof) -> list[int]:
         """Where a step that is left out could go as well."""

@@ -8,7 +8,7 @@ from forward_lab.tutor.diagnosis import errors
 from forward_lab.tutor.diagnosis.evidence import Evidence
 from forward_lab.tutor.diagnosis.finding import Finding
 from forward_lab.tutor.diagnosis.result.parts import Outputs
-from forward_lab.tutor.diagnosis.unfinished import idle_value
+from forward_lab.tutor.diagnosis.unfinished import idle_value, unused_arguments
 from forward_lab.tutor.grading.redrawing import arrays_in
 from forward_lab.tutor.tracing.alignment import has_fractions, is_telling
 from forward_lab.tutor.tracing.trace import same_values
@@ -62,10 +62,18 @@ def symptom(evidence: Evidence, outputs: Outputs, rival_lines: Sequence[int] = (
     # The case that was looked into may give a result where this one does not.
     if raised := shown.attempt.error and errors.explain(shown.attempt.error, shown, evidence.task):
         return raised
+    if evidence.shown.problem == "dtype":
+        what = "In the test “{case}”, your code does not give floats where the task asks for them"
+        why = "A plain `0` is an integer, and so is an array that is made from whole numbers."
+        return Finding("unknown", what, why, None, {"case": evidence.shown.case.name})
     if idle := idle_value(evidence.suspect):
-        what = "Line {line} works out `{name}`, and no other line uses it"
+        what = "Line {line} works out `{name}`, and nothing is ever made from it"
         why = "If the task needs that value, a step is missing, or takes another in its place."
         return Finding("unknown", what, why, idle, {"name": idle.target})
+    if unused := unused_arguments(evidence, evidence.suspect):
+        what = "Your code never uses {names}"
+        why = "Go through the task's steps, and find the one that needs {names}."
+        return Finding("argument-unused", what, why, None, {"names": listed(unused)})
     blanks = {"name": outputs.name, "case": evidence.shown.case.name}
     # A helper or a constructor serves many values, so its line says nothing about this one.
     maker = None if callable(evidence.shown.case.function) else outputs.maker

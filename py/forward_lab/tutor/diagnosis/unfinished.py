@@ -152,15 +152,29 @@ def _placeholder(trace: Trace, wrong: list[Any]) -> Finding | None:
     return None
 
 
+def _arguments_read(trace: Trace | None) -> dict[str, bool]:
+    """Of the function that the test calls."""
+    events = trace.events if trace and not callable(trace.case.function) else []
+    if function := next((event.site.function for event in events if not event.path), None):
+        read = {node.id for node in nodes_in(function) if isinstance(node, ast.Name)}
+        return {each.arg: each.arg in read for each in function.args.args}
+    return {}
+
+
+def unused_arguments(evidence: Evidence, trace: Trace) -> list[str]:
+    """Those that the solution reads, and this code does not."""
+    own, wanted = _arguments_read(trace), _arguments_read(evidence.solution(trace.case))
+    return [
+        name for name, is_read in zip(own, wanted.values(), strict=False) if is_read > own[name]
+    ]
+
+
 def _stops_early(evidence: Evidence, trace: Trace) -> Finding | None:
     """Nothing has strayed from the solution, and some arguments have not been looked at."""
     aligned = evidence.alignment(trace)
-    function = next((event.site.function for event in trace.events if not event.path), None)
-    if not aligned or aligned.theirs.stray_results or not function or callable(trace.case.function):
+    if not aligned or aligned.theirs.stray_results or trace.attempt.error:
         return None
-    read = {node.id for node in nodes_in(function) if isinstance(node, ast.Name)}
-    unused = [each.arg for each in function.args.args if each.arg not in read]
-    if not unused or trace.attempt.error:
+    if not (unused := unused_arguments(evidence, trace)):
         return None
     what = "Line {line} ends the function before it has used {names}"
     why = "Go through the task's steps, and find the one that needs {names}."

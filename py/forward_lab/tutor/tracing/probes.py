@@ -42,10 +42,16 @@ def is_ordinary(task: Task, case: Case) -> bool:
     return in_range and (not case.lists or all(each.lists for each in task.cases))
 
 
-def is_about_types(case: Case) -> bool:
-    """One of the cases with lists, or with nothing but whole numbers."""
+def _has_plain_types(case: Case) -> bool:
     arrays = arrays_in(case.args)
     return case.lists or (bool(arrays) and all(each.dtype.kind == "i" for each in arrays))
+
+
+@lru_cache(maxsize=1024)
+def is_about_types(task: Task, case: Case) -> bool:
+    """One of a few cases with lists, or with nothing but whole numbers."""
+    alike = [_has_plain_types(each) for each in task.cases if each.function == case.function]
+    return _has_plain_types(case) and 2 * sum(alike) <= len(alike)
 
 
 def is_demanding(case: Case) -> bool:
@@ -74,6 +80,17 @@ def obscurity(task: Task, case: Case) -> tuple[float, ...]:
     narrow += 0.15 / len(set(lengths))  # among equal sizes, a transpose can hide
     hidden = whole / (len(arrays) or 1) + 2 * narrow + size / LARGE
     return case.lists, not is_ordinary(task, case), size > LARGE, hidden
+
+
+def most_varied(task: Task, cases: list[Case]) -> list[Case]:
+    """The most telling first, but none before those with other counts or another largest array."""
+    first: dict[Any, Case] = {}
+    ordered = sorted(cases, key=lambda case: obscurity(task, case))
+    for case in ordered:
+        counts = (value for value in case.args.values() if type(value) is int)
+        largest = max(((each.size, each.shape) for each in arrays_in(case.args)), default=())
+        first.setdefault((*counts, largest), case)
+    return list(dict.fromkeys([*first.values(), *ordered]))
 
 
 def scaled(task: Task, case: Case, factor: float) -> Case | None:

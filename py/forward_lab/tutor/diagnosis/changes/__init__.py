@@ -15,7 +15,7 @@ from forward_lab.tutor.diagnosis.changes import (
     objects,
     sequences,
 )
-from forward_lab.tutor.diagnosis.changes.code import Code, Edit
+from forward_lab.tutor.diagnosis.changes.code import Code, Edit, Scope
 
 MAX_NODES = 1500  # about 100 lines that run
 
@@ -30,8 +30,16 @@ def edits_of(code: Code) -> list[Edit]:
         if _was_reached(code, node)
         for kind in (learning, objects, sequences, flow, calls, names, formulas)
         for edit in kind.edits(code, scope, node)
+        if not (edit.mends and _counts_whole_parts(code, scope, node)) or edit.slip == "rounds-down"
     ]
     return edits + list(_repeated(code, edits))
+
+
+def _counts_whole_parts(code: Code, scope: Scope, node: Any) -> bool:
+    """For a loop. Where an empty part does no harm, any larger count would pass as a mend."""
+    is_floor = isinstance(getattr(node, "op", None), ast.FloorDiv)
+    counts = (code.text(node), code.target(code.around(node))) if is_floor else ()
+    return any(f"range({count})" in code.text(scope.owner) for count in counts)
 
 
 def _was_reached(code: Code, node: Any) -> bool:

@@ -80,16 +80,21 @@ class _Translator:
         text = self.solution.layout.spliced(tuple(splices), *self.solution.span(node))
         return text if len(text.replace("__np__", "np")) <= longest else None
 
+    def leaves_the_loop(self, text: str, piece: Any) -> bool:
+        """Whether their formula is about one turn of a loop, and this one is not."""
+        texts = self.code.text(piece), text
+        own, other = ({*self.scope.counters} & {*re.findall(r"\w+", each)} for each in texts)
+        return bool(self.code.around(piece, ast.For) and own and not other)
+
     def does_their_work(self, text: str, line: Any) -> bool:
         """Whether it does again what another line does, or the whole job of the loop it is in."""
-        code, counters = self.code, set(self.scope.counters)
+        code = self.code
         others = (n.value for n in self.scope.nodes if isinstance(n, ast.Assign) and n is not line)
         calls = (code.text(n) for n in others if isinstance(n, ast.Call) and len(n.args) > 2)
         if any(call in text for call in calls):
             return True
         is_conditional = line and code.around(code.around(line, ast.If), ast.For)
-        counts = is_conditional and counters & set(re.findall(r"\w+", code.text(line.value)))
-        return bool(counts and counters.isdisjoint(re.findall(r"\w+", text)))
+        return bool(is_conditional) and self.leaves_the_loop(text, line.value)
 
 
 def _statements(scope: Scope) -> list[Any]:
@@ -133,6 +138,8 @@ def _formulas(translator: _Translator, line: Any, model: Any) -> Iterator[Edit]:
             fits = known and solution.rank(other) >= 0 and np.shape(own) == np.shape(wanted)
             text = translator.text(other, piece)
             if not text or text == code.text(piece) or translator.does_their_work(text, line):
+                continue
+            if known and not fits and translator.leaves_the_loop(text, piece):
                 continue
             if named or _is_akin(code, piece, text):
                 slip = "missing-last-step" if _builds_on(code, piece, text) else "formula"

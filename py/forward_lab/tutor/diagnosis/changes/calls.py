@@ -3,11 +3,12 @@
 import ast
 from collections.abc import Iterator
 from itertools import combinations
+from types import FunctionType
 from typing import Any
 
 import numpy as np
 
-from forward_lab.tutor.diagnosis.changes.code import Code, Edit, Scope, callee
+from forward_lab.tutor.diagnosis.changes.code import Code, Edit, Scope, callee, leading_names
 from forward_lab.tutor.grading.redrawing import arrays_in
 
 # Functions that are taken for one another.
@@ -136,7 +137,11 @@ def _functions(code: Code, node: ast.Call) -> Iterator[Edit]:
 
 def _arguments(code: Code, node: ast.Call) -> Iterator[Edit]:
     name = callee(node)
-    for first, second in combinations(node.args[:6], 2):
+    # If each is named as its parameter is, it is what they were given that is mixed up.
+    function = vars(code.trace.learner.module).get(code.text(node.func))
+    parameters = function.__code__.co_varnames if isinstance(function, FunctionType) else ()
+    is_sound = leading_names(node.args) == [each.lower() for each in parameters[: len(node.args)]]
+    for first, second in combinations(node.args[:6], 2) if not is_sound else ():
         a, b = code.text(first), code.text(second)
         if a != b and name not in ("maximum", "minimum", "add", "multiply"):
             slip = "axis-order" if name in ("reshape", "transpose") else "arguments"
@@ -174,6 +179,8 @@ def _particular_calls(code: Code, node: ast.Call) -> Iterator[Edit]:
         yield code.mend(
             node, f"{called}(0, {code.text(node)[len(called) + 1 :]}", "arguments", name
         )
+    if name == "slice" and len(given) == 2:
+        yield code.mend(node.args[1], " + ".join(given), "slice", ":".join(given))
     if name == "enumerate" and len(given) == 1:
         yield code.mend(node, _with(code, node, "start=1"), "counts-from-zero")
     if name in MAKERS:

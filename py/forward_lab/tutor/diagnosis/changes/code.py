@@ -15,6 +15,7 @@ from forward_lab.tutor.tracing.trace import Trace
 
 UNSEEN: Any = object()  # the value of an expression that the call never finished
 BLOCKS = ("body", "orelse", "finalbody")
+LOOPS = ast.For | ast.ListComp | ast.GeneratorExp | ast.DictComp
 TYPES = ("returns", "annotation")
 Splice = tuple[int, int, str]  # from, to, and the text in between
 
@@ -202,6 +203,14 @@ class Code:
         return list(dict.fromkeys(c for c in found if type(c) in (int, float, str)))
 
     @cached_property
+    def lacking_divisors(self) -> list[Any]:
+        """The numbers that the other code divides by, and that this one has nowhere."""
+        own = {n.value for n in self.parent if isinstance(n, ast.Constant)}
+        divisions = (n for n in self.known if isinstance(getattr(n, "op", None), ast.Div))
+        divisors = (getattr(n, "right", None) for n in divisions)
+        return [n.value for n in divisors if isinstance(n, ast.Constant) and n.value not in own]
+
+    @cached_property
     def scopes(self) -> list["Scope"]:
         """Each function that bears on the call, and each assignment outside any function."""
         ran = {getattr(e.site.function, "lineno", 0) for e in self.trace.setup + self.trace.events}
@@ -242,7 +251,8 @@ class Scope:
                 loop = code.around(node, ast.For | ast.While | ast.comprehension)
                 start = getattr(loop, "lineno", node.lineno) - 1 if loop else node.lineno
                 self._bind(node.id, start, value)
-        for name, value in outer.holds.items() if outer else ():
+        self.inherited: dict[str, Any] = outer.holds if outer else {}
+        for name, value in self.inherited.items():
             self._bind(name, 0, value)
         for node in code.known if "self" in self.holds else ():
             if is_own_attribute(node) and node in code.parent and isinstance(node.ctx, ast.Store):
@@ -288,7 +298,9 @@ class Scope:
             return self._sizes[at.lineno]
         names = self.names(at)
         found = self._sizes[at.lineno] = {
-            name: value for name, value in names.items() if type(value) is int
+            name: value
+            for name, value in names.items()
+            if type(value) is int and (name not in self.counters or self.code.around(at, LOOPS))
         }
         for name, value in names.items():
             axes: dict[str, int] = {}
@@ -301,6 +313,11 @@ class Scope:
                 if size not in found.values() or (name in self.parameters and "-" not in text):
                     found[text] = size
         return found
+
+
+def leading_names(nodes: list[Any]) -> list[str]:
+    """What each is called, or is picked out of, whatever its letter case."""
+    return [re.split(r"\W", ast.unparse(node).lower())[0] for node in nodes]
 
 
 def is_stored(node: Any, name: str) -> bool:

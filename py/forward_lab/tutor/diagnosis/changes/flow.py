@@ -51,7 +51,7 @@ def edits(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
 def _branches(code: Code, node: ast.If | ast.IfExp) -> Iterator[Edit]:
     test = code.text(node.test)
     yield code.edit(node.test, f"not ({test})", "negated")
-    if isinstance(node.test, ast.Name | ast.Attribute):
+    if isinstance(node.test, ast.Name | ast.Attribute | ast.Subscript):
         yield code.mend(node.test, f"{test} is not None", "zero-is-false", test)
     elif isinstance(getattr(node.test, "op", None), ast.Not) and not test.endswith(")"):
         yield code.mend(node.test, f"{test[4:]} is None", "zero-is-false", test[4:])
@@ -96,7 +96,10 @@ def _ranges(code: Code, scope: Scope, node: ast.Call) -> Iterator[Edit]:
         text = f"{code.text(node.func)}({', '.join(shown[shown[0] == '0' and len(shown) == 2 :])})"
         return code.edit(node, text, slip, code.text(node), sign)
 
-    for first, last in ((0, 1), (0, -1), (-1, 0), (1, 0), (1, 1), (-1, -1)):
+    # One more than a count that was rounded down is one too many when it divides evenly.
+    counts = (code.target(n) for n in scope.nodes if type(n) is ast.Assign and "//" in code.text(n))
+    is_rounded = len(bounds) == 1 and stop in counts
+    for first, last in ((0, 1), (0, -1), (-1, 0), (1, 0), (1, 1), (-1, -1))[is_rounded:]:
         slip = "one-short" if (first, last) in ((0, 1), (-1, 0)) and step[0] != "-" else "range"
         yield ranged("by one", _moved_by(start, first), _moved_by(stop, last), step, slip=slip)
     yield ranged("start", "0", stop, step)
@@ -140,7 +143,9 @@ def _statements(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
     elif isinstance(node, ast.Expr):
         yield code.mend(node, f"return {text}", "not-returned", text)
         yield code.edit(node, "pass", "extra-statement", text)
-        given = (n for n in nodes_in(node) if code.rank(n) >= 0 or type(code.value(n)) is list)
+        given = (
+            n for n in nodes_in(node) if code.rank(n) >= 0 or type(code.value(n)) in (list, str)
+        )
         for name in dict.fromkeys(n.id for n in given if isinstance(n, ast.Name)):
             yield code.mend(node, f"{name} = {text}", "not-stored", text)
     elif isinstance(node, ast.Break | ast.Continue):
@@ -181,7 +186,8 @@ def _updates(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
         read = {n.id for n in nodes_in(loop) if isinstance(n, ast.Name)}
         for name, other in product((n for n in names if n in read and n not in changing), changing):
             values = numeric(names[name]), numeric(scope.holds.get(other))
-            if values[0] is not None and (values[1] is None or values[0].ndim == values[1].ndim):
+            fits = values[0] is not None and (values[1] is None or values[0].ndim == values[1].ndim)
+            if fits or type(names[name]) is dict is type(scope.holds.get(other)):
                 yield Edit(
                     "not-updated", node, code.after(node, f"{name} = {other}"), name, spoils=False
                 )
@@ -248,6 +254,10 @@ def _other_blocks(code: Code, node: Any) -> Iterator[Edit]:
             yield _moved(code, slip, nodes, owner.end_lineno or 0, owner.col_offset)
         if isinstance(node, ast.Assign) and isinstance(owner, Loop):
             yield _moved(code, "reset-in-loop", [node], owner.lineno - 1, owner.col_offset)
+    is_closure = isinstance(owner, ast.FunctionDef) and isinstance(code.parent[owner], type(owner))
+    is_start = isinstance(node, ast.Assign) and not any(_named_in(node.value))
+    if is_closure and is_start and len(block) > 1:
+        yield _moved(code, "reset-in-call", [node], owner.lineno - 1, owner.col_offset)
     if at and isinstance(loop := block[at - 1], Loop):
         for count in range(1, len(rest) + 1):
             edit = _moved(
@@ -262,7 +272,7 @@ def _other_blocks(code: Code, node: Any) -> Iterator[Edit]:
 
 def _other_orders(code: Code, node: Any) -> Iterator[Edit]:
     def names(nodes: list[Any]) -> set[str]:
-        return {n.id for each in nodes for n in nodes_in(each) if isinstance(n, ast.Name)}
+        return {code.text(n) for each in nodes for n in _named_in(each)} - {"self"}
 
     def changed(each: Any) -> set[str]:
         is_store = isinstance(each, ast.Assign | ast.AugAssign)
@@ -277,13 +287,15 @@ def _other_orders(code: Code, node: Any) -> Iterator[Edit]:
     block = code.siblings(node)
     at = block.index(node)
     # Past its last reader, a plain assignment has not been moved but done away with.
-    is_plain = isinstance(node, ast.Assign) and isinstance(code.parent[node], ast.FunctionDef)
+    is_update = isinstance(node, ast.AugAssign) and code.rank(node.value) == 0
+    is_plain = (is_update and code.target(node).isidentifier()) or isinstance(node, ast.Assign)
+    is_plain &= isinstance(code.parent[node], ast.FunctionDef)
+    is_plain &= not any(isinstance(each, ast.Nonlocal | ast.Global) for each in block)
     for count in (1, 2, 3) if not isinstance(node, ast.If) else ():  # a step and its companions
         group = block[at : at + count]
         for other in block[at + count : at + count + MAX_MOVE]:
-            matters = changed(other) & names(group) or (
-                count == 1 and changed(node) & names([other])
-            )
+            # The message names these two, so it is they that have to bear on each other.
+            matters = changed(other) & names([node]) or changed(node) & names([other])
             is_used = not is_plain or changed(node) & names(block[block.index(other) + 1 :])
             if matters and is_used and not isinstance(other, ast.Return):
                 yield past(other, "too-early", group, other.end_lineno)

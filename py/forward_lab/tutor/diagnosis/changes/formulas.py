@@ -16,6 +16,7 @@ OTHER_OPERATORS = {
 KINDS = {"*@": "product-kind", "///": "division-kind", "+-": "sign", "**^": "caret"}
 # What a formula has too much or too little of, by the operator that brings it in.
 PARTS = {"+": "term", "-": "term", "*": "factor", "/": "division", "**": "power"}
+PARTS["//"] = PARTS["/"]
 COMPARISONS = {
     ast.Lt: ("<", "<= >"),
     ast.Gt: (">", ">= <"),
@@ -148,6 +149,10 @@ def _updates(code: Code, node: ast.AugAssign) -> Iterator[Edit]:
     for other in OTHER_OPERATORS[symbol].split()[:2]:
         slip = KINDS.get("".join(sorted(symbol + other)), "operator")
         yield code.edit(node, f"{target} {other}= {value}", slip, f"{symbol}=", symbol + other)
+    loop = code.around(node, ast.While)
+    if loop and value.isdigit() and target in code.text(loop.test).split():
+        for step in (each for each in (int(value) + 1, int(value) - 1) if each > 0):
+            yield code.mend(node.value, str(step), "step-size", target)
     yield code.edit(node, f"{target} = {value}", "extra-total", target)
     yield code.mend(node, f"{target} = {target} {symbol} ({value})", "in-place", target)
     yield code.edit(node, "pass", f"extra-{PARTS.get(symbol, 'factor')}", value, "whole line")
@@ -195,6 +200,8 @@ def _numbers(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
     number, written, parent = node.value, code.text(node), code.parent[node]
     if getattr(parent, "arg", None) in ("axis", "keepdims"):
         return
+    if isinstance(getattr(parent, "op", None), ast.USub):
+        yield code.edit(parent, "0", "constant", code.text(parent), "UnaryOp near")
     if isinstance(number, bool):
         yield code.edit(node, repr(not number), "setting", written)
         return
@@ -204,6 +211,7 @@ def _numbers(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
     usual = [n for n in code.constants if type(n) is not str][:8]
     for other in dict.fromkeys([*near, 0, 1, 2, -1, 0.5, *usual, *scaled]):
         is_idle = other == 1 and isinstance(getattr(parent, "op", None), ast.Mult)  # as in `1 * x`
+        is_idle |= other == 0 and isinstance(getattr(parent, "op", None), ast.USub)
         if other != number and not is_idle and not (is_power and other in (0, 1)):
             sign = f"{type(parent).__name__} {'near' * (other in near)}"
             yield code.edit(node, repr(other), "power" if is_power else "constant", written, sign)
@@ -228,6 +236,10 @@ def _numbers(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
 def _further_steps(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
     parent, text, value = code.parent[node], code.text(node), code.value(node)
     is_object = callable(code.trace.case.function) and isinstance(node, ast.Attribute)
+    holder = code.parent[parent] if isinstance(parent, ast.Tuple | ast.Dict) else parent
+    if isinstance(holder, ast.Return) and (code.rank(node) > 0 or type(value) is list):
+        for kept in ("[1:]", "[:-1]"):
+            yield code.mend(node, f"({text}){kept}", "one-too-many", text)
     if code.rank(node) < 0 or isinstance(node, ast.Constant) or isinstance(parent, ast.Attribute):
         return
     if getattr(parent, "func", None) is node or (isinstance(node, ast.Tuple) and not is_object):
@@ -239,7 +251,6 @@ def _further_steps(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
     if np.asarray(value).dtype == bool:
         yield code.edit(node, f"__np__.logical_not({text})", "negated")
         return
-    holder = code.parent[parent] if isinstance(parent, ast.Tuple | ast.Dict) else parent
     whole = (
         isinstance(holder, ast.Assign | ast.AugAssign | ast.Return) or callee(parent) == "append"
     )
@@ -250,8 +261,6 @@ def _further_steps(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
     if sign == "argument" and isinstance(node, ast.Name) and code.rank(node) == 0:
         yield code.mend(node, f"1 / {text}", "inverse", text)
     if isinstance(holder, ast.Return) and code.rank(node):
-        for kept in ("[1:]", "[:-1]"):
-            yield code.mend(node, f"({text}){kept}", "one-too-many", text)
         for name in scope.parameters if "reshape" in map(callee, scope.nodes) else ():
             if getattr(scope.holds[name], "ndim", 0) > code.rank(node):
                 restored = f"({text}).reshape(*{name}.shape[:-1], -1)"
@@ -293,6 +302,8 @@ def _other_values(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
     if isinstance(getattr(node, "op", None), ast.MatMult) and "sqrt" in map(callee, code.known):
         width = f"({code.text(node.left)}).shape[-1]"
         yield code.mend(node, f"({text}) / __np__.sqrt({width})", "missing-division", text, "root")
+    for divisor in code.lacking_divisors:
+        yield code.mend(node, f"({text}) / {divisor}", "missing-division", text, "the solution's")
     for name in (*counts.values(), *numbers):
         for symbol in "/*":
             sign = "number" if name in numbers else "count"

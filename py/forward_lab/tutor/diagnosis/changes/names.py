@@ -14,6 +14,8 @@ from forward_lab.tutor.diagnosis.changes.code import (
     Scope,
     callee,
     is_own_attribute,
+    leading_names,
+    nodes_in,
 )
 
 MODES = ("left right", "same valid full", "constant edge reflect symmetric wrap", "ij xy")
@@ -129,6 +131,9 @@ def _other_forms(code: Code, scope: Scope, node: Any, value: Any) -> Iterator[Ed
             yield code.mend(node, entry, "name", name, "entry")
     elif callable(value) and isinstance(parent, ast.Compare):
         yield code.mend(node, repr(name), "unquoted", name)
+    for call in nodes_in(code.around(node)) if code.rank(node) > 0 else ():
+        if callee(call) and call is not parent and [*map(code.text, call.args)] == [name]:
+            yield code.mend(node, code.text(call), "name", name, "as beside it")
     made = [n for n in scope.nodes if isinstance(n, ast.Assign) and code.target(n) == name]
     if len(made) == 1 and made[0].lineno + 1 < node.lineno:
         yield code.mend(node, code.text(made[0].value), "stale", name)
@@ -211,6 +216,10 @@ def _slices(code: Code, node: ast.Slice) -> Iterator[Edit]:
 def _orders(code: Code, node: ast.Tuple | ast.List | ast.Dict) -> Iterator[Edit]:
     slip = "indices" if isinstance(code.parent[node], ast.Subscript) else "order"
     items = (node.values if isinstance(node, ast.Dict) else node.elts)[:5]
+    if isinstance(line := code.parent[node], ast.Assign):
+        left, right = (getattr(side, "elts", []) for side in (line.targets[0], line.value))
+        if left and leading_names(left) == leading_names(right):
+            return  # each name gets its namesake, as in `q, k = Q[b], K[b]`
     for first, second in combinations(items, 2):
         splices = (*code.span(first), code.text(second)), (*code.span(second), code.text(first))
         yield Edit(slip, node, splices, code.text(node), type(code.parent[node]).__name__)

@@ -86,9 +86,11 @@ def _names(code: Code, scope: Scope, node: ast.Name) -> Iterator[Edit]:
         return
     if not isinstance(parent, ast.Assign | ast.AugAssign):
         return
-    if "." in scope.name and name not in scope.parameters:
+    if name in scope.inherited and name not in scope.parameters:
         first = scope.owner.body[0]
-        yield Edit("not-nonlocal", node, code.before(first, f"nonlocal {name}"), name, spoils=False)
+        reads = (n for n in scope.nodes if getattr(n, "id", "") == name and n is not node)
+        at = next(reads, node) if isinstance(code.trace.attempt.error, UnboundLocalError) else node
+        yield Edit("not-nonlocal", at, code.before(first, f"nonlocal {name}"), name, spoils=False)
     if "self" in scope.holds:
         uses = (n for n in scope.nodes if isinstance(n, ast.Name) and n.id == name)
         later = [n for n in uses if n is node or n.lineno > node.lineno]

@@ -10,12 +10,19 @@ from typing import Any
 from forward_lab.tutor.diagnosis.changes.code import BLOCKS, Layout, Splice
 
 
+def _does_nothing(statement: ast.stmt) -> bool:
+    is_own_value = isinstance(statement, ast.Assign) and isinstance(statement.value, ast.Name)
+    return isinstance(statement, ast.Pass) or (
+        is_own_value and len({*ast.unparse(statement).split(" = ")}) == 1
+    )
+
+
 def _tidied(tree: ast.Module) -> ast.Module:
     """A statement that a change takes away leaves a `pass`, which only an empty block needs."""
     for node in ast.walk(tree):
         for name in BLOCKS:
             if isinstance(block := getattr(node, name, None), list) and block:
-                kept = [each for each in block if not isinstance(each, ast.Pass)]
+                kept = [each for each in block if not _does_nothing(each)]
                 setattr(node, name, kept or block[:1] * (name == "body"))
     return tree
 

@@ -55,7 +55,9 @@ def _masks(code: Code, node: Any) -> Iterator[Edit]:
         hidden.append(f"__np__.where(__np__.tri(({inner}).shape[-1]), {inner}, -__np__.inf)")
     for each in hidden:
         yield code.mend(node, each, "masked-by-zero", text)
-    if hidden or callee(node) == "where" or code.is_handed_back(node):
+    value = code.value(node)  # dividing by the total would make up for any wrong factor
+    has_gaps = isinstance(value, np.ndarray) and value.dtype == np.float64 and not value.all()
+    if hidden or callee(node) == "where" or (has_gaps and code.is_handed_back(node)):
         shares = f"({text}) / ({text}).sum(axis=-1, keepdims=True)"
         yield code.mend(node, shares, "not-shares", text, "masked" * bool(hidden))
 

@@ -117,7 +117,9 @@ def _wrong_form(result: Any, expected: Any, name: str) -> Finding | None:
         blanks["dtype"] = dtype = np.asarray(result).dtype
         id, what = "wrong-dtype", "Line {line} returns {name} with the dtype `{dtype}`"
         why = "The numbers are right, but the task asks for floats."
-        if dtype.kind in "iub":
+        if dtype == np.float64:  # NumPy has made floats of a list that is not all floats
+            what = "Line {line} returns {name} with an integer among its floats"
+        if dtype == np.float64 or dtype.kind in "iub":
             id = "integer-result"
             why = (
                 "The numbers are right, but the task asks for floats. Arithmetic on integers gives "
