@@ -27,7 +27,7 @@ ABSENT = ("missing-", "no-slope", "not-cumulative", "not-sorted", "not-shares")
 # These can undo a slip on any line that the value passes through.
 CANCELLING = (
     *("missing-factor", "missing-division", "missing-minus", "missing-transpose", "missing-line"),
-    *("extra-term", "constant", "arguments", "sides", "order", "target", "stale"),
+    *("extra-term", "constant", "operator", "arguments", "sides", "order", "target", "stale"),
 )
 PER_WORD = 0.8  # what each word of a change adds to its rarity
 CLEARLY = math.log(8)  # how much commoner a slip must be than one on another line

@@ -90,7 +90,8 @@ def _names(code: Code, scope: Scope, node: ast.Name) -> Iterator[Edit]:
         first = scope.owner.body[0]
         reads = (n for n in scope.nodes if getattr(n, "id", "") == name and n is not node)
         at = next(reads, node) if isinstance(code.trace.attempt.error, UnboundLocalError) else node
-        yield Edit("not-nonlocal", at, code.before(first, f"nonlocal {name}"), name, spoils=False)
+        declared = code.before(first, f"nonlocal {name}")
+        yield Edit("not-nonlocal", code.around(at), declared, name, spoils=False)
     if "self" in scope.holds:
         uses = (n for n in scope.nodes if isinstance(n, ast.Name) and n.id == name)
         later = [n for n in uses if n is node or n.lineno > node.lineno]
