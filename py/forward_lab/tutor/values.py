@@ -38,11 +38,12 @@ def _is_random_generator(value: Any) -> bool:
 def copy_of(value: Any) -> Any:
     # "K" keeps an array's order in memory, so that a transpose stays one.
     def copy_leaf(leaf: Any) -> Any:
+        if isinstance(leaf, np.ndarray):
+            return leaf.copy("K")
         if type(leaf) is list:
             return [copy_leaf(item) for item in leaf]
-        if _is_random_generator(leaf):  # each call draws the same numbers from its own
-            return copy.deepcopy(leaf)
-        return leaf.copy("K") if isinstance(leaf, np.ndarray) else leaf
+        # Each call draws the same numbers from a generator of its own.
+        return copy.deepcopy(leaf) if _is_random_generator(leaf) else leaf
 
     return map_leaves(value, copy_leaf)
 

@@ -67,6 +67,10 @@ def _numeric_mismatch(actual: Any, expected: Array, rules: Rules) -> Mismatch | 
         return "shape"
     if actual.dtype == expected.dtype and actual.tobytes() == expected.tobytes():
         return None
+    # A search compares thousands of wrong results, and one entry gives most of them away.
+    own, wanted = (float(each.item(-1)) if each.size else 0 for each in (actual, expected))
+    if abs(own - wanted) > rules.absolute + rules.relative * abs(wanted):
+        return "value"
     if not close(actual.astype(float), expected.astype(float), rules).all():
         return "value"
     return "dtype" if expected.dtype.kind == "f" and actual.dtype.kind != "f" else None

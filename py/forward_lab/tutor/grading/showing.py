@@ -37,6 +37,7 @@ def _laid_out(value: Any, digits: int = 6, decimals: int | None = None, depth: i
     return f"{opening}\n{textwrap.indent(lines, '    ')}\n{closing}"
 
 
+@lru_cache(maxsize=256)
 def call_text(task: Task, case: Case) -> str:
     """Code for the console. A driver's docstring says what it does with its arguments."""
     before: dict[str, str] = {}

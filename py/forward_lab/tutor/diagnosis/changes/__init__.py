@@ -28,11 +28,17 @@ def edits_of(code: Code) -> list[Edit]:
         for scope in code.scopes
         for node in scope.nodes
         if _was_reached(code, node)
-        for kind in (learning, objects, sequences, flow, calls, names, formulas)
-        for edit in kind.edits(code, scope, node)
-        if not (edit.mends and _counts_whole_parts(code, scope, node)) or edit.slip == "rounds-down"
+        for edit in _edits_at(code, scope, node)
     ]
     return edits + list(_repeated(code, edits))
+
+
+def _edits_at(code: Code, scope: Scope, node: Any) -> list[Edit]:
+    kinds = (learning, objects, sequences, flow, calls, names, formulas)
+    edits = [edit for kind in kinds for edit in kind.edits(code, scope, node)]
+    if _counts_whole_parts(code, scope, node):
+        return [edit for edit in edits if not edit.mends or edit.slip == "rounds-down"]
+    return edits
 
 
 def _counts_whole_parts(code: Code, scope: Scope, node: Any) -> bool:

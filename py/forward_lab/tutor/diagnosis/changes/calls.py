@@ -156,8 +156,7 @@ def _arguments(code: Code, node: ast.Call) -> Iterator[Edit]:
         start, end = code.span(node.args[-2])[1], code.span(node.args[-1])[1]
         text = code.layout.spliced(((start, end, ""),), *code.span(node))
         yield code.edit(node, text, "setting", code.text(node.args[-1]), "last")
-    elsewhere = (n for n in code.known if isinstance(n, ast.Call) and callee(n) == name)
-    seen = [ast.unparse(k) for n in elsewhere for k in n.keywords if k.arg]
+    seen = [ast.unparse(k) for n in code.calls.get(name, ()) for k in n.keywords if k.arg]
     for setting in dict.fromkeys([*SETTINGS.get(name, ()), *seen]):
         is_given = any(setting.startswith(f"{each.arg}=") for each in node.keywords)
         if not is_given and not setting.startswith(("axis", "keep", "dtype")):

@@ -37,8 +37,9 @@ class Edit:
 
 
 def callee(node: ast.AST) -> str:
-    function = getattr(node, "func", None)
-    return str(getattr(function, "attr", getattr(function, "id", "")))
+    if type(node) is not ast.Call:
+        return ""
+    return str(getattr(node.func, "attr", getattr(node.func, "id", "")))
 
 
 @lru_cache(maxsize=2048)
@@ -196,6 +197,14 @@ class Code:
             or (is_stored(node, name.id) and isinstance(self.around(node), ast.Assign))
             if self.around(self.parent[node], ast.FunctionDef) in homes
         ]
+
+    @cached_property
+    def calls(self) -> dict[str, list[ast.Call]]:
+        """In this code and the other, by the name that is called."""
+        found: dict[str, list[ast.Call]] = {}
+        for node in (each for each in self.known if isinstance(each, ast.Call)):
+            found.setdefault(callee(node), []).append(node)
+        return found
 
     @cached_property
     def constants(self) -> list[Any]:

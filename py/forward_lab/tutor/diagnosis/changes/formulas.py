@@ -222,7 +222,7 @@ def _numbers(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
     if (number == 0 or abs(number) >= 1e3) and not isinstance(parent, ast.Compare):
         slip = "bound-from-zero" if isinstance(parent, ast.Assign) and not number else "constant"
         hides = callee(parent) == "where" or "[" in code.target(code.around(node))
-        if not number and hides and "exp" in map(callee, code.known):
+        if not number and hides and "exp" in code.calls:
             yield code.mend(node, "-__np__.inf", "masked-by-zero", written)
         for bound in ("-__np__.inf", "__np__.inf"):
             yield code.mend(node, bound, slip, written, "infinity")
@@ -283,7 +283,7 @@ def _counts(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
         if type(scope.holds[name]) is int:  # a position that has to move in strides
             yield code.edit(node, f"{text} * {name}", "missing-factor", text, "stride")
     if isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Div | ast.Mult):
-        sign = "count" + " as in the solution" * ("sqrt" in map(callee, code.known))
+        sign = "count" + " as in the solution" * ("sqrt" in code.calls)
         yield code.edit(node, f"({text}) ** 0.5", "missing-root", text, sign)
         yield code.edit(node, f"2 * ({text})", "missing-factor", text, "count")
 
@@ -299,7 +299,7 @@ def _other_values(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
                 yield code.mend(node, f"({text}) {symbol} {other}", slip, name, symbol)
     counts = {size: name for name, size in reversed(scope.sizes(node).items()) if size != 1}
     numbers = [name for name, value in names.items() if isinstance(value, float) and name != text]
-    if isinstance(getattr(node, "op", None), ast.MatMult) and "sqrt" in map(callee, code.known):
+    if isinstance(getattr(node, "op", None), ast.MatMult) and "sqrt" in code.calls:
         width = f"({code.text(node.left)}).shape[-1]"
         yield code.mend(node, f"({text}) / __np__.sqrt({width})", "missing-division", text, "root")
     for divisor in code.lacking_divisors:

@@ -41,7 +41,7 @@ def _is_a_mask(value: Any) -> bool:
 
 def _masks(code: Code, node: Any) -> Iterator[Edit]:
     """Zeros where `exp` has to give nothing, and shares that no longer add up."""
-    if "exp" not in map(callee, code.known):
+    if "exp" not in code.calls:
         return
     text, sides = code.text(node), list(ast.iter_child_nodes(node))[::2]
     is_product = isinstance(getattr(node, "op", None), ast.Mult)
@@ -65,7 +65,7 @@ def _masks(code: Code, node: Any) -> Iterator[Edit]:
 def _arrays(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
     text, value, parent = code.text(node), code.value(node), code.parent[node]
     own = {callee(each) for each in scope.nodes}
-    for name in sorted(CALLS.keys() & {callee(each) for each in code.known} - own):
+    for name in sorted(CALLS.keys() & code.calls.keys() - own):
         yield code.mend(node, f"__np__.{name}({text})", CALLS[name], text)
     if getattr(getattr(value, "dtype", None), "kind", "") == "i" and code.around(
         parent, ast.Subscript
