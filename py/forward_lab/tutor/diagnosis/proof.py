@@ -2,7 +2,7 @@
 
 import ast
 import math
-import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from forward_lab.tutor.diagnosis.changes.borrowed import BORROWED
-from forward_lab.tutor.diagnosis.changes.code import Code, Edit, Splice, callee, nodes_in
+from forward_lab.tutor.diagnosis.changes.code import Code, Edit, Splice, callee
 from forward_lab.tutor.diagnosis.changes.rewriting import rewritten
 from forward_lab.tutor.diagnosis.changes.trials import Budget, TooManyTurns, Trials
 from forward_lab.tutor.diagnosis.evidence import Evidence
@@ -26,19 +26,17 @@ from forward_lab.tutor.diagnosis.gains import (
     misnames,
 )
 from forward_lab.tutor.diagnosis.result.parts import ARGUMENTS, RAISES, WHOLE, faults_in
+from forward_lab.tutor.diagnosis.soundness import Soundness
 from forward_lab.tutor.grading.case import Case
 from forward_lab.tutor.grading.grade import Attempt
 from forward_lab.tutor.tracing.alignment import (
     Alignment,
-    ancestors,
     computed,
     has_fractions,
-    is_telling,
 )
 from forward_lab.tutor.tracing.probes import is_about_types, is_ordinary, most_varied, settings
 from forward_lab.tutor.tracing.recorder import Event
 from forward_lab.tutor.tracing.trace import Trace, learner_for
-from forward_lab.tutor.values import numeric
 
 MAX_STORED = 40  # values of one trial that are held against the solution's
 CHECKING, TRACING = 4, 25  # units of work for an author's check, and for a traced call
@@ -46,18 +44,17 @@ EVALUATIONS_PER_UNIT = 400
 OTHER_TESTS = 3  # on which a change that is only a part of the mend has to help as well
 BENDS = ("missing-power", "missing-logarithm", "missing-activation", "missing-size", "missing-root")
 SMALL_SHIFTS = ("off-by-one", "constant", "comparison", "boundary", "name", "size")
-WORD = re.compile(r"\w+")
 
 
 class Proof(NamedTuple):
     edit: Edit
     fix: str  # the learner's whole code, changed
     whole: bool  # else another mistake is left
-    gained: list[Event]  # the solution's values that the code makes only now
     settles: bool  # a function, or one of its results, is then right in every test of values
     suffices: bool  # only tests with lists or whole numbers may still fail
-    foreign: int  # how many of its lines then still make values that the solution does not
-    witnessed: bool  # the value that it changes becomes the solution's
+    gained: Sequence[Event] = ()  # the solution's values that the code makes only now
+    foreign: int = 0  # how many of its lines then still make values that the solution does not
+    witnessed: bool = False  # the value that it changes becomes the solution's
 
 
 def _mark(value: Any) -> tuple[int, float] | None:
@@ -76,6 +73,7 @@ class Prover:
             self.task, code.layout, learner_for(self.task, evidence.source), budget
         )
         self.case, self.aligned = code.trace.case, evidence.alignment(code.trace)
+        self.lines = Soundness(code, self.aligned)
         self.faults = faults_in(
             self.task, self.case, code.trace.result, code.trace.attempt.error, code.trace.args
         )
@@ -119,10 +117,10 @@ class Prover:
         is_new = bool(self._near_matches() - old_matches)
         if not (mended or is_new):
             return None
-        if self._spoils_a_sound_line(edit):
+        if self.lines.spoils_a_sound_line(edit):
             return None
-        only_starts = edit.slip == "formula" and self._is_interim(edit)
-        if self._abandons(edit) or (only_starts and (left or self._is_dull(edit.node))):
+        only_starts = edit.slip == "formula" and self.lines.is_interim(edit)
+        if self.lines.abandons(edit) or (only_starts and (left or self.lines.is_dull(edit.node))):
             return None
         whole = suffices = not left
         settles = bool(mended - {ARGUMENTS})
@@ -144,17 +142,23 @@ class Prover:
         if whole and edit.slip in BORROWED and self._undoes_another_line(edit):
             return None
         fix = rewritten(self.evidence.source, self.code.layout, edit.splices)
-        if not self.aligned:
-            is_sure = whole or (mended - {WHOLE} and self.evidence.task.solution_source == "")
-            if not is_sure or (whole and Trace(self.task, fix, self.case).attempt.problem):
-                return None  # a trial only stands in for the changed text
-            return Proof(edit, fix, whole, [], whole, whole, 0, witnessed=False)
+        if self.aligned:
+            return self._step_by_step(Proof(edit, fix, whole, settles, suffices), mended)
+        is_sure = whole or (mended - {WHOLE} and self.evidence.task.solution_source == "")
+        if not is_sure or (whole and Trace(self.task, fix, self.case).attempt.problem):
+            return None  # a trial only stands in for the changed text
+        return Proof(edit, fix, whole, whole, whole)
+
+    def _step_by_step(self, proof: Proof, mended: set[str]) -> Proof | None:
+        """Holds the values that the changed code makes on its way against the solution's."""
+        assert self.aligned
+        edit, fix, whole, settles, *_ = proof
         self.helpful.add(edit)
         after = self._after(fix, self.code.trace)
         if whole and after.theirs.trace.attempt.problem:
             return None
         gained = gained_by(self.aligned, after)
-        if loses(self.aligned, after) or self._goes_round(edit, after, whole):
+        if loses(self.aligned, after) or self.lines.goes_round(edit, after, whole):
             return None
         may_idle = edit.slip.startswith(("extra", "special", "needless", "argument-unused"))
         if not may_idle and idles(self.aligned, after):
@@ -165,11 +169,11 @@ class Prover:
             and not is_a_step_of_the_solution(self.aligned, after)
         ):
             return None
-        if self._undoes_its_line(edit) and not self._takes_the_place(edit, gained):
+        if self.lines.undoes_its_line(edit) and not self.lines.takes_the_place(edit, gained):
             return None
         # These make no new value, but hand back one that was there.
         is_chosen = edit.slip == "name" and self.code.is_handed_back(edit.node)
-        is_kept = edit.slip == "overwritten" and self._is_right(edit.node.value)
+        is_kept = edit.slip == "overwritten" and self.lines.is_right(edit.node.value)
         is_sure = settles and (is_chosen or is_kept)
         statement = self.code.layout.written[self.code.around(edit.node)]
         feeds = feeds_a_later_line(after, gained, statement.end_lineno)
@@ -188,26 +192,12 @@ class Prover:
         if is_late and misnames(after, gained, self.code.line(self.code.around(edit.node))):
             return None
         witnessed = comes_right(self.aligned, after)
-        return Proof(edit, fix, whole, gained, settles, suffices, foreign_lines(after), witnessed)
+        return proof._replace(gained=gained, foreign=foreign_lines(after), witnessed=witnessed)
 
     def _has_an_idle_place(self, edit: Edit) -> bool:
         """Whether the code passes with one of its places left as it is."""
         fewer = (edit.splices[:at] + edit.splices[at + 1 :] for at in range(len(edit.splices)))
         return any(self._passes(edit, splices) for splices in fewer)
-
-    def _spoils_a_sound_line(self, edit: Edit) -> bool:
-        """It rewrites a line that is word for word the solution's, or its caller's axis."""
-        code, statement = self.code, self.code.around(edit.node)
-        if edit.node is not statement and code.line(statement) in code.copied & self._sound_lines:
-            return True
-        function = code.around(edit.node, ast.FunctionDef)
-        given = {each.arg for each in function.args.args} if function else set()
-        return edit.slip == "axis" and not given.isdisjoint(code.difference(edit)[0])
-
-    @cached_property
-    def _sound_lines(self) -> set[int]:
-        events = self.aligned.theirs.sound if self.aligned else ()
-        return {event.site.line for event in events if event.site.whole_line}
 
     def _is_part_of_the_mend(
         self, edit: Edit, fix: str, mended: set[str], gained: list[Event], feeds: bool
@@ -221,9 +211,11 @@ class Prover:
             return False  # such a place may well be right as it is
         if edit.slip.startswith("extra") and self.code.trace.attempt.error:
             return False  # taking away what raises always gets further
-        if edit.slip == "formula" and (self._is_right(edit.node) or self._is_opposite(edit.node)):
+        if edit.slip == "formula" and (
+            self.lines.is_right(edit.node) or self.lines.is_opposite(edit.node)
+        ):
             return False
-        is_in_place = edit.slip != "missing-line" and self._takes_the_place(edit, gained)
+        is_in_place = edit.slip != "missing-line" and self.lines.takes_the_place(edit, gained)
         if edit.slip in BORROWED and not (mended or feeds or is_in_place):
             return False
         if edit.slip in BORROWED and self.code.trace.attempt.problem == "dtype":
@@ -231,16 +223,6 @@ class Prover:
         if WHOLE in mended and self.evidence.fresh:
             return True
         return bool(gained) and (bool(mended - {WHOLE}) or self._is_a_stage(edit, fix, gained))
-
-    def _takes_the_place(self, edit: Edit, gained: list[Event]) -> bool:
-        """The solution's formula gives its value on any line, so that alone proves nothing."""
-        target = self.code.target(self.code.around(edit.node)).lower()
-        return any(each.site.target.lower() == target for each in gained)
-
-    def _undoes_its_line(self, edit: Edit) -> bool:
-        """Nobody squares by a slip of the pen. A line that does just that is there for it."""
-        is_whole_line = isinstance(self.code.parent[edit.node], ast.Assign)
-        return is_whole_line and edit.slip in ("extra-power", "extra-root")
 
     def confirmed(self, proof: Proof) -> Proof | None:
         """The same, after the checks and the long cases that would use up a search."""
@@ -277,7 +259,7 @@ class Prover:
             if not is_used or any(start <= at < end for at, _, _ in edit.splices):
                 continue
             is_worked_out = isinstance(code.value(line.value), np.ndarray | float)
-            is_stray = self._ever_strays(line.value) or not self._is_right(line.value)
+            is_stray = self.lines.ever_strays(line.value) or not self.lines.is_right(line.value)
             if (
                 is_worked_out
                 and is_stray
@@ -316,105 +298,13 @@ class Prover:
         self.budget.left -= TRACING + trace.evaluations / 20
         return Alignment(Trace(self.task, fix, trace.case), before.solution.trace)
 
-    def _abandons(self, edit: Edit) -> bool:
-        """Whether it stops using a helper or a variable whose own lines may hold the mistake."""
-        code, statement = self.code, self.code.around(edit.node)
-        dropped = [
-            node
-            for start, end, text in edit.splices
-            for node in nodes_in(statement)
-            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
-            if start <= code.span(node)[0] < end and node.id not in WORD.findall(text)
-        ]
-
-        def uses(name: str, within: Any = None) -> int:
-            text = code.layout.spliced(edit.splices, *(code.span(within) if within else ()))
-            return WORD.findall(text).count(name)
-
-        helpers = {n.name: n for n in code.parent if isinstance(n, ast.FunctionDef)}
-        calls = (code.text(n.func).removeprefix("self.") for n in nodes_in(edit.node) if callee(n))
-        called = helpers.keys() & calls
-        # One that is still called elsewhere has to be right for the changed code to pass.
-        if edit.slip == "formula" and any(uses(n) == uses(n, helpers[n]) for n in called):
-            return True
-        for name in dropped if not edit.slip.startswith(("extra", "special")) else ():
-            makers = code.makers(name)
-            homes = {code.around(code.parent[each], ast.FunctionDef) for each in makers}
-            is_idle = uses(name.id, homes.pop() if len(homes) == 1 else None) <= len(makers)
-            is_copied_over = edit.slip in BORROWED and name.id not in helpers
-            if makers and is_copied_over and (is_idle or self._ever_strays(name)):
-                return True
-            if makers and (is_idle or is_copied_over) and not self._is_right(name):
-                return True
-        return False
-
-    def _ever_strays(self, node: ast.AST) -> bool:
-        """Whether on any turn it holds a value that the solution does not."""
-        events = (e for e in self.code.trace.events if e.site is self.code.site(node))
-        values = (e.value for e in events if e.value is not None and is_telling(e.value))
-        aligned = self.aligned
-        return bool(aligned and not all(map(aligned.solution.trace.find, values)))
-
-    def _is_right(self, node: ast.AST) -> bool:
-        """Whether what it holds is a value that the solution has too."""
-        if type(self.code.value(node)) is list:  # lines of theirs fill it, and they may be wrong
-            return False
-        event = next((e for e in self.code.trace.events if e.site is self.code.site(node)), None)
-        if not (self.aligned and event and event.value is not None):
-            return False
-        solution, is_mask = self.aligned.solution.trace, set(event.value.flat) == {0, 1}
-        if is_mask:  # it has too few values to be sound by what follows from it
-            return bool(solution.find(event.value) or solution.find(1 - event.value))
-        return event in self.aligned.theirs.sound or bool(
-            is_telling(event.value) and solution.find(event.value)
-        )
-
-    def _is_opposite(self, node: ast.AST) -> bool:
-        """A difference taken the other way round is as good, if it is then squared."""
-        value = numeric(self.code.value(node)) if self.code.rank(node) > 0 else None
-        return bool(self.aligned and value is not None and self.aligned.solution.trace.find(-value))
-
-    def _goes_round(self, edit: Edit, after: Alignment, whole: bool) -> bool:
-        """Whether it only stops using a stray value, whose own line then holds the mistake."""
-        assert self.aligned
-        if whole and edit.slip.startswith(("extra", "special")):
-            return False
-        statement = self.code.layout.written[self.code.around(edit.node)]
-        lines = range(statement.lineno, statement.end_lineno + 1)
-        firsts = {e.site: e for e in reversed(self.code.trace.events) if e.site.line in lines}
-        strays = ancestors(firsts.values()).intersection(self.aligned.theirs.stray_results)
-        sound = {event.site.text for event in after.theirs.sound}
-        places = {self.code.line(node) for node in edit.others}
-        return any(
-            each.site.text not in sound and each.site.line not in (*lines, *places)
-            for each in strays
-        )
-
-    def _is_dull(self, node: ast.AST) -> bool:
-        event = next((e for e in self.code.trace.events if e.site is self.code.site(node)), None)
-        return not event or event.value is None or not is_telling(event.value)
-
-    def _is_interim(self, edit: Edit) -> bool:
-        """Whether its line only starts a value, which later lines fill in or add to."""
-        code, statement = self.code, self.code.around(edit.node)
-        loop = code.around(statement, ast.For)
-        return code.text(edit.node) == "[]" or (
-            isinstance(statement, ast.Assign)
-            and any(
-                isinstance(node, ast.Subscript) or code.around(node, ast.For) is not loop
-                for node in code.parent
-                if isinstance(getattr(node, "ctx", 0), ast.Store) and node.lineno > statement.lineno
-                if code.text(node).partition("[")[0] == code.target(statement)
-            )
-        )
-
     def _is_a_stage(self, edit: Edit, fix: str, gained: list[Event]) -> bool:
         """With a second mistake after it, a line is mended if its value is right, and is used.
 
         The value must be the one that the line was meant for, on a fresh input too.
         """
-        named = self._takes_the_place(edit, gained)
-        if self._is_interim(edit) or not (named or len({each.site for each in gained}) > 1):
+        named = self.lines.takes_the_place(edit, gained)
+        if self.lines.is_interim(edit) or not (named or len({each.site for each in gained}) > 1):
             return False
         traces = [self.evidence.trace(each.case) for each in self.evidence.fresh[:1]]
         return all(
