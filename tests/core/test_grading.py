@@ -48,6 +48,14 @@ def test_values_are_compared_by_the_rules(actual, problem):
     assert mismatch(actual, np.array([[1.0, 0.0]])) == problem
 
 
+@pytest.mark.parametrize(
+    ("actual", "problem"), [([2.0, 1], None), ([2, 1], "dtype"), ([2.0, True], "dtype")]
+)
+def test_a_whole_number_counts_as_a_float_only_among_a_lists_floats(actual, problem):
+    assert mismatch(actual, [2.0, 1.0]) == problem
+    assert mismatch((2.0, 1), (2.0, 1.0)) == "dtype"
+
+
 def test_a_failure_shows_the_call_and_both_values():
     test = run(LATE_BIAS)["tests"][0]
     assert "X=np.array([[1.0, 2.0]])" in test["call"]

@@ -136,6 +136,15 @@ def test_a_slip_in_any_function(tmp_path, id, body, right, wrong):
     assert found["id"] == id, found["message"]
 
 
+def test_an_error_in_the_tests_own_code_is_not_called_a_wrong_result(tmp_path):
+    solution = "class N:\n def __truediv__(self, other):\n  return other / 3"
+    cases = (
+        "def run(module, x):\n return module.N() / x\nTESTS = [Case('a', {'x': 2.0}, function=run)]"
+    )
+    found = diagnosis(tmp_path, solution, solution.replace("truediv", "div"), cases)
+    assert "stops with `TypeError`" in found["title"], found["message"]
+
+
 RIGHT = np.array([0.9, 0.5, -0.2, -0.7])
 
 

@@ -69,6 +69,12 @@ def test_the_snapshots_stay_close_to_the_labels(name, least_placed, most_elsewhe
         ("adam-42f47e", "wrong order"),
         ("training-bug-85e3c4", "line 19"),
         ("layer-backward-15df34", "transposed"),
+        ("array-gradients-c8f995", "`len`"),
+        ("attention-ca7acb", "Line 9"),
+        ("autograd-c4969e", "wrong value"),
+        ("slope-db3e23", "Line 11"),
+        ("neuron-gradient-ed952d", "Line 10"),
+        ("slope-de292a", "Your code never"),
     ],
 )
 def test_what_one_example_or_a_near_match_suggests_is_not_said(id, untrue):

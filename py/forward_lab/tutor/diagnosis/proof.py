@@ -43,7 +43,6 @@ CHECKING, TRACING = 4, 25  # units of work for an author's check, and for a trac
 EVALUATIONS_PER_UNIT = 400
 OTHER_TESTS = 3  # on which a change that is only a part of the mend has to help as well
 BENDS = ("missing-power", "missing-logarithm", "missing-activation", "missing-size", "missing-root")
-SMALL_SHIFTS = ("off-by-one", "constant", "comparison", "boundary", "name", "size")
 
 
 class Proof(NamedTuple):
@@ -242,12 +241,15 @@ class Prover:
         return not any(self._faults(replace(edit, splices=splices), case) for case in cases)
 
     def _only_switches_off(self, proof: Proof) -> bool:
-        """Whether a constant does as well as the new value or the new condition."""
+        """Whether it does as well to have no such step, or a constant for the new value."""
         code, edit = self.code, proof.edit
-        if isinstance(line := code.around(edit.node), ast.If) and edit.slip in SMALL_SHIFTS:
+        line = code.around(edit.node)
+        if isinstance(line, ast.If) and line is not edit.node:
             return self._passes(edit, code.put(line.test, "False"))
+        if edit.slip != "name" or proof.witnessed:
+            return False
         ones = tuple((start, end, f"__np__.ones_like({text})") for start, end, text in edit.splices)
-        return edit.slip == "name" and not proof.witnessed and self._passes(edit, ones)
+        return self._passes(edit, ones) or self._passes(edit, code.put(line, "pass"))
 
     def _undoes_another_line(self, edit: Edit) -> bool:
         """Whether a line with a stray value now does nothing. The mistake may be there."""

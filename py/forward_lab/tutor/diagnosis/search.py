@@ -18,7 +18,7 @@ from forward_lab.tutor.running.learner import error_line
 WORK = 1500  # units, each about one call of a short function
 FOR_A_WHOLE_MEND, FOR_A_SMALLER_CHANGE, FOR_RIVALS = 350, 300, 60  # more, after the first proof
 RARE = 5  # one in ten of the rarer changes that pass is not the mend that was meant
-COMMON = 4
+COMMON, DOUBTFUL = 4, 4.5
 PARTICULAR = 3.5  # the rarity of a slip that is seldom proposed, as it then tends to fit
 MAX_UPSTREAM = 20
 LAST_RESORTS = (*BORROWED, "missing-size", "unshifted")  # they also mend what a plainer one would
@@ -27,7 +27,17 @@ ABSENT = ("missing-", "no-slope", "not-cumulative", "not-sorted", "not-shares")
 # These can undo a slip on any line that the value passes through.
 CANCELLING = (
     *("missing-factor", "missing-division", "missing-minus", "missing-transpose", "missing-line"),
-    *("extra-term", "constant", "operator", "arguments", "sides", "order", "target", "stale"),
+    *(
+        "extra-term",
+        "constant",
+        "off-by-one",
+        "operator",
+        "arguments",
+        "sides",
+        "order",
+        "target",
+        "stale",
+    ),
 )
 PER_WORD = 0.8  # what each word of a change adds to its rarity
 CLEARLY = math.log(8)  # how much commoner a slip must be than one on another line
@@ -240,10 +250,19 @@ class Search:
             return True
         if proof.suffices:
             return rarity < RARE or proof.witnessed or not edit.slip.startswith(CANCELLING)
+        is_doubtful = not proof.settles and (rarity >= DOUBTFUL or edit.slip in BORROWED)
+        if is_doubtful and not self._is_seconded(proof):
+            return False  # one in seven of these only makes a value of the solution's by chance
         # Many a change gets past an exception, or makes a loop do less.
         is_easy = self.code.trace.attempt.error or isinstance(self.code.around(edit.node), ast.For)
         witnesses = proof.settles + proof.witnessed
         return witnesses > bool(is_easy and rarity >= COMMON)
+
+    def _is_seconded(self, proof: Proof) -> bool:
+        """Whether a small change and the solution's formula do the same on its line."""
+        line = self.line(proof.edit)
+        alike = (e for e in self.proofs if self.line(e.edit) == line and e.gained == proof.gained)
+        return len({each.edit.slip in BORROWED for each in alike}) > 1
 
     def other_places(self, proof: Proof) -> list[int]:
         """Where a step that is left out could go as well."""

@@ -40,12 +40,13 @@ class Soundness:
         )
 
     def ever_strays(self, node: ast.AST) -> bool:
-        """Whether on any turn it holds a value that the solution does not."""
-        values = (
-            e.value for e in self._events(node) if e.value is not None and is_telling(e.value)
-        )
-        aligned = self.aligned
-        return bool(aligned and not all(map(aligned.solution.trace.find, values)))
+        """Whether on any turn it holds a value that the solution does not, or only transposed."""
+        for event in self._events(node):
+            if self.aligned and event.value is not None and is_telling(event.value):
+                matches = self.aligned.solution.trace.matches(event.value)
+                if all(each.place.transposed and event.value.ndim > 1 for each in matches):
+                    return True
+        return False
 
     def is_opposite(self, node: ast.AST) -> bool:
         """A difference taken the other way round is as good, if it is then squared."""

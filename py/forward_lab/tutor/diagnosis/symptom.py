@@ -10,6 +10,7 @@ from forward_lab.tutor.diagnosis.finding import Finding
 from forward_lab.tutor.diagnosis.result.parts import Outputs
 from forward_lab.tutor.diagnosis.unfinished import idle_value, unused_arguments
 from forward_lab.tutor.grading.redrawing import arrays_in
+from forward_lab.tutor.running.learner import error_message
 from forward_lab.tutor.tracing.alignment import has_fractions, is_telling
 from forward_lab.tutor.tracing.trace import same_values
 from forward_lab.tutor.values import numeric
@@ -60,8 +61,11 @@ def symptom(evidence: Evidence, outputs: Outputs, rival_lines: Sequence[int] = (
         return Finding("unknown", what, why, rival_lines[0], {"first": first, "second": second})
     shown = evidence.trace(evidence.shown.case)
     # The case that was looked into may give a result where this one does not.
-    if raised := shown.attempt.error and errors.explain(shown.attempt.error, shown, evidence.task):
-        return raised
+    if error := shown.attempt.error:
+        what = "The test “{case}” stops with `{kind}` when it uses your code"
+        seen = {"case": shown.case.name, "kind": type(error).__name__, "said": error_message(error)}
+        stops = Finding("exception", what, "Python says: {said}.", None, seen)
+        return errors.explain(error, shown, evidence.task) or stops
     if evidence.shown.problem == "dtype":
         what = "In the test “{case}”, your code does not give floats where the task asks for them"
         why = "A plain `0` is an integer, and so is an array that is made from whole numbers."
@@ -71,9 +75,10 @@ def symptom(evidence: Evidence, outputs: Outputs, rival_lines: Sequence[int] = (
         why = "If the task needs that value, a step is missing, or takes another in its place."
         return Finding("unknown", what, why, idle, {"name": idle.target})
     if unused := unused_arguments(evidence, evidence.suspect):
-        what = "Your code never uses {names}"
+        what = "`{function}` never uses {names}"
         why = "Go through the task's steps, and find the one that needs {names}."
-        return Finding("argument-unused", what, why, None, {"names": listed(unused)})
+        names = {"function": evidence.function, "names": listed(unused)}
+        return Finding("argument-unused", what, why, None, names)
     blanks = {"name": outputs.name, "case": evidence.shown.case.name}
     # A helper or a constructor serves many values, so its line says nothing about this one.
     maker = None if callable(evidence.shown.case.function) else outputs.maker

@@ -31,6 +31,9 @@ def mismatch(actual: Any, expected: Any, rules: Rules = ROUNDING) -> Mismatch | 
             return "type"
         if len(actual) != len(expected):
             return "length"
+        if _holds_numbers(expected) and any(isinstance(each, float) for each in actual):
+            # A whole number among floats counts as one, as it would in an array.
+            actual = [each + 0.0 if _is_whole(each) else each for each in actual]
         parts = (mismatch(a, e, rules) for a, e in zip(actual, expected, strict=True))
         return next(filter(None, parts), None)
     if isinstance(expected, dict):
@@ -51,6 +54,10 @@ def mismatch(actual: Any, expected: Any, rules: Rules = ROUNDING) -> Mismatch | 
 def _holds_numbers(expected: Any) -> bool:
     """A list such as the losses, which an array may stand in for."""
     return type(expected) is list and (not expected or is_number_list(expected))
+
+
+def _is_whole(value: Any) -> bool:
+    return type(value) is int and _is_numeric(value)
 
 
 def _is_numeric(value: Any) -> bool:

@@ -91,7 +91,8 @@ def _shifts(code: Code, sums: Any) -> Iterator[Edit]:
 
 def _shuffle(code: Code, scope: Scope, node: ast.Name) -> Iterator[Edit]:
     value, parent = code.value(node), code.parent[node]
-    if not isinstance(value, np.ndarray) or not isinstance(parent, ast.Subscript | ast.Call):
+    is_given = isinstance(value, np.ndarray) and node.id in scope.parameters
+    if not is_given or not isinstance(parent, ast.Subscript | ast.Call):
         return
     for name, order in scope.names(node).items():
         fits = name != node.id and _is_labels(order) and order.shape == value.shape[:1]

@@ -46,7 +46,8 @@ def _in_one_call(trace: Trace, task: Task) -> Finding | None:
         finding = _wrapped(result, expected) or _wrong_form(result, expected, say("the result"))
     if finding:
         finding.where = returned.site
-        finding.blanks = {**finding.blanks, "value": describe(result), "wanted": describe(expected)}
+        seen = {"value": describe(result), "wanted": describe(expected), "case": trace.case.name}
+        finding.blanks = {**finding.blanks, **seen}
     return finding
 
 
@@ -111,27 +112,26 @@ def _wrong_form(result: Any, expected: Any, name: str) -> Finding | None:
     blanks: dict[str, object] = {"name": name, "shape": actual.shape, "right": right.shape}
     if not mismatch(actual, right) and mismatch(result, expected) == "type":
         id, what = "wrong-return-type", "Line {line} returns {name} as a Python `{kind}`"
-        why = "The numbers are right, but the task asks for a NumPy array."
+        why = "In the test “{case}” the numbers are right, but the task asks for a NumPy array."
         blanks["kind"] = type(result).__name__
     elif not mismatch(actual, right) and mismatch(result, expected) == "dtype":
         blanks["dtype"] = dtype = np.asarray(result).dtype
         id, what = "wrong-dtype", "Line {line} returns {name} with the dtype `{dtype}`"
-        why = "The numbers are right, but the task asks for floats."
-        if dtype == np.float64:  # NumPy has made floats of a list that is not all floats
-            what = "Line {line} returns {name} with an integer among its floats"
-        if dtype == np.float64 or dtype.kind in "iub":
+        why = "In the test “{case}” the numbers are right, but the task asks for floats."
+        if dtype.kind in "iub":
             id = "integer-result"
             why = (
-                "The numbers are right, but the task asks for floats. Arithmetic on integers gives "
-                "integers unless something converts them, and a plain `0` is an integer too."
+                "In the test “{case}” the numbers are right, but the task asks for floats. "
+                "Arithmetic on integers gives integers unless something converts them, and a "
+                "plain `0` is an integer too."
             )
     elif actual.shape != right.shape and not mismatch(actual.ravel(), right.ravel()):
         id = "dropped-dimension" if actual.ndim < right.ndim else "wrong-shape"
         what = "Line {line} returns {name} with the shape {shape}, and it should be {right}"
-        why = "In this test the numbers are right. Every axis counts, even one of length 1."
+        why = "In the test “{case}” the numbers are right. Every axis counts, even of length 1."
     elif actual.ndim == 2 and not mismatch(actual.T, right):
         id, what = "result-transposed", "Line {line} returns {name} transposed"
-        why = "The numbers are right, but the rows and the columns have changed places."
+        why = "In the test “{case}” the numbers are right, but rows and columns change places."
     else:
         return None
     return Finding(id, what, why, None, blanks)
