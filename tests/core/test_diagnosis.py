@@ -3,6 +3,7 @@
 import pytest
 
 from course import COURSE, LATE_BIAS, SOLUTION, SUBMISSIONS, figure, finished, run, two_layer
+from forward_lab.tutor.diagnosis.changes.trials import Trials
 from forward_lab.tutor.tracing.instrument import instrument
 
 
@@ -51,6 +52,13 @@ def test_dots_in_an_index_are_no_placeholder():
 def test_a_number_in_front_of_brackets_is_named_as_a_call():
     found = run(two_layer("H = 2(X @ W1 + b1)", "return H @ W2 + b2"))["diagnosis"]
     assert (found["id"], found["line"]) == ("not-callable", 4)
+
+
+def test_no_trial_gives_a_matrix_a_third_axis(monkeypatch):
+    tried, call = [], Trials.call
+    monkeypatch.setattr(Trials, "call", lambda *args: tried.extend(args[1]) or call(*args))
+    run(two_layer("H = np.matrix(X) * W1", "return np.sin(H * W2).A"))
+    assert tried and not [text for _, _, text in tried if "None]" in text]
 
 
 def test_a_search_survives_code_that_makes_its_own_generator():

@@ -286,6 +286,7 @@ def _layouts(code: Code, node: Any) -> Iterator[Edit]:
         yield code.edit(
             node, f"({text}).swapaxes({a - rank}, {b - rank})", "missing-transpose", text, "axes"
         )
+    product |= "matrix" in code.calls  # and one of those with a third axis corrupts the memory
     if isinstance(parent, ast.BinOp | ast.AugAssign | ast.Compare) and not product:
         for axes in ("[:, None]", "[..., None]", "[:, None, None]")[: rank + 1 : 1 + (rank == 1)]:
             yield code.edit(node, f"({text}){axes}", "missing-column", text, str(min(rank, 2)))
