@@ -76,6 +76,13 @@ def test_a_slip_is_named_on_its_own_line(exercise, old, new, id):
     assert (found["id"], found["line"]) == (id, line), found["message"]
 
 
+def test_a_flattening_that_is_never_undone_is_shown_where_the_result_is_returned():
+    """Either line could be the one that was meant, so neither is blamed."""
+    code = COURSE["transformer-ffn"].solution.replace("X @ W1", "X.reshape(-1, X.shape[-1]) @ W1")
+    found = run(code, "transformer-ffn", time_limit=30)["diagnosis"]
+    assert (found["id"], found["line"], found["proved"]) == ("dropped-dimension", 6, False)
+
+
 def test_a_helper_that_returns_nothing_is_named_and_its_value_is_not_drawn_as_the_result():
     code = COURSE["binary-classifier"].solution.replace("return A1, A2", "return A1, squash(Z2)")
     code += "def squash(z):\n    1 / (1 + np.exp(-z))\n"

@@ -260,13 +260,10 @@ class Prover:
             is_used = name.isidentifier() and scope.is_read_after(name, line)
             if not is_used or any(start <= at < end for at, _, _ in edit.splices):
                 continue
-            is_worked_out = isinstance(code.value(line.value), np.ndarray | float)
+            if not isinstance(code.value(line.value), np.ndarray | float):
+                continue
             is_stray = self.lines.ever_strays(line.value) or not self.lines.is_right(line.value)
-            if (
-                is_worked_out
-                and is_stray
-                and self._passes(edit, edit.splices + code.put(line, "pass"))
-            ):
+            if is_stray and self._passes(edit, edit.splices + code.put(line, "pass")):
                 return True
         return False
 

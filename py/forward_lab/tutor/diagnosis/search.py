@@ -27,17 +27,8 @@ ABSENT = ("missing-", "no-slope", "not-cumulative", "not-sorted", "not-shares")
 # These can undo a slip on any line that the value passes through.
 CANCELLING = (
     *("missing-factor", "missing-division", "missing-minus", "missing-transpose", "missing-line"),
-    *(
-        "extra-term",
-        "constant",
-        "off-by-one",
-        "operator",
-        "arguments",
-        "sides",
-        "order",
-        "target",
-        "stale",
-    ),
+    *("extra-term", "constant", "off-by-one", "operator"),
+    *("arguments", "sides", "order", "target", "stale"),
 )
 PER_WORD = 0.8  # what each word of a change adds to its rarity
 CLEARLY = math.log(8)  # how much commoner a slip must be than one on another line
@@ -255,8 +246,9 @@ class Search:
             return False  # one in seven of these only makes a value of the solution's by chance
         # Many a change gets past an exception, or makes a loop do less.
         is_easy = self.code.trace.attempt.error or isinstance(self.code.around(edit.node), ast.For)
-        witnesses = proof.settles + proof.witnessed
-        return witnesses > bool(is_easy and rarity >= COMMON)
+        if is_easy and rarity >= COMMON:
+            return proof.settles and proof.witnessed
+        return proof.settles or proof.witnessed
 
     def _is_seconded(self, proof: Proof) -> bool:
         """Whether a small change and the solution's formula do the same on its line."""

@@ -2,7 +2,6 @@
 
 import ast
 import re
-from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -21,15 +20,11 @@ class Soundness:
     def __init__(self, code: Code, aligned: Alignment | None) -> None:
         self.code, self.aligned = code, aligned
 
-    def _events(self, node: ast.AST) -> Iterator[Event]:
-        site = self.code.site(node)
-        return (event for event in self.code.trace.events if event.site is site)
-
     def is_right(self, node: ast.AST) -> bool:
         """Whether what it holds is a value that the solution has too."""
         if type(self.code.value(node)) is list:  # lines of theirs fill it, and they may be wrong
             return False
-        event = next(self._events(node), None)
+        event = next(self.code.events(node), None)
         if not (self.aligned and event and event.value is not None):
             return False
         solution, is_mask = self.aligned.solution.trace, set(event.value.flat) == {0, 1}
@@ -41,7 +36,7 @@ class Soundness:
 
     def ever_strays(self, node: ast.AST) -> bool:
         """Whether on any turn it holds a value that the solution does not, or only transposed."""
-        for event in self._events(node):
+        for event in self.code.events(node):
             if self.aligned and event.value is not None and is_telling(event.value):
                 matches = self.aligned.solution.trace.matches(event.value)
                 if all(each.place.transposed and event.value.ndim > 1 for each in matches):
@@ -54,7 +49,7 @@ class Soundness:
         return bool(self.aligned and value is not None and self.aligned.solution.trace.find(-value))
 
     def is_dull(self, node: ast.AST) -> bool:
-        event = next(self._events(node), None)
+        event = next(self.code.events(node), None)
         return not event or event.value is None or not is_telling(event.value)
 
     def is_interim(self, edit: Edit) -> bool:

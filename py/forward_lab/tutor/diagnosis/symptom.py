@@ -8,7 +8,7 @@ from forward_lab.tutor.diagnosis import errors
 from forward_lab.tutor.diagnosis.evidence import Evidence
 from forward_lab.tutor.diagnosis.finding import Finding
 from forward_lab.tutor.diagnosis.result.parts import Outputs
-from forward_lab.tutor.diagnosis.unfinished import idle_value, unused_arguments
+from forward_lab.tutor.diagnosis.unfinished import FIND_THE_STEP, idle_value, unused_arguments
 from forward_lab.tutor.grading.redrawing import arrays_in
 from forward_lab.tutor.running.learner import error_message
 from forward_lab.tutor.tracing.alignment import has_fractions, is_telling
@@ -76,9 +76,8 @@ def symptom(evidence: Evidence, outputs: Outputs, rival_lines: Sequence[int] = (
         return Finding("unknown", what, why, idle, {"name": idle.target})
     if unused := unused_arguments(evidence, evidence.suspect):
         what = "`{function}` never uses {names}"
-        why = "Go through the task's steps, and find the one that needs {names}."
         names = {"function": evidence.function, "names": listed(unused)}
-        return Finding("argument-unused", what, why, None, names)
+        return Finding("argument-unused", what, FIND_THE_STEP, None, names)
     blanks = {"name": outputs.name, "case": evidence.shown.case.name}
     # A helper or a constructor serves many values, so its line says nothing about this one.
     maker = None if callable(evidence.shown.case.function) else outputs.maker

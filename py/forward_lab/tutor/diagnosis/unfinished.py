@@ -20,6 +20,7 @@ from forward_lab.tutor.words import listed, shorten
 ID = "not-implemented"
 FILLERS = ("zeros", "zeros_like", "ones", "ones_like", "empty", "empty_like")
 TO_DO = re.compile(r"#\W*(to.?do|fix.?me|fill (this )?in)", re.IGNORECASE)
+FIND_THE_STEP = "Go through the task's steps, and find the one that needs {names}."
 REPLACE = "Put this step's own code in its place."
 
 
@@ -164,9 +165,8 @@ def _arguments_read(trace: Trace | None) -> dict[str, bool]:
 def unused_arguments(evidence: Evidence, trace: Trace) -> list[str]:
     """Those that the solution reads, and this code does not."""
     own, wanted = _arguments_read(trace), _arguments_read(evidence.solution(trace.case))
-    return [
-        name for name, is_read in zip(own, wanted.values(), strict=False) if is_read > own[name]
-    ]
+    pairs = zip(own.items(), wanted.values(), strict=False)
+    return [name for (name, is_read), is_needed in pairs if is_needed and not is_read]
 
 
 def _stops_early(evidence: Evidence, trace: Trace) -> Finding | None:
@@ -177,8 +177,7 @@ def _stops_early(evidence: Evidence, trace: Trace) -> Finding | None:
     if not (unused := unused_arguments(evidence, trace)):
         return None
     what = "Line {line} ends the function before it has used {names}"
-    why = "Go through the task's steps, and find the one that needs {names}."
-    return Finding("stops-early", what, why, last_site(trace), {"names": listed(unused)})
+    return Finding("stops-early", what, FIND_THE_STEP, last_site(trace), {"names": listed(unused)})
 
 
 def unfinished(evidence: Evidence, trace: Trace) -> Finding | None:

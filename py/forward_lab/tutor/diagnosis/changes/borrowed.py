@@ -13,6 +13,7 @@ import numpy as np
 
 from forward_lab.tutor.diagnosis.changes.code import UNSEEN, Code, Edit, Scope, callee, nodes_in
 from forward_lab.tutor.tracing.alignment import is_telling
+from forward_lab.tutor.values import numeric
 
 BORROWED = ("formula", "missing-last-step", "missing-line")
 MAX_LENGTH = 110  # characters
@@ -161,10 +162,10 @@ def _inner_formulas(translator: _Translator, line: Any, model: Any) -> Iterator[
         wanted = solution.value(other)
         if not isinstance(other, ast.BinOp | ast.Call | ast.Subscript) or other in whole:
             continue
-        fits = isinstance(wanted, np.ndarray | float) and np.shape(own) == np.shape(wanted)
-        if not fits or np.asarray(wanted).dtype.kind not in "biuf":
+        numbers = numeric(wanted) if isinstance(wanted, np.ndarray | float) else None
+        if numbers is None or numbers.shape != np.shape(own) or code.trace.find(numbers):
             continue
-        text = not code.trace.find(np.asarray(wanted, float)) and translator.text(other, line.value)
+        text = translator.text(other, line.value)
         if text and _is_akin(code, line.value, text) and not translator.does_their_work(text, line):
             yield code.mend(line.value, text, "formula", code.text(line.value), "inner")
 

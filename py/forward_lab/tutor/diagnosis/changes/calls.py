@@ -8,7 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from forward_lab.tutor.diagnosis.changes.code import Code, Edit, Scope, callee, leading_names
+from forward_lab.tutor.diagnosis.changes.code import (
+    Code,
+    Edit,
+    Scope,
+    callee,
+    leading_names,
+    receiver,
+)
 from forward_lab.tutor.grading.redrawing import arrays_in
 
 # Functions that are taken for one another.
@@ -69,7 +76,7 @@ def _with(code: Code, node: ast.Call, *added: str, without: str = "") -> str:
 
 def _owner(code: Code, node: ast.Call) -> Any:
     """`x` in `x.sum()`, but not `np` in `np.sum(x)`."""
-    owner = node.func.value if isinstance(node.func, ast.Attribute) else None
+    owner = receiver(node)
     is_module = owner and (isinstance(code.value(owner), type(np)) or code.text(owner) == "np")
     return None if is_module else owner
 
@@ -139,8 +146,9 @@ def _arguments(code: Code, node: ast.Call) -> Iterator[Edit]:
     name = callee(node)
     # If each is named as its parameter is, it is what they were given that is mixed up.
     function = vars(code.trace.learner.module).get(code.text(node.func))
-    parameters = function.__code__.co_varnames if isinstance(function, FunctionType) else ()
-    is_sound = leading_names(node.args) == [each.lower() for each in parameters[: len(node.args)]]
+    is_sound = isinstance(function, FunctionType) and leading_names(node.args) == [
+        each.lower() for each in function.__code__.co_varnames[: len(node.args)]
+    ]
     for first, second in combinations(node.args[:6], 2) if not is_sound else ():
         a, b = code.text(first), code.text(second)
         if a != b and name not in ("maximum", "minimum", "add", "multiply"):
@@ -286,8 +294,9 @@ def _layouts(code: Code, node: Any) -> Iterator[Edit]:
         yield code.edit(
             node, f"({text}).swapaxes({a - rank}, {b - rank})", "missing-transpose", text, "axes"
         )
-    product |= "matrix" in code.calls  # and one of those with a third axis corrupts the memory
-    if isinstance(parent, ast.BinOp | ast.AugAssign | ast.Compare) and not product:
+    is_entrywise = isinstance(parent, ast.BinOp | ast.AugAssign | ast.Compare) and not product
+    # An `np.matrix` with a third axis corrupts the memory.
+    if is_entrywise and "matrix" not in code.calls:
         for axes in ("[:, None]", "[..., None]", "[:, None, None]")[: rank + 1 : 1 + (rank == 1)]:
             yield code.edit(node, f"({text}){axes}", "missing-column", text, str(min(rank, 2)))
     if rank == 2 and 1 in np.shape(code.value(node)):

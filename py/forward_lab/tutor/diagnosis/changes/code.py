@@ -11,11 +11,12 @@ from typing import Any
 import numpy as np
 
 from forward_lab.tutor.tracing.instrument import Site
+from forward_lab.tutor.tracing.recorder import Event
 from forward_lab.tutor.tracing.trace import Trace
 
 UNSEEN: Any = object()  # the value of an expression that the call never finished
 BLOCKS = ("body", "orelse", "finalbody")
-LOOPS = ast.For | ast.ListComp | ast.GeneratorExp | ast.DictComp
+COUNTING = ast.For | ast.ListComp | ast.GeneratorExp | ast.DictComp
 TYPES = ("returns", "annotation")
 Splice = tuple[int, int, str]  # from, to, and the text in between
 
@@ -40,6 +41,11 @@ def callee(node: ast.AST) -> str:
     if type(node) is not ast.Call:
         return ""
     return str(getattr(node.func, "attr", getattr(node.func, "id", "")))
+
+
+def receiver(call: ast.Call) -> Any:
+    """`x` in `x.sum()`, and `np` in `np.sum(x)`."""
+    return call.func.value if isinstance(call.func, ast.Attribute) else None
 
 
 @lru_cache(maxsize=2048)
@@ -131,6 +137,10 @@ class Code:
 
     def site(self, node: Any) -> Site | None:
         return self._sites.get(node)
+
+    def events(self, node: Any) -> Iterator[Event]:
+        site = self.site(node)
+        return (event for event in self.trace.events if event.site is site)
 
     def value(self, node: Any) -> Any:
         """What the expression first gave."""
@@ -309,7 +319,7 @@ class Scope:
         found = self._sizes[at.lineno] = {
             name: value
             for name, value in names.items()
-            if type(value) is int and (name not in self.counters or self.code.around(at, LOOPS))
+            if type(value) is int and (name not in self.counters or self.code.around(at, COUNTING))
         }
         for name, value in names.items():
             axes: dict[str, int] = {}

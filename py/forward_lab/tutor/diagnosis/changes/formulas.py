@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from forward_lab.tutor.diagnosis.changes.code import Code, Edit, Scope, callee
+from forward_lab.tutor.diagnosis.changes.code import Code, Edit, Scope, callee, receiver
 from forward_lab.tutor.tracing.instrument import SYMBOLS
 
 OTHER_OPERATORS = {
@@ -15,8 +15,7 @@ OTHER_OPERATORS = {
 }
 KINDS = {"*@": "product-kind", "///": "division-kind", "+-": "sign", "**^": "caret"}
 # What a formula has too much or too little of, by the operator that brings it in.
-PARTS = {"+": "term", "-": "term", "*": "factor", "/": "division", "**": "power"}
-PARTS["//"] = PARTS["/"]
+PARTS = {"+": "term", "-": "term", "*": "factor", "/": "division", "//": "division", "**": "power"}
 COMPARISONS = {
     ast.Lt: ("<", "<= >"),
     ast.Gt: (">", ">= <"),
@@ -138,7 +137,7 @@ def _subject(code: Code, node: Any) -> Any:
     """What a call works on: `x` in `np.sqrt(x)` and in `x.sum()`."""
     if not isinstance(node, ast.Call) or callee(node) == "len":
         return None
-    owner = node.func.value if isinstance(node.func, ast.Attribute) else None
+    owner = receiver(node)
     is_method = owner and code.rank(owner) >= 0 and code.text(owner) != "np"
     subject = owner if is_method else next(iter(node.args), None)
     return getattr(subject, "elt", subject)  # the term that a comprehension adds up

@@ -143,7 +143,7 @@ def _is_changed_by(code: Code, call: ast.Call, argument: Any) -> bool:
     """Whether a function of their own hands back that very array, with other numbers in it."""
     if code.value(call) is not code.value(argument):
         return False
-    given = (e for e in code.trace.events if e.site is code.site(argument))
+    given = code.events(argument)
     is_own = callee(call) in (scope.name for scope in code.scopes)
     return is_own and any(e.value is not None and not np.array_equal(e.value, e.raw) for e in given)
 
