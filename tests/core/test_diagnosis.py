@@ -44,6 +44,12 @@ def test_a_cause_that_nothing_proves_is_unknown():
     assert (found["id"], found["proved"], found["fix"]) == ("unknown", False, None)
 
 
+def test_a_single_wrong_number_is_not_taken_for_a_cap():
+    code = COURSE["neuron"].solution.replace("np.dot(w, x) + b", "np.sum(x) * np.sin(w).sum()")
+    found = run(code, "neuron")["diagnosis"]
+    assert (found["id"], found["line"]) == ("wrong-formula", 5), found["message"]
+
+
 def test_dots_in_an_index_are_no_placeholder():
     code = two_layer("H = np.maximum(X[..., :] @ W1 + b1, 0)", "return H @ W2[..., :] - b2")
     assert run(code)["diagnosis"]["id"] == "bias-subtracted"

@@ -56,8 +56,12 @@ def _in_network(evidence: Evidence, network: Network, line: int) -> Finding | No
     ahead = range(reached + 1, min(reached + 1 + LOOK_AHEAD, len(stages)))
     trials = [(index, False) for index in ahead[:1]] + [(reached, True)]
     trials += [(index, extra) for index in ahead for extra in (False, True)][1:]
+    # A wrong result that is one number would pass for a cap or a slope of just that size.
+    parts = trace.result if isinstance(trace.result, tuple) else (trace.result,)
+    results = {each.item() for each in map(numeric, parts) if each is not None and each.size == 1}
+    constants = {number: text for number, text in trace.constants.items() if number not in results}
     for index, extra in trials:
-        spot = Spot(network, index, trace.constants)
+        spot = Spot(network, index, constants)
         for guess in layers.guesses(spot, extra, lambda value: bool(trace.find(value))):
             if _accounts_for(guess, spot, trace, line):
                 return Finding(guess.id, guess.what, guess.why, line, spot.blanks | guess.blanks)

@@ -26,7 +26,7 @@ def effect(outputs: Outputs, names_it: bool) -> str:
     if how := outputs.relation:
         sentences.append(how.sentence)
     elif outputs.name and names_it:
-        sentences.append(say("It shows in `{name}`.", name=outputs.name))
+        sentences.append(say("The mistake shows in `{name}`.", name=outputs.name))
     return " ".join(sentences)
 
 

@@ -128,10 +128,10 @@ def _wrong_form(result: Any, expected: Any, name: str) -> Finding | None:
     elif actual.shape != right.shape and not mismatch(actual.ravel(), right.ravel()):
         id = "dropped-dimension" if actual.ndim < right.ndim else "wrong-shape"
         what = "Line {line} returns {name} with the shape {shape}, and it should be {right}"
-        why = "In the test “{case}” the numbers are right. Every axis counts, even of length 1."
+        why = "In the test “{case}” the numbers are right. Even an axis of length 1 counts."
     elif actual.ndim == 2 and not mismatch(actual.T, right):
         id, what = "result-transposed", "Line {line} returns {name} transposed"
-        why = "In the test “{case}” the numbers are right, but rows and columns change places."
+        why = "In the test “{case}” the numbers are right, but rows and columns are swapped."
     else:
         return None
     return Finding(id, what, why, None, blanks)
