@@ -32,7 +32,7 @@ TUTOR = ("running", "grading", "tracing", "diagnosis", "run")  # each may use th
             for folder in ("playground", "classroom", "assistance")
         ),
         ("py/forward_lab/**/*.py", r"^(from|import) (tools|pyodide|js)\b"),
-        ("web/runtime/*.js", r'^import .*"\.\./(?!site\.js)'),
+        ("web/runtime/*.js", r'^import .*"\.\./(?!(site|words)\.js)'),
         ("web/state/*.js", r'^import .*"\.\./(class|components|figures|playground|pages)'),
         ("web/[cfs]*/**/*.js", r"^import .*/pages/"),
         ("web/playground/*.js", r"^import .*/pages/"),

@@ -1,14 +1,39 @@
 // Small pieces of text that several parts share.
 import { html } from "lit";
+import { translated } from "../words.js";
+
+/** The build puts these around English that stands in for a missing translation. */
+const UNTRANSLATED = /\u2066([^\u2066]*)\u2069\u200b/;
+
+/** @param {string} text @param {(piece: string) => unknown} plain */
+const withCode = (text, plain) =>
+  text
+    .split("`")
+    .map((piece, index) => (index % 2 ? html`<code>${plain(piece)}</code>` : plain(piece)));
 
 /**
  * Backticks mark code. Everything else stays text.
  * @param {string} text
+ * @param {(piece: string) => unknown} [plain] what becomes of the text between the marks
  */
-export const rich = (text) =>
+export const rich = (text, plain = (piece) => piece) =>
   String(text)
-    .split("`")
-    .map((piece, index) => (index % 2 ? html`<code>${piece}</code>` : piece));
+    .split(UNTRANSLATED)
+    .map((piece, index) =>
+      index % 2
+        ? html`<span lang="en" dir="ltr">${withCode(piece, plain)}</span>`
+        : withCode(piece, plain),
+    );
+
+/**
+ * Like `say`, where backticks mark code and a blank may be a template, such as a link.
+ * @param {string} sentence
+ * @param {Record<string, unknown>} [blanks]
+ */
+export const sayRich = (sentence, blanks = {}) =>
+  rich(translated(sentence), (piece) =>
+    piece.split(/\{(\w+)\}/).map((each, index) => (index % 2 ? blanks[each] : each)),
+  );
 
 /**
  * However little room there is, a number keeps its whole digits, and two that count.

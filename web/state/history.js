@@ -1,5 +1,6 @@
 // The work on one exercise as plain data: the text in the editor, its versions, and their scores.
 // docs/stored-work.md describes the format. Nothing here changes its arguments.
+import { crc32 } from "../crc32.js";
 
 const MAX_VERSIONS = 50;
 const MAX_CHARACTERS = 60_000;
@@ -30,16 +31,6 @@ const MAX_READ_VERSIONS = 5000;
 
 /** @type {History} */
 export const EMPTY = { draft: null, versions: [], carried: {}, mistakes: [] };
-
-/** @param {string} text */
-export function crc32(text) {
-  let sum = -1;
-  for (const byte of new TextEncoder().encode(text)) {
-    sum ^= byte;
-    for (let bit = 0; bit < 8; bit++) sum = (sum >>> 1) ^ (sum & 1 ? 0xedb88320 : 0);
-  }
-  return ~sum >>> 0;
-}
 
 /** Whether a text holds nothing of the learner's. @param {string} code @param {Subject} subject */
 export function isUntouched(code, { starter, starterSum }) {

@@ -1,5 +1,6 @@
 // One owner's work across a course, and moving it to another browser.
-import { crc32, EMPTY, isUntouched, readHistory, readVersion1, written } from "./history.js";
+import { crc32 } from "../crc32.js";
+import { EMPTY, isUntouched, readHistory, readVersion1, written } from "./history.js";
 import { linkKey } from "./link.js";
 import { Store } from "./store.js";
 import { Work } from "./work.js";
