@@ -14,6 +14,7 @@ import { python } from "../runtime/python.js";
 import { latestOnly } from "../state/latest.js";
 import css from "../styles/assistance.css";
 import { addStyles } from "../styles/sheet.js";
+import { say } from "../words.js";
 import { syntaxError, syntaxMarks } from "./syntax-marks.js";
 
 addStyles(css);
@@ -71,9 +72,9 @@ function inCall(state) {
 /**
  * The line under the editor: the call that is being typed, or else the syntax error.
  * @param {Ask} ask
- * @param {(note: unknown) => void} say
+ * @param {(note: unknown) => void} show
  */
-const notes = (ask, say) =>
+const notes = (ask, show) =>
   ViewPlugin.define((view) => {
     /** @type {Help | null} */
     let call = null;
@@ -83,9 +84,9 @@ const notes = (ask, say) =>
       const wrong =
         error &&
         html`<span class="wrong"
-          >Line ${view.state.doc.lineAt(error.from).number}: ${error.message}</span
+          >${say("Line {line}: {message}", { line: view.state.doc.lineAt(error.from).number, message: error.message })}</span
         >`;
-      say(call ? helpText(call) : wrong);
+      show(call ? helpText(call) : wrong);
     };
     const lookUp = latestOnly(async () => {
       const { state } = view;
@@ -130,9 +131,9 @@ const withinFrame = tooltips({
 
 /**
  * @param {(request: object) => Promise<any>} send
- * @param {(note: unknown) => void} say
+ * @param {(note: unknown) => void} show
  */
-export function assistance(send, say) {
+export function assistance(send, show) {
   /** @type {Ask} */
   const ask = async (question, { doc }, at, name) => {
     if (python.status.state !== "ready" || doc.length > MAX_CODE) return null;
@@ -160,7 +161,7 @@ export function assistance(send, say) {
     }),
     Prec.highest(keys),
     syntaxMarks(ask),
-    notes(ask, say),
+    notes(ask, show),
     withinFrame,
   ];
 }

@@ -1,5 +1,5 @@
 // Text outside a lesson that the build made from an author's Markdown, with raw HTML turned off.
-import { html } from "lit";
+import { html, nothing } from "lit";
 import { unsafeHTML } from "lit/directives/unsafe-html.js";
 import { siteRoot } from "../site.js";
 
@@ -14,6 +14,15 @@ function openBeside({ target }) {
     Object.assign(link, { href: new URL(address, siteRoot).href, target: "_blank" });
 }
 
-/** @param {string | undefined} markup */
-export const builtHtml = (markup) =>
-  markup ? html`<div class="prose" @click=${openBeside}>${unsafeHTML(markup)}</div>` : null;
+/** @param {string | undefined} markup @param {Language} [language] */
+export const builtHtml = (markup, language) =>
+  markup
+    ? html`<div
+        class="prose"
+        lang=${language?.tag ?? nothing}
+        dir=${language?.direction ?? nothing}
+        @click=${openBeside}
+      >
+        ${unsafeHTML(markup)}
+      </div>`
+    : null;

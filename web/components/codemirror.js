@@ -31,6 +31,7 @@ import {
 } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { difference } from "../state/difference.js";
+import { say } from "../words.js";
 
 /**
  * @typedef {{notes: LineNote[], errorLines: number[], faulty?: Span | null, shown?: Span | null}}
@@ -151,8 +152,15 @@ export function createEditor(parent, code, label, onEdit) {
       ...historyKeymap,
       indentWithTab,
     ]),
+    EditorState.phrases.of({
+      Completions: say("Completions"),
+      "Control character": say("Control character"),
+      "Selection deleted": say("Selection deleted"),
+    }),
     EditorView.contentAttributes.of({
-      "aria-label": `${label}. Tab indents or completes; press Escape and then Tab to leave.`,
+      "aria-label": say("{label}. Tab indents or completes; press Escape and then Tab to leave.", {
+        label,
+      }),
       tabindex: "0",
     }),
     EditorView.updateListener.of(({ docChanged, transactions, state }) => {

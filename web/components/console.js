@@ -2,6 +2,7 @@
 import { html } from "lit";
 import { python } from "../runtime/python.js";
 import { latestOnly } from "../state/latest.js";
+import { say } from "../words.js";
 import { define, Part } from "./part.js";
 import { transcript } from "./transcript.js";
 
@@ -135,7 +136,7 @@ class Console extends Part {
     return html`<div
         class="transcript"
         role="log"
-        aria-label="Console output"
+        aria-label=${say("Console output")}
         aria-busy=${!!this.session.live}
       >
         ${transcript(this.session.live ?? this.session.transcript)}
@@ -144,15 +145,15 @@ class Console extends Part {
         ><span aria-hidden="true">&gt;&gt;&gt;</span>
         <textarea
           rows="1"
-          aria-label="Python prompt"
-          placeholder="try np.eye(2) or plot([3, 1, 2])"
+          aria-label=${say("Python prompt")}
+          placeholder=${say("try {code} or {other}", { code: "np.eye(2)", other: "plot([3, 1, 2])" })}
           spellcheck="false"
           autocapitalize="off"
           @keydown=${this.#onKey}
           @input=${this.#typed}
         ></textarea>
       </label>
-      <div class="completions" role="group" aria-label="Completions. Tab takes the first.">
+      <div class="completions" role="group" aria-label=${say("Completions. Tab takes the first.")}>
         ${this.#offers.map((name) => html`<button tabindex="-1" @click=${() => this.#complete(name)}>${name}</button>`)}
         <span class="hidden" role="status">${this.#offers[0]}</span>
       </div>`;

@@ -1,5 +1,6 @@
 // A dialog that offers text to copy: a link, or snippets.
 import { html, render } from "lit";
+import { say } from "../words.js";
 import { fieldOf } from "./controls.js";
 import { createDialog, showDialog } from "./dialog.js";
 
@@ -10,9 +11,9 @@ async function copy(event) {
   field?.select();
   try {
     await navigator.clipboard.writeText(field?.value ?? "");
-    button.textContent = "Copied";
+    button.textContent = say("Copied");
   } catch {
-    button.textContent = "Selected: press Ctrl+C"; // frames and plain HTTP have no clipboard
+    button.textContent = say("Selected: press Ctrl+C"); // frames and plain HTTP have no clipboard
   }
 }
 
@@ -30,10 +31,10 @@ export function showCopyDialog(near, title, about, items) {
       ([label, text]) =>
         html`<div class="copy">
           <label>${label}<textarea readonly rows="4" .value=${text}></textarea></label>
-          <button aria-live="polite" @click=${copy}>Copy</button>
+          <button aria-live="polite" @click=${copy}>${say("Copy")}</button>
         </div>`,
     )}
-    <button class="primary" @click=${() => dialog.close()}>Close</button>`;
+    <button class="primary" @click=${() => dialog.close()}>${say("Close")}</button>`;
   render(content, dialog);
   showDialog(dialog, near);
 }

@@ -1,5 +1,6 @@
 // The rule between two panes, which a pointer or the arrow keys move. It stays where it was left.
 import { Store } from "../state/store.js";
+import { say, wording } from "../words.js";
 import { define, Part } from "./part.js";
 
 /**
@@ -7,9 +8,16 @@ import { define, Part } from "./part.js";
  * layout.css reads each from the variable of the same name.
  */
 const KINDS = {
-  "lesson-width": { label: "Lesson width", across: true, unit: "%", min: 25, max: 70, step: 2 },
+  "lesson-width": {
+    label: wording("Lesson width"),
+    across: true,
+    unit: "%",
+    min: 25,
+    max: 70,
+    step: 2,
+  },
   "editor-height": {
-    label: "Editor height",
+    label: wording("Editor height"),
     across: false,
     unit: "px",
     min: 120,
@@ -105,8 +113,8 @@ class Divider extends Part {
     const attributes = {
       role: "separator",
       tabindex: 0,
-      title: "Drag or use the arrow keys to resize. Double-click or press Enter to reset.",
-      "aria-label": label,
+      title: say("Drag or use the arrow keys to resize. Double-click or press Enter to reset."),
+      "aria-label": say(label),
       "aria-orientation": across ? "vertical" : "horizontal",
       "aria-valuemin": min,
       "aria-valuemax": max,

@@ -3,6 +3,7 @@ import { html } from "lit";
 import { live } from "lit/directives/live.js";
 import { python } from "../runtime/python.js";
 import { placeToWrite } from "../state/place-to-write.js";
+import { say, speaking, spoken } from "../words.js";
 import { fieldOf } from "./controls.js";
 import { define, Part } from "./part.js";
 import { whenNear } from "./when-near.js";
@@ -37,16 +38,19 @@ export class Editor extends Part {
 
   /** @param {AbortSignal} signal */
   async connected(signal) {
+    const catalogue = spoken(); // by the time it is near, another element may have drawn
     await whenNear(this, signal);
     const module = await import("./codemirror.js").catch(() => null);
     await this.updateComplete;
     if (!module || signal.aborted) return;
     const typing = this.querySelector("textarea:focus");
-    const view = module.createEditor(
-      /** @type {HTMLElement} */ (this.querySelector("div")),
-      this.code,
-      this.label,
-      (code) => this.#edited(code),
+    const view = speaking(catalogue, () =>
+      module.createEditor(
+        /** @type {HTMLElement} */ (this.querySelector("div")),
+        this.code,
+        this.label,
+        (code) => this.#edited(code),
+      ),
     );
     const named = this.getAttribute("opens-at");
     const at = Math.max(this.code.indexOf(named ?? ""), 0);
@@ -63,8 +67,8 @@ export class Editor extends Part {
     // Reading a lesson costs nothing: the help comes when the learner turns to the code.
     const assist = async () => {
       const help = await import("./assistance.js").catch(() => null);
-      const say = (/** @type {unknown} */ note) => (this.note = note);
-      if (help && !signal.aborted) view.extend(help.assistance((each) => this.ask(each), say));
+      const show = (/** @type {unknown} */ note) => (this.note = note);
+      if (help && !signal.aborted) view.extend(help.assistance((each) => this.ask(each), show));
     };
     if (typing) assist();
     else this.addEventListener("focusin", assist, { once: true, signal });
@@ -106,7 +110,7 @@ export class Editor extends Part {
     return html`${this.view ? null : standIn}
       <div></div>
       <p class="editor-note">
-        ${this.note ?? html`<span class="way-out">Press Esc, then Tab, to leave the editor</span>`}
+        ${this.note ?? html`<span class="way-out">${say("Press Esc, then Tab, to leave the editor")}</span>`}
       </p>`;
   }
 }

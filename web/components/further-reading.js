@@ -2,6 +2,7 @@
 import { html } from "lit";
 import { unsafeHTML } from "lit/directives/unsafe-html.js";
 import { hasTried } from "../state/real-try.js";
+import { say } from "../words.js";
 import { LessonPiece } from "./lesson-parts.js";
 import { define } from "./part.js";
 
@@ -30,16 +31,16 @@ class FurtherReading extends LessonPiece {
 
   /** A question is in plain sight, and only its answer is folded. @param {Lesson["sections"][number]} section */
   #section({ heading, parts, answer }) {
-    const title = unsafeHTML(heading);
+    const { language } = this.session.exercise;
     if (!answer)
       return html`<details class="section">
-        <summary>${title}</summary>
+        <summary lang=${language.tag} dir=${language.direction}>${unsafeHTML(heading)}</summary>
         ${this.parts(parts)}
       </details>`;
     return html`<section class="section check">
-      ${this.level === 1 ? html`<h2>${title}</h2>` : html`<h3>${title}</h3>`} ${this.parts(parts)}
+      ${this.heading(heading)} ${this.parts(parts)}
       <details>
-        <summary>Decide, then see the answer. It is not marked.</summary>
+        <summary>${say("Decide, then see the answer. It is not marked.")}</summary>
         ${this.parts(answer)}
       </details>
     </section>`;
@@ -48,16 +49,16 @@ class FurtherReading extends LessonPiece {
   #solution() {
     const { exercise, work } = this.session;
     if (exercise.showSolution === "withheld")
-      return html`<p class="section soft">The solution is not published.</p>`;
+      return html`<p class="section soft">${say("The solution is not published.")}</p>`;
     const locked = exercise.showSolution === "after-pass" && work.score < 1;
     const tryFirst = html`<p>
-        You will remember it far better if you try first, even if you get stuck. The hints can help.
+        ${say("You will remember it far better if you try first, even if you get stuck. The hints can help.")}
       </p>
-      ${hasTried(work) ? html`<p><button @click=${this.showSolution}>I have tried: show the solution</button></p>` : html`<p>It opens once you have run an answer of your own.</p>`}`;
+      ${hasTried(work) ? html`<p><button @click=${this.showSolution}>${say("I have tried: show the solution")}</button></p>` : html`<p>${say("It opens once you have run an answer of your own.")}</p>`}`;
     const waits = exercise.showSolution === "after-try" && !this.solutionShown;
     return html`<details class="section solution">
-      <summary>Worked solution</summary>
-      ${locked ? html`<p>It opens once your own answer passes.</p>` : waits ? tryFirst : this.parts(exercise.lesson.solution)}
+      <summary>${say("Worked solution")}</summary>
+      ${locked ? html`<p>${say("It opens once your own answer passes.")}</p>` : waits ? tryFirst : this.parts(exercise.lesson.solution)}
     </details>`;
   }
 
@@ -71,7 +72,9 @@ class FurtherReading extends LessonPiece {
             class="section"
             @toggle=${() => (this.hintsOpened = Math.max(this.hintsOpened, index + 1))}
           >
-            <summary>Hint ${index + 1} of ${hints.length}</summary>
+            <summary>
+              ${say("Hint {number} of {total}", { number: index + 1, total: hints.length })}
+            </summary>
             ${this.parts(parts)}
           </details>`,
       )}

@@ -2,6 +2,7 @@
 import { html } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { until } from "lit/directives/until.js";
+import { say } from "../words.js";
 import { define, Part } from "./part.js";
 import { rich } from "./text.js";
 
@@ -24,12 +25,15 @@ class ChangeStep extends Part {
       ({ lineDiff }) =>
         html`${lineDiff(code, fix)}
           <div class="offers">
-            ${apply ? html`<button @click=${apply}>Make this change</button>` : null}
+            ${apply ? html`<button @click=${apply}>${say("Make this change")}</button>` : null}
           </div>`,
-      () => html`<p class="soft">The change could not be loaded. Reload the page to try again.</p>`,
+      () =>
+        html`<p class="soft">
+          ${say("The change could not be loaded. Reload the page to try again.")}
+        </p>`,
     );
     return html`<details class="step" @toggle=${() => (this.drawing ??= import("./line-diff.js"))}>
-      <summary>Show the change</summary>
+      <summary>${say("Show the change")}</summary>
       ${until(shown)}
     </details>`;
   }
@@ -43,7 +47,7 @@ export function helpSteps(diagnosis, change) {
     change && html`<forward-lab-change-step .change=${change}></forward-lab-change-step>`;
   const steps = diagnosis.why
     ? html`<details class="step">
-        <summary>Why?</summary>
+        <summary>${say("Why?")}</summary>
         <p>${rich(diagnosis.why)}</p>
         ${last}
       </details>`

@@ -2,6 +2,7 @@
 import { html, render } from "lit";
 import { unsafeHTML } from "lit/directives/unsafe-html.js";
 import { figure } from "../figures/index.js";
+import { say, spoken } from "../words.js";
 import { Part } from "./part.js";
 import { transcript } from "./transcript.js";
 
@@ -11,13 +12,21 @@ import { transcript } from "./transcript.js";
  * @param {import("../state/session.js").Session} session
  */
 function makeRunnable(block, session) {
-  const controls = Object.assign(document.createElement("div"), { className: "snippet-run" });
+  const { tag: lang, direction: dir } = spoken(); // the prose around them may be in another language
+  const controls = Object.assign(document.createElement("div"), {
+    className: "snippet-run",
+    lang,
+    dir,
+  });
   let running = false;
   /** @param {TranscriptEntry[] | null} shown */
   const draw = (shown) =>
     render(
-      html`<button aria-label="${running ? "Stop" : "Try"} this code" @click=${toggle}>
-          ${running ? "Stop" : "▶ Try"}
+      html`<button
+          aria-label=${running ? say("Stop this code") : say("Try this code")}
+          @click=${toggle}
+        >
+          ${running ? say("Stop") : `▶ ${say("Try")}`}
         </button>
         <div aria-live="polite">
           ${shown && html`<div class="transcript">${transcript(shown)}</div>`}
@@ -27,13 +36,13 @@ function makeRunnable(block, session) {
   const toggle = async () => {
     if (running) return session.stop();
     running = true;
-    draw([{ kind: "note", text: "Running…" }]);
+    draw([{ kind: "note", text: say("Running…") }]);
     const shown = await session.evaluate(
       `${block.textContent}\n`,
       (entries) => entries.length && draw(entries),
     );
     running = false;
-    const quiet = "It ran, and showed nothing. Its names are now in the console.";
+    const quiet = say("It ran, and showed nothing. Its names are now in the console.");
     draw(shown?.length ? shown : [{ kind: "note", text: quiet }]);
   };
   draw(null);
@@ -71,17 +80,30 @@ export class LessonPiece extends Part {
     return model && figure(name, model);
   }
 
+  /** A section's. @param {string} markup */
+  heading(markup) {
+    const { language } = this.session.exercise;
+    return this.level === 1
+      ? html`<h2 lang=${language.tag} dir=${language.direction}>${unsafeHTML(markup)}</h2>`
+      : html`<h3 lang=${language.tag} dir=${language.direction}>${unsafeHTML(markup)}</h3>`;
+  }
+
   /**
    * The build made this HTML from Markdown, with raw HTML turned off.
    * @param {LessonPart[]} parts
    */
   parts(parts) {
+    const { language } = this.session.exercise;
     return parts.map((part) =>
       "html" in part
-        ? html`<div class="prose">${unsafeHTML(part.html)}</div>`
+        ? html`<div class="prose" lang=${language.tag} dir=${language.direction}>
+            ${unsafeHTML(part.html)}
+          </div>`
         : html`<figure>
             ${this.figure(part.figure)}
-            <figcaption>${unsafeHTML(part.caption)}</figcaption>
+            <figcaption lang=${language.tag} dir=${language.direction}>
+              ${unsafeHTML(part.caption)}
+            </figcaption>
           </figure>`,
     );
   }

@@ -3,6 +3,7 @@ import { structuredPatch } from "diff";
 import { html } from "lit";
 import css from "../styles/line-diff.css";
 import { addStyles } from "../styles/sheet.js";
+import { say } from "../words.js";
 
 addStyles(css);
 
@@ -13,9 +14,9 @@ function rows({ oldStart, lines }) {
     const [sign, text] = [line[0], line.slice(1)];
     if (sign !== "+") number += 1;
     const [kind, shown, spoken] = {
-      "+": ["added", "+", "Add this line:"],
-      "-": ["removed", `${number} −`, `Remove line ${number}:`],
-    }[sign] ?? ["kept", `${number} \u00a0`, `Keep line ${number}:`];
+      "+": ["added", "+", say("Add this line:")],
+      "-": ["removed", `${number} −`, say("Remove line {number}:", { number })],
+    }[sign] ?? ["kept", `${number} \u00a0`, say("Keep line {number}:", { number })];
     return html`<li class=${kind}>
       <span aria-hidden="true">${shown}</span><span class="hidden">${spoken}</span>
       <pre>${text}</pre>
@@ -29,7 +30,7 @@ export function lineDiff(before, after) {
   const { hunks } = structuredPatch("", "", old, mended, "", "", { context: 1 });
   return hunks.map(
     (hunk) =>
-      html`<ul class="line-diff" aria-label="The change to your code">
+      html`<ul class="line-diff" aria-label=${say("The change to your code")}>
         ${rows(hunk)}
       </ul>`,
   );

@@ -3,13 +3,14 @@
 import { html } from "lit";
 import { python } from "../runtime/python.js";
 import { siteVersion, updates } from "../site.js";
+import { say, wording } from "../words.js";
 import { define, Part } from "./part.js";
 
 const LABELS = {
-  idle: "Python waiting",
-  loading: "Python loading",
-  ready: "Python ready",
-  failed: "Python failed",
+  idle: wording("Python waiting"),
+  loading: wording("Python loading"),
+  ready: wording("Python ready"),
+  failed: wording("Python failed"),
 };
 
 function newVersion() {
@@ -18,8 +19,8 @@ function newVersion() {
     (siteVersion && document.getElementById("course")?.textContent) || "{}",
   ).scorm;
   return html`<p class="new-version" role="status">
-    There is a new version of this site.
-    ${scorm ? "Close this activity and open it again to get it." : html`<button @click=${() => location.reload()}>Reload</button>`}
+    ${say("There is a new version of this site.")}
+    ${scorm ? say("Close this activity and open it again to get it.") : html`<button @click=${() => location.reload()}>${say("Reload")}</button>`}
   </p>`;
 }
 
@@ -37,7 +38,7 @@ class PythonStatus extends Part {
     const stored = state === "ready" && this.hasAttribute("offline");
     if (!this.hasAttribute("detailed"))
       return html`<span class="python ${state}"
-        >${LABELS[state]}${stored ? html`<small>Works offline</small>` : null}</span
+        >${say(LABELS[state])}${stored ? html`<small>${say("Works offline")}</small>` : null}</span
       >`;
     return html`${updates.available ? newVersion() : null}${this.#details()}`;
   }
@@ -46,14 +47,14 @@ class PythonStatus extends Part {
     const { state, progress, reason } = python.status;
     if (state === "failed") {
       return html`<div class="card" role="alert">
-        <p class="verdict wrong">Python could not be loaded</p>
+        <p class="verdict wrong">${say("Python could not be loaded")}</p>
         <p>${reason}</p>
-        <button @click=${() => python.start()}>Try again</button>
+        <button @click=${() => python.start()}>${say("Try again")}</button>
       </div>`;
     }
     if (state !== "loading" || progress === undefined) return null;
     return html`<label class="download"
-      >Downloading Python, once only: ${Math.round(progress * 100)}%
+      >${say("Downloading Python, once only: {percent}%", { percent: Math.round(progress * 100) })}
       <progress .value=${progress}></progress
     ></label>`;
   }

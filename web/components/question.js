@@ -1,10 +1,11 @@
 // One question of a quiz, with its fields or its choices.
-import { html } from "lit";
+import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { MAX_WRITTEN } from "../state/answers.js";
 import { pointsText } from "../state/score.js";
 import css from "../styles/quiz.css";
 import { addStyles } from "../styles/sheet.js";
+import { grouped, say, sayCount } from "../words.js";
 import { builtHtml } from "./built-html.js";
 import { fieldOf } from "./controls.js";
 import { rich } from "./text.js";
@@ -19,14 +20,29 @@ addStyles(css);
  */
 
 /** @param {ShapesQuestion} question */
-function wording({ sizes, examples, convention }) {
-  const network =
-    sizes.length === 2
-      ? `A layer has ${sizes[0]} inputs and ${sizes[1]} units`
-      : `A network has the sizes ${sizes.join(" → ")}`;
-  const batch = examples ? `, and runs on ${examples} examples` : "";
-  return html`${network}${batch}. Each example is a <strong>${convention.slice(0, -1)}</strong>.
-    What is the shape of each array?`;
+function aboutNetwork({ sizes, examples }) {
+  const blanks = {
+    inputs: sayCount(sizes[0], "{count} input", "{count} inputs"),
+    units: sayCount(sizes[1], "{count} unit", "{count} units"),
+    sizes: sizes.join(" → "),
+  };
+  if (!examples)
+    return sizes.length === 2
+      ? say("A layer has {inputs} and {units}.", blanks)
+      : say("A network has the sizes {sizes}.", blanks);
+  return sizes.length === 2
+    ? sayCount(
+        examples,
+        "A layer has {inputs} and {units}, and runs on {count} example.",
+        "A layer has {inputs} and {units}, and runs on {count} examples.",
+        blanks,
+      )
+    : sayCount(
+        examples,
+        "A network has the sizes {sizes}, and runs on {count} example.",
+        "A network has the sizes {sizes}, and runs on {count} examples.",
+        blanks,
+      );
 }
 
 /** What is not answered yet is no mistake. What cannot be read says how to type it. @param {Field} field */
@@ -35,7 +51,7 @@ function verdict({ text, mark }) {
   return html`<span
     class="mark ${mark?.passed ? "right" : mark && text ? "wrong" : "soft"}"
     aria-live=${id.endsWith("-unreadable") || !mark ? "polite" : "off"}
-    >${mark?.passed ? "Right" : rich(id.endsWith("-unreadable") ? message : title)}</span
+    >${mark?.passed ? say("Right") : rich(id.endsWith("-unreadable") ? message : title)}</span
   >`;
 }
 
@@ -62,19 +78,23 @@ const writtenAnswer = (title, { text, change }) =>
       .value=${live(text)}
       @input=${(/** @type {Event} */ event) => change(fieldOf(event).value)}
     ></textarea>
-    ${text.length > 0.9 * MAX_WRITTEN ? html`<p class="wrong" role="status">An answer can have up to ${MAX_WRITTEN.toLocaleString()} characters. This has ${text.length.toLocaleString()}.</p>` : null}`;
+    ${text.length > 0.9 * MAX_WRITTEN ? html`<p class="wrong" role="status">${say("An answer can have up to {limit} characters. This has {length}.", { limit: grouped(MAX_WRITTEN), length: grouped(text.length) })}</p>` : null}`;
 
-/** @param {string} group @param {Question} question @param {Field} field */
-function choiceList(group, { choices = [], several }, field) {
+/** @param {string} group @param {Question} question @param {Field} field @param {Language} [language] */
+function choiceList(group, { choices = [], several }, field, language) {
   const chosen = choices.map(({ key }) => key).filter((key) => field.text.includes(key));
   const choose = (/** @type {string} */ key) => {
     const others = several ? chosen.filter((each) => each !== key) : [];
     field.change((several && chosen.includes(key) ? others : [...others, key]).sort().join(" "));
   };
-  return html`${several ? html`<p class="soft">Choose all that are right.</p>` : null}
+  return html`${several ? html`<p class="soft">${say("Choose all that are right.")}</p>` : null}
   ${choices.map(
     ({ key, label, html: markup, feedback }) =>
-      html`<label class="choice">
+      html`<label
+          class="choice"
+          lang=${language?.tag ?? nothing}
+          dir=${language?.direction ?? nothing}
+        >
           <input
             type=${several ? "checkbox" : "radio"}
             name=${group}
@@ -83,27 +103,37 @@ function choiceList(group, { choices = [], several }, field) {
             @change=${() => choose(key)}
           />${builtHtml(markup)}
         </label>
-        ${field.mark && feedback && chosen.includes(key) ? html`<div class="feedback">${builtHtml(feedback)}</div>` : null}`,
+        ${field.mark && feedback && chosen.includes(key) ? html`<div class="feedback">${builtHtml(feedback, language)}</div>` : null}`,
   )}
   ${verdict(field)}`;
 }
 
-/** @param {string} title @param {Question} question @param {(name: string) => Field} fieldFor */
-function fields(title, question, fieldFor) {
-  if (question.kind === "choices") return choiceList(title, question, fieldFor("answer"));
+/**
+ * @param {string} title @param {Question} question @param {(name: string) => Field} fieldFor
+ * @param {Language} [language]
+ */
+function fields(title, question, fieldFor, language) {
+  if (question.kind === "choices") return choiceList(title, question, fieldFor("answer"), language);
   if (question.kind === "written") return writtenAnswer(title, fieldFor("answer"));
   if (question.ask)
-    return html`<p>${wording(question)}</p>
+    return html`<p>
+        ${aboutNetwork(question)}
+        <strong
+          >${question.convention === "rows" ? say("Each example is a row.") : say("Each example is a column.")}</strong
+        >
+        ${say("What is the shape of each array?")}
+      </p>
       ${question.ask.map(
         (name) =>
           html`<label>
-            <code>${name}</code>${input(fieldFor(name), "(rows, columns)", 40)}
+            <code>${name}</code>${input(fieldFor(name), say("(rows, columns)"), 40)}
             ${verdict(fieldFor(name))}
           </label>`,
       )}`;
-  const example = question.kind === "number" ? "a number" : "what it prints or returns";
+  const example = question.kind === "number" ? say("a number") : say("what it prints or returns");
   return html`<label class="typed">
-    <span>Answer</span>${input(fieldFor("answer"), example, 1000)}${verdict(fieldFor("answer"))}
+    <span>${say("Answer")}</span
+    >${input(fieldFor("answer"), example, 1000)}${verdict(fieldFor("answer"))}
   </label>`;
 }
 
@@ -113,8 +143,9 @@ function fields(title, question, fieldFor) {
  * @param {Record<string, unknown>} answers
  * @param {Partial<Test>[]} marks
  * @param {(name: string, text: string) => void} onAnswer
+ * @param {Language} [language] of what its author wrote
  */
-export function questionFields(title, question, answers, marks, onAnswer) {
+export function questionFields(title, question, answers, marks, onAnswer, language) {
   /** @param {string} name @returns {Field} */
   const fieldFor = (name) => {
     const text = String(answers?.[name] ?? "");
@@ -127,7 +158,7 @@ export function questionFields(title, question, answers, marks, onAnswer) {
     <legend>
       ${title}${points === undefined ? null : html` <span class="soft">· ${pointsText(points)}</span>`}
     </legend>
-    ${builtHtml(question.html)}${fields(title, question, fieldFor)}
-    ${tried && question.feedback ? html`<div class="feedback">${builtHtml(question.feedback)}</div>` : null}
+    ${builtHtml(question.html, language)}${fields(title, question, fieldFor, language)}
+    ${tried && question.feedback ? html`<div class="feedback">${builtHtml(question.feedback, language)}</div>` : null}
   </fieldset>`;
 }

@@ -1,5 +1,6 @@
 // A quiz's questions, which stand where an exercise has its editor.
 import { answersIn } from "../state/answers.js";
+import { say } from "../words.js";
 import { define, Part } from "./part.js";
 import { questionFields } from "./question.js";
 
@@ -17,7 +18,7 @@ class Quiz extends Part {
     const [questions, answers] = [exercise.questions ?? [], answersIn(work.code)];
     return questions.map((question, index) =>
       questionFields(
-        `Question ${index + 1}`,
+        say("Question {number}", { number: index + 1 }),
         question,
         answers[index],
         (result?.tests ?? unreadable).filter((test) => test.question === index),
@@ -26,6 +27,7 @@ class Quiz extends Part {
             questions.map((_, i) => ({ ...answers[i], ...(i === index && { [name]: text }) })),
           );
         },
+        exercise.language,
       ),
     );
   }

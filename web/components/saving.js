@@ -1,5 +1,6 @@
 // Says how safe some work is, and offers it as a file.
 import { html } from "lit";
+import { say } from "../words.js";
 import { fileButton } from "./files.js";
 
 /** @typedef {import("../state/progress.js").Progress} Progress */
@@ -17,13 +18,13 @@ export const exporting =
  * @param {Progress} progress
  */
 export function saveState(saved, progress) {
-  if (!saved) return html`<span class="saved wrong">Not saving</span>`;
-  if (saved === "platform") return html`<span class="saved">Saved to the course</span>`;
-  if (progress.store.isPersistent) return html`<span class="saved">Saved</span>`;
-  const why = "This browser may clear what it keeps. Download your work as a file.";
+  if (!saved) return html`<span class="saved wrong">${say("Not saving")}</span>`;
+  if (saved === "platform") return html`<span class="saved">${say("Saved to the course")}</span>`;
+  if (progress.store.isPersistent) return html`<span class="saved">${say("Saved")}</span>`;
+  const why = say("This browser may clear what it keeps. Download your work as a file.");
   return html`<span class="saved"
     ><button class="link" title=${why} @click=${exporting(progress)}>
-      Saved for now<span class="hidden">. ${why}</span
+      ${say("Saved for now")}<span class="hidden">. ${why}</span
       ><svg width="11" height="12" aria-hidden="true">
         <path d="M5.5 0v8M2 4.5l3.5 3.5L9 4.5M0 11.3h11" />
       </svg></button
@@ -34,18 +35,18 @@ export function saveState(saved, progress) {
  * @param {Progress} progress
  * @param {Element} near
  * @param {() => void} [before] what to do before another dialog opens
- * @param {(message: unknown) => void} [say] shows how an import went, in place of a dialog
+ * @param {(message: unknown) => void} [report] shows how an import went, in place of a dialog
  */
-export function fileOffers(progress, near, before, say) {
+export function fileOffers(progress, near, before, report) {
   const open = async (/** @type {File} */ file) => {
     before?.();
-    (await workFiles()).importWork(near, progress, file, say);
+    (await workFiles()).importWork(near, progress, file, report);
   };
   const leave = async () => {
     before?.();
     (await workFiles()).showLeave(near, progress);
   };
-  return html`<button @click=${exporting(progress)}>Export progress</button>
-    ${fileButton("Import progress", ".json", open)}
-    ${progress.store.isReported ? null : html`<button @click=${leave}>Leave this computer</button>`}`;
+  return html`<button @click=${exporting(progress)}>${say("Export progress")}</button>
+    ${fileButton(say("Import progress"), ".json", open)}
+    ${progress.store.isReported ? null : html`<button @click=${leave}>${say("Leave this computer")}</button>`}`;
 }

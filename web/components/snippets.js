@@ -1,9 +1,13 @@
 // HTML for authors to paste into their own pages.
 import { siteRoot } from "../site.js";
+import { say } from "../words.js";
+
+/** @param {string} text */
+const escapeText = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
 
 /** @param {string} text */
 export const attribute = (text) => {
-  const escaped = text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll("'", "&#39;");
+  const escaped = escapeText(text).replaceAll("'", "&#39;");
   return text.includes('"') ? `'${escaped}'` : `"${escaped}"`;
 };
 
@@ -13,6 +17,9 @@ export const attribute = (text) => {
  */
 export function elementSnippet(attributes) {
   const pairs = Object.entries(attributes).map(([name, value]) => `${name}=${attribute(value)}`);
+  const standIn = say(
+    "Forward Lab is loading. If this text stays, embed.js was blocked: open the page over HTTP rather than file://, allow the script's host in your Content-Security-Policy, and have that host send CORS headers.",
+  );
   return `<script type="module" src=${attribute(new URL("embed.js", siteRoot).href)}></script>
-<forward-lab ${pairs.join(" ")}>Forward Lab is loading. If this text stays, embed.js was blocked: open the page over HTTP rather than file://, allow the script's host in your Content-Security-Policy, and have that host send CORS headers.</forward-lab>`;
+<forward-lab ${pairs.join(" ")}>${escapeText(standIn)}</forward-lab>`;
 }

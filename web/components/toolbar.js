@@ -1,5 +1,6 @@
 // The bar above an editor: its name, whether it is saved, and its buttons.
 import { html } from "lit";
+import { say } from "../words.js";
 import { showCopyDialog } from "./copy-dialog.js";
 import { saveFile } from "./files.js";
 import { showHistory } from "./history-dialog.js";
@@ -29,19 +30,23 @@ function notes(work, name, progress) {
   const copy = (/** @type {Event} */ { target }) =>
     showCopyDialog(
       /** @type {Element} */ (target),
-      "Your work",
-      "A sandboxed frame may not save files.",
+      say("Your work"),
+      say("A sandboxed frame may not save files."),
       [[name, work.code]],
     );
   const why =
-    work.store.owner === null ? "No course platform has taken it." : "Storage is blocked or full.";
+    work.store.owner === null
+      ? say("No course platform has taken it.")
+      : say("Storage is blocked or full.");
   const unsaved = html`<p class="work-note">
-    <span>This work will be gone when the page closes. ${why}</span>
-    ${self.origin === "null" ? html`<button @click=${copy}>Copy it</button>` : html`<button @click=${download}>Download it</button>`}
+    <span>${say("This work will be gone when the page closes.")} ${why}</span>
+    ${self.origin === "null" ? html`<button @click=${copy}>${say("Copy it")}</button>` : html`<button @click=${download}>${say("Download it")}</button>`}
   </p>`;
   const diverged = html`<p class="work-note">
-    <span>This was changed in two places. Both are kept, and the other is in History.</span>
-    <button @click=${openHistory(work, progress)}>Compare</button>
+    <span
+      >${say("This was changed in two places. Both are kept, and the other is in History.")}</span
+    >
+    <button @click=${openHistory(work, progress)}>${say("Compare")}</button>
   </p>`;
   return html`<div aria-live="polite">
     ${work.started && !work.saved ? unsaved : null}${work.history.diverged ? diverged : null}
@@ -52,16 +57,16 @@ function notes(work, name, progress) {
  * @param {{name: string, draft: Work, progress: Progress, running: boolean, verb?: string,
  *   run?: () => void, stop: () => void, share?: () => void}} options
  */
-export const toolbar = ({ name, draft, progress, running, verb = "Run", run, stop, share }) =>
+export const toolbar = ({ name, draft, progress, running, verb, run, stop, share }) =>
   html` <div class="toolbar">
       <strong>${name}</strong>
       <div class="actions">
-        ${running ? html`<button class="stop" @click=${stop}>Stop</button>` : null}
-        <button @click=${openHistory(draft, progress)}>History</button>
+        ${running ? html`<button class="stop" @click=${stop}>${say("Stop")}</button>` : null}
+        <button @click=${openHistory(draft, progress)}>${say("History")}</button>
         <button @click=${() => (draft.canUndo ? draft.undo() : draft.reset())}>
-          ${!draft.canUndo ? "Reset" : draft.code === draft.starter ? "Undo reset" : "Undo"}
+          ${!draft.canUndo ? say("Reset") : draft.code === draft.starter ? say("Undo reset") : say("Undo")}
         </button>
-        ${share ? html`<button @click=${share}>Share</button>` : null}
+        ${share ? html`<button @click=${share}>${say("Share")}</button>` : null}
         ${
           run
             ? html`<button
@@ -69,7 +74,7 @@ export const toolbar = ({ name, draft, progress, running, verb = "Run", run, sto
                 aria-keyshortcuts="Control+Enter Meta+Enter"
                 @click=${run}
               >
-                ${verb} <kbd aria-hidden="true">${SHORTCUT}</kbd>
+                ${verb ?? say("Run")} <kbd aria-hidden="true">${SHORTCUT}</kbd>
               </button>`
             : null
         }

@@ -1,11 +1,12 @@
 // The result of a run: one main message, and the list of tests.
 import { html } from "lit";
 import { percentText } from "../state/score.js";
+import { grouped, say, sayCount } from "../words.js";
 import { comparison } from "./comparison.js";
 import { earnedParts } from "./earned-parts.js";
 import { helpSteps } from "./help-steps.js";
 import { clashPicture } from "./shape-picture.js";
-import { format, rich } from "./text.js";
+import { format, rich, sayRich } from "./text.js";
 
 const FIRST_TESTS = 8;
 
@@ -24,12 +25,17 @@ function valueTable({ groups }) {
   /** @param {ValueGroup} group */
   const heading = ({ title, places, differing, size }) =>
     html`<th scope="colgroup" colspan=${places.length}>
-      ${title}${places.length < size ? `: ${differing} of ${size} differ${differing > 1 ? "" : "s"}` : ""}
+      ${places.length < size ? sayCount(differing, "{title}: {count} of {size} differs", "{title}: {count} of {size} differ", { title, size: grouped(size) }) : title}
     </th>`;
   /** @param {ValueGroup} group */
   const entries = ({ places, size }) =>
     places.map((place) => (size > 1 ? html`<th scope="col">${place}</th>` : html`<td></td>`));
-  return html`<div class="scroll" tabindex="0" role="group" aria-label="Expected values and yours">
+  return html`<div
+    class="scroll"
+    tabindex="0"
+    role="group"
+    aria-label=${say("Expected values and yours")}
+  >
     <table class="values differences">
       <tr>
         <td></td>
@@ -44,11 +50,11 @@ function valueTable({ groups }) {
           : null
       }
       <tr>
-        <th scope="row">expected</th>
+        <th scope="row">${say("expected")}</th>
         ${groups.map((group) => group.expected.map((cell) => html`<td>${format(cell, digits)}</td>`))}
       </tr>
       <tr>
-        <th scope="row">yours</th>
+        <th scope="row">${say("yours")}</th>
         ${groups.map((group) =>
           group.yours.map(
             (cell, entry) =>
@@ -77,15 +83,15 @@ function mistake(diagnosis, actions) {
     ${
       failing && id !== "not-implemented"
         ? html`<details ?open=${!failing.table && !shapes && !rows}>
-            <summary>The failing case: ${failing.name}</summary>
+            <summary>${sayRich("The failing case: {name}", { name: rich(failing.name) })}</summary>
             ${comparison(failing)}
           </details>`
         : null
     }
     <div class="offers">
-      ${offer("Replace them with plain characters", actions.repair)}
-      ${offer("Show this case in the diagram", id === "not-implemented" ? undefined : actions.showCase)}
-      ${offer(`Go to line ${line}`, actions.goToLine)}
+      ${offer(say("Replace them with plain characters"), actions.repair)}
+      ${offer(say("Show this case in the diagram"), id === "not-implemented" ? undefined : actions.showCase)}
+      ${offer(say("Go to line {line}", { line }), actions.goToLine)}
     </div>
   </div>`;
 }
@@ -97,32 +103,35 @@ export const inFull = ({ title, body, why }) =>
 
 /** @param {Test[]} tests */
 export const allPass = ({ length }) =>
-  length === 1 ? "The test passes" : `All ${length} tests pass`;
+  sayCount(length, "The test passes", "All {count} tests pass");
 
 /** @param {RunResult} result @param {Actions} actions @param {boolean} isProvisional */
 const success = ({ tests, notes, score }, actions, isProvisional) =>
   html` <div class="card">
     <p class="verdict right">
-      ${tests[0]?.field ? `All ${tests.length} answers are right` : allPass(tests)}
+      ${tests[0]?.field ? sayCount(tests.length, "The answer is right", "All {count} answers are right") : allPass(tests)}
     </p>
-    ${score < 1 ? html`<p>This earns ${percentText(score)} of the points.</p>` : null}
-    ${isProvisional ? html`<p>This is not your mark yet: your teacher has more tests. Check that your code does all that the task asks.</p>` : null}
+    ${score < 1 ? html`<p>${say("This earns {share} of the points.", { share: percentText(score) })}</p>` : null}
+    ${isProvisional ? html`<p>${say("This is not your mark yet: your teacher has more tests. Check that your code does all that the task asks.")}</p>` : null}
     ${notes.map((note) => html`<p>${rich(note)}</p>`)}
     <div class="offers">
-      ${offer("Compare with the worked solution", actions.showSolution)}<slot name="next"></slot>
+      ${offer(say("Compare with the worked solution"), actions.showSolution)}<slot
+        name="next"
+      ></slot>
     </div>
   </div>`;
 
 /** For an answer that was opened again, until Python has checked it. */
 export const passedBefore = () =>
   html`<div class="card">
-    <p class="verdict right">This answer has passed</p>
+    <p class="verdict right">${say("This answer has passed")}</p>
     <div class="offers"><slot name="next"></slot></div>
   </div>`;
 
 /** @param {Test} test */
 function testItem(test) {
-  const name = html`<span class="hidden">${test.passed ? "Passes:" : "Fails:"}</span> ${test.name}`;
+  const name = html`<span class="hidden">${test.passed ? say("Passes:") : say("Fails:")}</span>
+    ${rich(test.name)}`;
   return html`<li class=${test.passed ? "right" : "wrong"}>
     ${
       test.call || test.rows?.length
@@ -139,15 +148,18 @@ function testItem(test) {
 function testList(tests) {
   const [first, rest] = [tests.slice(0, FIRST_TESTS), tests.slice(FIRST_TESTS)];
   const failing = rest.filter((test) => !test.passed).length;
+  const summary = failing
+    ? sayCount(failing, "{more} more, {count} failing", "{more} more, {count} failing", {
+        more: rest.length,
+      })
+    : sayCount(rest.length, "{count} more, all passing", "{count} more, all passing");
   return html`<ul class="tests">
       ${first.map(testItem)}
     </ul>
     ${
       rest.length
         ? html`<details class="more">
-            <summary>
-              ${rest.length} more, ${failing ? `${failing} failing` : "all passing"}
-            </summary>
+            <summary>${summary}</summary>
             <ul class="tests">
               ${rest.map(testItem)}
             </ul>
@@ -163,7 +175,12 @@ export const verdict = (result, actions, isProvisional) =>
   ${result.tests.length && !result.tests[0].field ? testList(result.tests) : null}`;
 
 /** @param {RunResult} result */
-export const tally = ({ tests }) =>
-  tests.length
-    ? `${tests.filter((test) => test.passed).length} of ${tests.length} ${tests[0].field ? "right" : "tests pass"}`
-    : "";
+export function tally({ tests }) {
+  if (!tests.length) return "";
+  const passed = grouped(tests.filter((test) => test.passed).length);
+  return tests[0].field
+    ? sayCount(tests.length, "{passed} of {count} right", "{passed} of {count} right", { passed })
+    : sayCount(tests.length, "{passed} of {count} tests pass", "{passed} of {count} tests pass", {
+        passed,
+      });
+}

@@ -1,5 +1,6 @@
 // A dialog that lists the versions of some work, and puts one back.
 import { html, render } from "lit";
+import { dateText, say } from "../words.js";
 import { createDialog, showDialog } from "./dialog.js";
 import { fileOffers } from "./saving.js";
 
@@ -15,10 +16,10 @@ import { fileOffers } from "./saving.js";
 
 /** @param {number} time */
 export function when(time) {
-  if (!time) return "Earlier";
+  if (!time) return say("Earlier");
   const today = new Date(time).toDateString() === new Date().toDateString();
-  return new Date(time).toLocaleString(
-    undefined,
+  return dateText(
+    time,
     today ? { timeStyle: "medium" } : { dateStyle: "medium", timeStyle: "short" },
   );
 }
@@ -44,24 +45,24 @@ export function showVersions(near, { title, about, rows, progress }) {
       <input type="radio" name="version" .checked=${version === chosen} @change=${choose} />
       <span
         >${when(version.savedAt)}
-        <small>${version.about}${version.current ? " · on screen" : ""}</small></span
+        <small>${version.about}${version.current ? ` · ${say("on screen")}` : ""}</small></span
       >
       ${version.standing}
     </label>`;
   };
   const list = () =>
     html`<div class="versions ${chosen.preview === undefined ? "brief" : ""}">
-      <div role="radiogroup" aria-label="Versions">${rows.map(row)}</div>
-      ${chosen.preview === undefined ? null : html`<pre tabindex="0" role="group" aria-label="Preview">${chosen.preview}</pre>`}
+      <div role="radiogroup" aria-label=${say("Versions")}>${rows.map(row)}</div>
+      ${chosen.preview === undefined ? null : html`<pre tabindex="0" role="group" aria-label=${say("Preview")}>${chosen.preview}</pre>`}
     </div>`;
   const draw = () =>
     render(
       html`<h2>${title}</h2>
         <p class="soft">${about}</p>
-        ${chosen ? list() : html`<p>There are no versions yet.</p>`}
+        ${chosen ? list() : html`<p>${say("There are no versions yet.")}</p>`}
         <div class="offers">
-          ${chosen ? html`<button class="primary" ?disabled=${chosen.current} @click=${restore}>Restore</button>` : null}
-          <button @click=${() => dialog.close()}>Close</button>
+          ${chosen ? html`<button class="primary" ?disabled=${chosen.current} @click=${restore}>${say("Restore")}</button>` : null}
+          <button @click=${() => dialog.close()}>${say("Close")}</button>
           ${progress ? html`<div class="actions">${fileOffers(progress, near, () => dialog.close())}</div>` : null}
         </div>`,
       dialog,

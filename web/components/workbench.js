@@ -10,8 +10,19 @@ import "./divider.js";
 import "./editor.js";
 import { define, Part } from "./part.js";
 import "./python-status.js";
+import { allOf, say, wording } from "../words.js";
+import { rich, sayRich } from "./text.js";
 import { onRunKey, toolbar } from "./toolbar.js";
 import { allPass, inFull, passedBefore, tally, verdict } from "./verdict.js";
+
+/** By whose code an import gets. */
+const IMPORT_NOTES = {
+  answer: wording("Imports your own answer to {titles}."),
+  unproven: wording("Imports your own answer to {titles}, which does not pass yet."),
+  browser: wording("Imports the last answer that passed in this browser for {titles}."),
+  solution: wording("Imports the worked solution to {titles}, until your own answer passes there."),
+  none: wording("There is no published solution to import, so first pass {titles}."),
+};
 
 class Workbench extends Part {
   static properties = { tab: { state: true }, shownSpan: {}, hasLesson: {}, hasDiagram: {} };
@@ -110,9 +121,10 @@ class Workbench extends Part {
       `index.html#/${encodeURIComponent(exercise.id)}/${await packLink(shareable)}`,
       exercise.site,
     );
-    const about =
-      "The link holds your code and the figure's inputs. Nothing is uploaded, and it runs only when the reader presses Run.";
-    showCopyDialog(this, "Share", about, [["Link", link.href]]);
+    const about = say(
+      "The link holds your code and the figure's inputs. Nothing is uploaded, and it runs only when the reader presses Run.",
+    );
+    showCopyDialog(this, say("Share"), about, [[say("Link"), link.href]]);
   }
 
   #marks() {
@@ -131,7 +143,7 @@ class Workbench extends Part {
     const { work, isCurrent, result, lines } = this.session;
     return html`<forward-lab-editor
       part="editor"
-      label="Your Python code"
+      label=${say("Your Python code")}
       .code=${work.code}
       .starter=${work.starter}
       .ask=${(/** @type {object} */ request) => this.session.assist(request)}
@@ -186,10 +198,10 @@ class Workbench extends Part {
     const { outdated, score, scoreEver } = this.session.work;
     if (score >= scoreEver) return null;
     const now = outdated
-      ? "Your answer needs to be checked again."
-      : `Your best answer now scores ${percentText(score)}.`;
+      ? say("Your answer needs to be checked again.")
+      : say("Your best answer now scores {share}.", { share: percentText(score) });
     return html`<p class="about-run">
-      This exercise's tests have changed since you ran it. ${now}
+      ${say("This exercise's tests have changed since you ran it.")} ${now}
     </p>`;
   }
 
@@ -212,20 +224,14 @@ class Workbench extends Part {
       if (imports.unproven.includes(id)) return { id, source: "unproven" };
       return { id, source: isElsewhere ? "browser" : source };
     });
-    const sentence = (/** @type {string} */ source, /** @type {string} */ opening, end = "") => {
+    const sentences = Object.entries(IMPORT_NOTES).map(([source, note]) => {
       const titles = used
         .filter((each) => each.source === source)
-        .map(({ id }) => `“${summary(id)?.title ?? id}”`);
-      return titles.length ? `${opening} ${new Intl.ListFormat("en").format(titles)}${end}. ` : "";
-    };
+        .map(({ id }) => say("“{title}”", { title: summary(id)?.title ?? id }));
+      return titles.length ? [sayRich(note, { titles: rich(allOf(titles)) }), " "] : null;
+    });
     if (!used.length) return null;
-    return html`<p class="about-run soft imports">
-      ${sentence("answer", "Imports your own answer to")}
-      ${sentence("unproven", "Imports your own answer to", ", which does not pass yet")}
-      ${sentence("browser", "Imports the last answer that passed in this browser for")}
-      ${sentence("solution", "Imports the worked solution to", ", until your own answer passes there")}
-      ${sentence("none", "There is no published solution to import, so first pass")}
-    </p>`;
+    return html`<p class="about-run soft imports">${sentences}</p>`;
   }
 
   /** A pass goes with its code. Advice stays while the learner acts on it, and says what it is about. */
@@ -233,8 +239,8 @@ class Workbench extends Part {
     const { result, isCurrent, exercise } = this.session;
     if (!result) return this.session.work.passes ? passedBefore() : null;
     const note = html`<p class="about-run soft">
-      Changed since the last run.
-      ${result.passed ? "Run it again to check it." : "This advice is about that run."}
+      ${say("Changed since the last run.")}
+      ${result.passed ? say("Run it again to check it.") : say("This advice is about that run.")}
     </p>`;
     const shown = isCurrent ? result : result.passed ? null : { ...result, tests: [] };
     // One template for both, so that the steps that are open stay open while they type.
@@ -254,16 +260,18 @@ class Workbench extends Part {
   #resultPane() {
     const { running, exercise } = this.session;
     if (this.session.isOnlyKept)
-      return html`<p class="soft">${MARKED_LATER}</p>
+      return html`<p class="soft">${say(MARKED_LATER)}</p>
         <forward-lab-python detailed></forward-lab-python>`;
     const invitation = exercise.questions
-      ? "Answer the questions, then press Check."
-      : "Write your code, then press Run. You will see what it computed and, if something is off, where.";
+      ? say("Answer the questions, then press Check.")
+      : say(
+          "Write your code, then press Run. You will see what it computed and, if something is off, where.",
+        );
     return html`${
         this.#verdict() ??
         html`${this.#changeNote()}
           <p class="soft">
-            ${running ? "Your code will run as soon as Python is ready." : invitation}
+            ${running ? say("Your code will run as soon as Python is ready.") : invitation}
           </p>`
       }
       ${this.#importNote()} <forward-lab-python detailed></forward-lab-python>`;
@@ -274,7 +282,9 @@ class Workbench extends Part {
     const { work, running } = session;
     const result = session.isCurrent ? session.result : null;
     const { questions } = session.exercise;
-    const names = questions ? { name: "Your answers", verb: "Check" } : { name: "solution.py" };
+    const names = questions
+      ? { name: say("Your answers"), verb: say("Check") }
+      : { name: "solution.py" };
     const printed = session.result?.stdout || this.#drewBefore ? " •" : "";
     const run = session.isOnlyKept ? undefined : () => this.#run(true);
     const { unmarked, withheld } = session.exercise;
@@ -297,25 +307,25 @@ class Workbench extends Part {
         <div class="toolbar">
           ${
             questions
-              ? html`<strong>Result</strong>`
+              ? html`<strong>${say("Result")}</strong>`
               : segments(
-                  "Output",
+                  say("Output"),
                   [
-                    ["result", "Result"],
-                    ["console", `Console${printed}`],
+                    ["result", say("Result")],
+                    ["console", say("Console") + printed],
                   ],
                   this.tab,
                   (tab) => (this.tab = tab),
                 )
           }
-          <span class="tally">${running ? "Running…" : result ? tally(result) : ""}</span>
-          ${graded && this.offersHandIn ? html`<button @click=${this.#handIn}>Hand in</button>` : null}
+          <span class="tally">${running ? say("Running…") : result ? tally(result) : ""}</span>
+          ${graded && this.offersHandIn ? html`<button @click=${this.#handIn}>${say("Hand in")}</button>` : null}
         </div>
         <div
           class="pane"
           tabindex="0"
           role="group"
-          aria-label=${this.tab === "result" ? "Result" : "Console"}
+          aria-label=${this.tab === "result" ? say("Result") : say("Console")}
         >
           ${this.tab === "result" ? this.#resultPane() : this.#headline()}
           <forward-lab-console

@@ -2,7 +2,9 @@
 import { html } from "lit";
 import { builtHtml } from "../components/built-html.js";
 import { fileOffers } from "../components/saving.js";
+import { rich, sayRich } from "../components/text.js";
 import { percentText, pointsText, roundPoints, totals } from "../state/score.js";
+import { grouped, say, sayCount, wording } from "../words.js";
 import { offline } from "./offline.js";
 import { course } from "./shell.js";
 
@@ -16,23 +18,34 @@ const showsPoints = course.exercises.some(({ points }) => points !== 1);
 
 /** @param {ExerciseSummary} exercise @param {import("../state/work.js").Work} work */
 export function standing({ points, unmarked }, { score, outdated, started }) {
-  if (unmarked) return started ? "Marked after you hand in" : "";
-  if (score === 1) return "Passed";
-  if (outdated) return "Changed: check it again";
-  if (!score) return started ? "Started" : "";
+  if (unmarked) return started ? say("Marked after you hand in") : "";
+  if (score === 1) return say("Passed");
+  if (outdated) return say("Changed: check it again");
+  if (!score) return started ? say("Started") : "";
+  const earned = grouped(Math.min(roundPoints(score * points), roundPoints(points - 0.01)));
   return showsPoints && points
-    ? `${Math.min(roundPoints(score * points), roundPoints(points - 0.01))} of ${pointsText(points)} so far`
-    : `${percentText(score)} so far`;
+    ? sayCount(
+        roundPoints(points),
+        "{earned} of {count} point so far",
+        "{earned} of {count} points so far",
+        { earned },
+      )
+    : say("{share} so far", { share: percentText(score) });
 }
 
 /** @param {ExerciseSummary} exercise @param {Progress} progress */
 function row(exercise, progress) {
   const { id, title, difficulty, minutes, points } = exercise;
   const work = progress.work(id);
-  const facts = [difficulty, minutes && `${minutes} minutes`, showsPoints && pointsText(points)];
+  const facts = [
+    difficulty,
+    minutes && sayCount(minutes, "{count} minute", "{count} minutes"),
+    showsPoints && pointsText(points),
+  ];
   return html`<li>
     <a href=${addressOf(id)} data-number=${course.exercises.indexOf(exercise) + 1}>
-      <strong>${title}</strong><span class="soft">${facts.filter(Boolean).join(" · ")}</span>
+      <strong>${rich(title)}</strong
+      ><span class="soft">${rich(facts.filter(Boolean).join(" · "))}</span>
       <span class="standing ${work.score === 1 ? "right" : "soft"}"
         >${standing(exercise, work)}</span
       ></a
@@ -53,26 +66,36 @@ function unitList({ title, introduction, exercises }, progress) {
   const list = html`<ol class="exercises">
     ${own.map((each) => row(each, progress))}
   </ol>`;
+  const passed = own.filter(({ id }) => progress.work(id).score === 1).length;
   const folded = html`<details ?open=${own.includes(nextOf(progress))}>
     <summary>
-      ${own.filter(({ id }) => progress.work(id).score === 1).length} of ${own.length} passed
+      ${sayCount(passed, "{count} of {total} passed", "{count} of {total} passed", { total: own.length })}
     </summary>
     ${list}
   </details>`;
   const folds = title && course.exercises.length > LONG;
-  return html`${title ? html`<h2>${title}</h2>` : null}${builtHtml(introduction)}${folds ? folded : list}`;
+  return html`${title ? html`<h2>${rich(title)}</h2>` : null}${builtHtml(introduction)}${folds ? folded : list}`;
 }
 
 /** @param {Progress} progress */
 function summary(progress) {
   const { earned, possible, passed, count } = totals(course.exercises, (id) => progress.work(id));
-  const points = showsPoints ? `, and have ${roundPoints(earned)} of ${pointsText(possible)}` : "";
+  const blanks = { passed, total: count, earned: grouped(roundPoints(earned)) };
+  const soFar = showsPoints
+    ? sayCount(
+        roundPoints(possible),
+        "You have passed {passed} of {total}, and have {earned} of {count} point.",
+        "You have passed {passed} of {total}, and have {earned} of {count} points.",
+        blanks,
+      )
+    : say("You have passed {passed} of {total}.", blanks);
   const provisional = course.exercises.some((each) => each.private);
   const next = course.exercises.length > LONG && nextOf(progress);
+  const invitation = passed ? wording("Go on with {title} →") : wording("Start with {title} →");
   return html`<p>
-    ${count ? `You have passed ${passed} of ${count}${points}.` : null}
-    ${provisional ? "Your teacher's grading decides the final marks." : null}
-    ${next ? html`<a href=${addressOf(next.id)}>${passed ? "Go on" : "Start"} with ${next.title} →</a>` : null}
+    ${count ? soFar : null}
+    ${provisional ? say("Your teacher's grading decides the final marks.") : null}
+    ${next ? html`<a href=${addressOf(next.id)}>${sayRich(invitation, { title: rich(next.title) })}</a>` : null}
   </p>`;
 }
 
@@ -80,33 +103,35 @@ function summary(progress) {
 function whereItIsKept({ store, saved }) {
   if (store.owner === null || !saved) return null;
   return store.isPersistent
-    ? "Your work is kept in this browser."
-    : "Your work is kept in this browser, which may clear it. Safari does after a week without a visit.";
+    ? say("Your work is kept in this browser.")
+    : say(
+        "Your work is kept in this browser, which may clear it. Safari does after a week without a visit.",
+      );
 }
 
 /**
  * @param {Progress} progress
  * @param {Element} page
  * @param {unknown} message
- * @param {(message: unknown) => void} say
+ * @param {(message: unknown) => void} report
  */
-export function overview(progress, page, message, say) {
+export function overview(progress, page, message, report) {
   return html`<div class="overview">
-    <h1 tabindex="-1">${course.title}</h1>
+    <h1 tabindex="-1">${rich(course.title)}</h1>
     ${builtHtml(course.introduction)}${summary(progress)}
     ${course.units.map((unit) => unitList(unit, progress))}
     <p class="soft">
-      ${whereItIsKept(progress)} To keep a copy, or to carry it to another browser, export it here
-      and import it there.
+      ${whereItIsKept(progress)}
+      ${say("To keep a copy, or to carry it to another browser, export it here and import it there.")}
     </p>
-    <div class="offers">${fileOffers(progress, page, undefined, say)}</div>
+    <div class="offers">${fileOffers(progress, page, undefined, report)}</div>
     <div role="status">${message ? html`<div class="card">${message}</div>` : null}</div>
-    ${offline.ready ? html`<p class="soft">This course now works offline here. A lesson with a large data file needs one visit online first.</p>` : null}
+    ${offline.ready ? html`<p class="soft">${say("This course now works offline here. A lesson with a large data file needs one visit online first.")}</p>` : null}
     <p class="soft">
-      ${course.scorm ? null : html`<a href="class.html">For teachers: grade a class</a> · `}<a
+      ${course.scorm ? null : html`<a href="class.html">${say("For teachers: grade a class")}</a> · `}<a
         href="LICENSES.txt"
         target="_blank"
-        >Licences</a
+        >${say("Licences")}</a
       >
     </p>
   </div>`;

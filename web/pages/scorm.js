@@ -1,14 +1,19 @@
 // The course inside a SCORM 1.2 platform.
 import { current, siteRoot } from "../site.js";
 import { Scorm } from "../state/scorm.js";
+import { say, wording } from "../words.js";
 
 const NOTICES = {
   reporting: "",
-  refused:
+  refused: wording(
     "The course platform is not taking your scores. This page keeps trying: if this message stays, close the activity and open it again from the platform.",
-  unreachable:
+  ),
+  unreachable: wording(
     "This page cannot reach the course platform, so nothing that you do here is saved or counted. Close it and open the activity from the platform.",
-  "no-credit": "The platform opened this for practice or review. Nothing here changes your score.",
+  ),
+  "no-credit": wording(
+    "The platform opened this for practice or review. Nothing here changes your score.",
+  ),
 };
 
 /**
@@ -36,5 +41,5 @@ export async function connect(exercises) {
   addEventListener("pagehide", () => scorm.finish());
   // Back can bring the page to life again, with its session ended.
   addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
-  return { scorm, notice: () => NOTICES[scorm.status] };
+  return { scorm, notice: () => say(NOTICES[scorm.status]) };
 }

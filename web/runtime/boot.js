@@ -1,5 +1,6 @@
 // Gets a sandbox with Python ready in it: from the snapshot if it can, and from scratch if it must.
 import { FetchError } from "../site.js";
+import { say } from "../words.js";
 import { removeOldCaches } from "./caches.js";
 import { download } from "./download.js";
 import { laterPack, storedPack } from "./later.js";
@@ -75,7 +76,10 @@ async function bootIn(sandbox, onProgress, only) {
   let timer = 0;
   const timeout = () =>
     new Promise((_, reject) => {
-      timer = setTimeout(() => reject(new Error("it did not answer in time")), BOOT_PATIENCE_MS);
+      timer = setTimeout(
+        () => reject(new Error(say("it did not answer in time"))),
+        BOOT_PATIENCE_MS,
+      );
     });
   const supplied = Promise.all([supply(sandbox, stored, onProgress), sandbox.started]);
   const { snapshot: taken, decoded } = await Promise.race([answer, supplied.then(timeout)]).finally(
@@ -106,7 +110,9 @@ export async function boot(onProgress) {
     }
   }
   throw new Error(
-    `This browser could not start it (${reason.trim().slice(-200)}). It needs a recent browser with WebAssembly.`,
+    say("This browser could not start it ({reason}). It needs a recent browser with WebAssembly.", {
+      reason: reason.trim().slice(-200),
+    }),
   );
 }
 

@@ -1,5 +1,6 @@
 // Downloads one of the runtime's packs. They are compressed by the build, since many hosts do not.
 import { FetchError, fetchFile } from "../site.js";
+import { say } from "../words.js";
 import { BROTLI } from "./pack.js";
 
 const STALL_MS = 30_000;
@@ -49,11 +50,14 @@ export async function download(pack, onProgress, cache = "default") {
     return await new Response(unzipped, { headers }).blob();
   } catch (error) {
     if (error instanceof FetchError) throw error;
-    if (stall.signal.aborted) throw new FetchError("The download stalled. Check your connection.");
+    if (stall.signal.aborted)
+      throw new FetchError(say("The download stalled. Check your connection."));
     // The browser's own cache may hold a bad copy.
     if (cache === "default") return download(pack, onProgress, "reload");
     throw new FetchError(
-      `${pack.url} arrived damaged or incomplete. The connection may have been cut.`,
+      say("{url} arrived damaged or incomplete. The connection may have been cut.", {
+        url: pack.url,
+      }),
     );
   } finally {
     clearTimeout(timer);

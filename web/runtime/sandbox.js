@@ -1,5 +1,6 @@
 // One worker in one sandboxed frame, with no reach to the page's cookies, storage or network.
 import { fetchFile, policyAdvice, siteRoot, siteVersion } from "../site.js";
+import { say } from "../words.js";
 import page from "./sandbox.html";
 
 const FRAME_PATIENCE_MS = 4000;
@@ -114,14 +115,21 @@ export class Sandbox {
 async function whySilent() {
   if (siteVersion) {
     return new FrameError(
-      "The server's Content-Security-Policy blocks the sandbox. It needs script-src 'unsafe-inline' 'wasm-unsafe-eval' blob: and worker-src blob:.",
+      say(
+        "The server's Content-Security-Policy blocks the sandbox. It needs {scripts} and {workers}.",
+        {
+          scripts: "script-src 'unsafe-inline' 'wasm-unsafe-eval' blob:",
+          workers: "worker-src blob:",
+        },
+      ),
     );
   }
   const missing = await fetchFile("sandbox.html").then(
     () => null,
     (error) => error.message,
   );
-  const framing =
-    "If it is there already, check that its server sends no X-Frame-Options or policy of its own.";
+  const framing = say(
+    "If it is there already, check that its server sends no X-Frame-Options or policy of its own.",
+  );
   return new FrameError(missing ?? `${policyAdvice("frame-src", siteRoot)} ${framing}`);
 }

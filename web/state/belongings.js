@@ -1,4 +1,6 @@
 // All that a person has made here, to put in one file, to take from one, and to remove.
+
+import { say } from "../words.js";
 import { base64Of, fromBase64 } from "./base64.js";
 import { isAnyones } from "./elsewhere.js";
 import { readHistory, written } from "./history.js";
@@ -98,7 +100,9 @@ export async function fileOf(progress, everywhere = false) {
     for (const [path, blob] of item?.files ?? []) blobs.set(path, blob);
   }
   const tooLarge = new Error(
-    "This work is over the limit of 400 MB for one file. Export your largest networks from the playground.",
+    say(
+      "This work is over the limit of 400 MB for one file. Export your largest networks from the playground.",
+    ),
   );
   if ([...blobs.values()].reduce((sum, { size }) => sum + size, 0) * (4 / 3) > MAX_FILE_BYTES)
     throw tooLarge;
@@ -146,9 +150,9 @@ function readNetworks({ networks = [], files = {} }) {
  */
 export async function readFile(file, exercises) {
   if (file.size > MAX_FILE_BYTES)
-    throw new Error("This file is too large to be a progress file (the limit is 400 MB).");
+    throw new Error(say("This file is too large to be a progress file (the limit is 400 MB)."));
   const data = await new Response(file).json().catch(() => {
-    throw new Error("This file is damaged or cut short, or is not a progress file.");
+    throw new Error(say("This file is damaged or cut short, or is not a progress file."));
   });
   const histories = readBackup(data, exercises, "from-file");
   try {
@@ -169,7 +173,7 @@ export async function readFile(file, exercises) {
       networks: readNetworks(data),
     };
   } catch {
-    throw new Error("This progress file is damaged.");
+    throw new Error(say("This progress file is damaged."));
   }
 }
 

@@ -1,4 +1,6 @@
 // Packs data into text for a link. Gzip's own checksum tells when a link has been cut short.
+
+import { say } from "../words.js";
 import { fromBase64 } from "./base64.js";
 
 const MAX_UNPACKED_BYTES = 2_000_000;
@@ -38,12 +40,14 @@ export async function unpackLink(text, newest = 1) {
   } catch {
     throw new Error(
       size > MAX_UNPACKED_BYTES
-        ? "This link holds more than the limit of 2 MB."
-        : "This link is incomplete: it was cut short or damaged on its way. Ask for the whole link again.",
+        ? say("This link holds more than the limit of 2 MB.")
+        : say(
+            "This link is incomplete: it was cut short or damaged on its way. Ask for the whole link again.",
+          ),
     );
   }
   if (!(data?.version >= 1 && data.version <= newest))
-    throw new Error("This link is from another version of Forward Lab.");
+    throw new Error(say("This link is from another version of Forward Lab."));
   return data;
 }
 

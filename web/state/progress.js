@@ -1,5 +1,6 @@
 // One owner's work across a course, and moving it to another browser.
 import { crc32 } from "../crc32.js";
+import { say } from "../words.js";
 import { EMPTY, isUntouched, readHistory, readVersion1, written } from "./history.js";
 import { linkKey } from "./link.js";
 import { Store } from "./store.js";
@@ -19,9 +20,9 @@ export const BACKUP_VERSION = 2;
  * @returns {Map<string, History>} by id
  */
 export function readBackup(data, exercises, reason) {
-  if (data?.format !== FORMAT) throw new Error("This is not a Forward Lab progress file.");
+  if (data?.format !== FORMAT) throw new Error(say("This is not a Forward Lab progress file."));
   if (data.version > BACKUP_VERSION)
-    throw new Error("This file is from a newer Forward Lab. Reload the page and try again.");
+    throw new Error(say("This file is from a newer Forward Lab. Reload the page and try again."));
   try {
     const read = [readVersion1, readHistory][data.version - 1];
     if (!read || data.exercises.constructor !== Object) throw new TypeError();
@@ -30,7 +31,7 @@ export function readBackup(data, exercises, reason) {
       Object.entries(data.exercises).map(([id, work]) => [id, read(work, subject(id), reason)]),
     );
   } catch {
-    throw new Error("This progress file is damaged.");
+    throw new Error(say("This progress file is damaged."));
   }
 }
 

@@ -1,10 +1,12 @@
 // Scores and points: how they are written, and their sum across a course.
+import { sayCount } from "../words.js";
 
 /** @param {number} points */
 export const roundPoints = (points) => Math.round(points * 100) / 100;
 
 /** @param {number} points */
-export const pointsText = (points) => `${roundPoints(points)} point${points === 1 ? "" : "s"}`;
+export const pointsText = (points) =>
+  sayCount(roundPoints(points), "{count} point", "{count} points");
 
 /** Rounded down, so that only a pass is 100%. In floating point, 0.29 * 100 is below 29. @param {number} score */
 export const percentText = (score) => `${Math.floor(score * 100 + 1e-9)}%`;

@@ -1,13 +1,16 @@
 // One element's work on one exercise: its runs, its console and its figures.
 import { python } from "../runtime/python.js";
 import { fetchFile } from "../site.js";
+import { say, wording } from "../words.js";
 import { FigureModel } from "./figure-model.js";
 import { unfinishedResult } from "./unfinished.js";
 
 const MAX_TRANSCRIPT = 300;
 const TYPING_PAUSE_MS = 400;
 const ECHO_AFTER_MS = 200;
-const RESTARTED = "Python has had to start again, so the names that were set here are gone.";
+const RESTARTED = wording(
+  "Python has had to start again, so the names that were set here are gone.",
+);
 // Code that ended in one of these is not run again for the figures or the prompt.
 const UNRUNNABLE =
   /^(TimeLimit|Stopped|Crashed|Unavailable|Refused|MemoryError|OutputLimit|SyntaxError|IndentationError|TabError)$/;
@@ -15,7 +18,9 @@ const UNRUNNABLE =
 // These say nothing about the code, so they are no attempt.
 const UNGRADED = /^(Stopped|Unavailable|Refused)$/;
 
-export const MARKED_LATER = "Your answers are saved here, and marked when you hand them in.";
+export const MARKED_LATER = wording(
+  "Your answers are saved here, and marked when you hand them in.",
+);
 
 let sessions = 0;
 
@@ -131,7 +136,7 @@ export class Session extends EventTarget {
     const { code } = this.work;
     if (this.isOnlyKept) {
       this.work.keep("run");
-      return Promise.resolve(unfinishedResult(this.exercise.id, { message: MARKED_LATER }));
+      return Promise.resolve(unfinishedResult(this.exercise.id, { message: say(MARKED_LATER) }));
     }
     const last = this.#runs.at(-1);
     if (last?.code === code) return last.result;
@@ -229,7 +234,7 @@ export class Session extends EventTarget {
     this.live = null;
     if (!reply.incomplete) {
       if (reply.isNew && this.#hasTyped)
-        reply.transcript.unshift({ kind: "note", text: RESTARTED });
+        reply.transcript.unshift({ kind: "note", text: say(RESTARTED) });
       this.#hasTyped = true;
       reply.transcript.push(...this.#aboutUnrunName(reply.transcript.at(-1)));
       const entries = [
@@ -248,9 +253,8 @@ export class Session extends EventTarget {
     const [, name] = last?.text.match(/NameError: name '(\w+)' is not defined/) ?? [];
     const defines = new RegExp(`^((def|class|import|from .*)\\s+${name}\\b|${name} *=)`, "m");
     if (!name || this.#drawable !== null || !defines.test(this.work.code)) return [];
-    return [
-      { kind: "note", text: `Press Run first: ${name} is known here once your code has run.` },
-    ];
+    const text = say("Press Run first: {name} is known here once your code has run.", { name });
+    return [{ kind: "note", text }];
   }
 
   /** @param {number[][]} rows */
@@ -352,7 +356,7 @@ export class Session extends EventTarget {
       if (code === this.#runnable) this.#runnable = null;
       return {
         ...(await this.#draw(figure, state, signal)),
-        problem: "Your code did not finish on this input.",
+        problem: say("Your code did not finish on this input."),
       };
     });
     // A figure's own inputs may not show the mistake, and it must not call such code right.

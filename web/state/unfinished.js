@@ -1,24 +1,29 @@
 // The result of a run that Python could not report on itself.
+import { say, wording } from "../words.js";
 
 /** @type {Record<string, [id: string, title: string, advice: string]>} */
 const CAUSES = {
   Stopped: [
     "stopped",
-    "You stopped the run",
-    "Your code is as you left it. Run it again when you are ready.",
+    wording("You stopped the run"),
+    wording("Your code is as you left it. Run it again when you are ready."),
   ],
   TimeLimit: [
     "time-limit",
-    "Your code was still running when the time ran out",
-    "It could not be interrupted, so Python was restarted. Look for a loop with a bare `except:`, or for one very large computation.",
+    wording("Your code was still running when the time ran out"),
+    wording(
+      "It could not be interrupted, so Python was restarted. Look for a loop with a bare `except:`, or for one very large computation.",
+    ),
   ],
   Crashed: [
     "python-crashed",
-    "Your code crashed Python",
-    "It has been restarted, and your code is safe. Look for a call that quits the interpreter, or for very deep recursion.",
+    wording("Your code crashed Python"),
+    wording(
+      "It has been restarted, and your code is safe. Look for a call that quits the interpreter, or for very deep recursion.",
+    ),
   ],
-  Unavailable: ["python-unavailable", "Your code could not be run", ""],
-  Refused: ["unknown", "Your code could not be graded", ""],
+  Unavailable: ["python-unavailable", wording("Your code could not be run"), ""],
+  Refused: ["unknown", wording("Your code could not be graded"), ""],
 };
 
 /**
@@ -27,8 +32,8 @@ const CAUSES = {
  * @returns {RunResult}
  */
 export function unfinishedResult(exercise, { kind = "Unavailable", message }) {
-  const [id, title, advice] = CAUSES[kind];
-  const body = advice || message;
+  const [id, cause, advice] = CAUSES[kind];
+  const [title, body] = [say(cause), advice ? say(advice) : message];
   return {
     exercise,
     passed: false,
