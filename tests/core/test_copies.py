@@ -58,3 +58,13 @@ def test_one_shared_millisecond_tells_unless_the_clock_is_coarse(time, count):
         request["exercises"][0]["moments"][student].append((time, "the same text"))
     pairs = copies(request)["pairs"]
     assert [each["students"] for each in pairs if each["times"]] == [(3, 7)] * count
+
+
+def test_a_starters_comments_in_another_language_make_no_pair():
+    request = honest_class(30, 0)
+    before = copies(request)
+    words = " ".join(f"{n}, sí ({n + 1})." for n in range(100))
+    for exercise in request["exercises"]:
+        for student in (3, 7):
+            exercise["answers"][student] += f'\n# {words}\n"""{words}"""\n'
+    assert copies(request) == before

@@ -5,6 +5,7 @@ import { packBlob } from "../runtime/later.js";
 import { unpack } from "../runtime/pack.js";
 import { Python } from "../runtime/python.js";
 import { Sandbox } from "../runtime/sandbox.js";
+import { say } from "../words.js";
 
 const API = "forward_lab.classroom.student";
 const BOOT_SECONDS = 60;
@@ -32,7 +33,7 @@ function packed(files) {
 /** @returns {Promise<Map<string, Blob>>} by name */
 async function barePacks() {
   const decoded = await recordSnapshot();
-  if (!decoded) throw new Error("This browser could not unpack Python.");
+  if (!decoded) throw new Error(say("This browser could not unpack Python."));
   const packs = new Map();
   /** @type {Record<string, Files>} */
   const files = {};

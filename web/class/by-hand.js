@@ -3,8 +3,9 @@ import { html, nothing, render } from "lit";
 import { builtHtml } from "../components/built-html.js";
 import { fieldOf } from "../components/controls.js";
 import { createDialog } from "../components/dialog.js";
+import { say, sayCount } from "../words.js";
 import { handWork, pieceFields } from "./answer-dialog.js";
-import { awaitsMark, piecesOf } from "./final-marks.js";
+import { awaitsMark, nameOf, piecesOf } from "./final-marks.js";
 import { asked, listing } from "./findings.js";
 import { digestOf } from "./intake.js";
 import { evidenceOf } from "./marking.js";
@@ -28,13 +29,13 @@ function theQuestion(exercise, piece) {
   const [{ program, withheld, publicProgram }, { question }] = [exercise, piece];
   const hasSolution = !question && (publicProgram || !withheld);
   const model = hasSolution
-    ? listing(program.solution, "The solution")
+    ? listing(program.solution, say("The solution"))
     : builtHtml(question?.model);
   return html`${asked(exercise, piece)}
   ${
     model
       ? html`<details open>
-          <summary>The model answer</summary>
+          <summary>${say("The model answer")}</summary>
           ${model}
         </details>`
       : nothing
@@ -46,7 +47,7 @@ async function markInTurn(near, classroom, exercise, piece) {
   const { log } = classroom;
   const students = answerers(classroom.students, exercise, piece);
   const awaits = (/** @type {Student} */ each) => awaitsMark(log, each, exercise, piece);
-  const dialog = createDialog(near, piece.name, "answer");
+  const dialog = createDialog(near, nameOf(exercise, piece), "answer");
   let at = Math.max(students.findIndex(awaits), 0);
   /** @type {Evidence | undefined} */
   let evidence;
@@ -89,34 +90,33 @@ async function markInTurn(near, classroom, exercise, piece) {
     render(
       html`<div class="heading">
           <div>
-            <h2>${piece.name}</h2>
+            <h2>${nameOf(exercise, piece)}</h2>
             <p class="soft" role="status">
-              Answer ${at + 1} of ${students.length}. Left to mark:
-              ${students.filter(awaits).length}.
+              ${say("Answer {number} of {total}. Left to mark: {left}.", { number: at + 1, total: students.length, left: students.filter(awaits).length })}
             </p>
           </div>
-          <button @click=${() => dialog.close()}>Close</button>
+          <button @click=${() => dialog.close()}>${say("Close")}</button>
         </div>
         <div class="sides" @keydown=${onKey}>
           <div>
-            <h3>${hidesNames ? `Student ${at + 1}` : student.name}</h3>
+            <h3>${hidesNames ? say("Student {number}", { number: at + 1 }) : student.name}</h3>
             ${shown ? handWork(piece, shown) : nothing}
           </div>
           <div>
             <div class="card last-word">${pieceFields(log, student, exercise, piece)}</div>
             <div class="offers">
-              <button @click=${() => goTo(at - 1)}>Previous</button>
+              <button @click=${() => goTo(at - 1)}>${say("Previous")}</button>
               <button class="primary" @click=${() => goTo(at + 1)}>
-                ${at + 1 < students.length ? "Next" : "Finish"}
+                ${at + 1 < students.length ? say("Next") : say("Finish")}
               </button>
               <label
-                ><input type="checkbox" .checked=${hidesNames} @change=${hide} /> Hide names</label
+                ><input type="checkbox" .checked=${hidesNames} @change=${hide} />
+                ${say("Hide names")}</label
               >
             </div>
             <p>
               <small
-                >Enter goes to the next answer, and Shift+Enter back. In the comment, add
-                Ctrl.</small
+                >${say("Enter goes to the next answer, and Shift+Enter back. In the comment, add Ctrl.")}</small
               >
             </p>
             ${theQuestion(exercise, piece)}
@@ -145,12 +145,12 @@ export function byHandCard(near, classroom) {
     .filter((waits) => waits && waits !== "unmarked").length;
   if (!rows.length && !inDoubt) return nothing;
   const total = rows.reduce((sum, { left }) => sum + left, 0);
-  return html`<section class="card by-hand" aria-label="Marked by hand">
+  return html`<section class="card by-hand" aria-label=${say("Marked by hand")}>
     <div class="heading">
       <p>
-        ${total ? html`<strong class="wrong">Answers left to mark: ${total}.</strong> Until then, those students have no total.` : nothing}
-        ${inDoubt ? html`<strong class="wrong">Cells of the table that wait for you to keep or drop what was given: ${inDoubt}.</strong>` : nothing}
-        ${total || inDoubt ? nothing : html`<strong>Every answer has its mark.</strong>`}
+        ${total ? html`<strong class="wrong">${say("Answers left to mark: {count}.", { count: total })}</strong> ${say("Until then, those students have no total.")}` : nothing}
+        ${inDoubt ? html`<strong class="wrong">${say("Cells of the table that wait for you to keep or drop what was given: {count}.", { count: inDoubt })}</strong>` : nothing}
+        ${total || inDoubt ? nothing : html`<strong>${say("Every answer has its mark.")}</strong>`}
       </p>
       <label
         ><input
@@ -158,7 +158,7 @@ export function byHandCard(near, classroom) {
           .checked=${hidesNames}
           @change=${(/** @type {Event} */ event) => (hidesNames = fieldOf(event).checked)}
         />
-        Hide names while marking</label
+        ${say("Hide names while marking")}</label
       >
     </div>
     <ul>
@@ -166,12 +166,17 @@ export function byHandCard(near, classroom) {
         ({ exercise, piece, left, count }) =>
           html`<li>
             <button
-              aria-label="Mark ${piece.name}"
+              aria-label=${say("Mark {title}", { title: nameOf(exercise, piece) })}
               @click=${() => markInTurn(near, classroom, exercise, piece)}
             >
-              Mark
+              ${say("Mark")}
             </button>
-            <span>${piece.name} <small>${count - left} of ${count} marked</small></span>
+            <span
+              >${nameOf(exercise, piece)}
+              <small
+                >${sayCount(count - left, "{count} of {total} marked", "{count} of {total} marked", { total: count })}</small
+              ></span
+            >
           </li>`,
       )}
     </ul>

@@ -1,10 +1,12 @@
 // What the tests gave the same files when they were last graded in this browser, and what has changed since.
 import { html, nothing } from "lit";
+import { sayRich } from "../components/text.js";
 import { siteRoot } from "../site.js";
 import { adoptOldFiles } from "../state/old-files.js";
 import { getAll, put } from "../state/vault.js";
+import { allOf, say, sayCount } from "../words.js";
 import { testedPoints } from "./final-marks.js";
-import { counted, earned, pointsFigure } from "./numbers.js";
+import { earned, pointsFigure } from "./numbers.js";
 import { markOf } from "./table.js";
 
 const REMEMBERED_STUDENTS = 10_000;
@@ -63,26 +65,36 @@ export function changes(students, exercises, leftOut) {
     const marks = compared(student, exercises, leftOut);
     for (const { id, outOfThen, outOf } of marks)
       if (outOf !== outOfThen)
-        points.add(`${id} is now out of ${pointsFigure(outOf)}, not ${pointsFigure(outOfThen)}.`);
+        points.add(
+          say("{exercise} is now out of {now}, not {before}.", {
+            exercise: id,
+            now: pointsFigure(outOf),
+            before: pointsFigure(outOfThen),
+          }),
+        );
     const ids = marks.filter(({ was, now }) => !Object.is(was, now)).map(({ id }) => id);
     if (!ids.length) return [];
     const total = (/** @type {"was" | "now"} */ when) =>
       pointsFigure(marks.reduce((sum, each) => sum + each[when], 0));
     return html`<li>
-      <span>${total("was")} → ${total("now")}</span>
-      <span><strong>${student.name}</strong> in ${ids.join(", ")}</span>
+      <span><bdi>${total("was")} → ${total("now")}</bdi></span>
+      <span
+        >${sayRich("{student} in {exercises}", { student: html`<strong>${student.name}</strong>`, exercises: allOf(ids) })}</span
+      >
     </li>`;
   });
   if (!changed.length && !points.size)
-    return html`<p class="soft">No mark changed for the files that were graded before.</p>`;
+    return html`<p class="soft">
+      ${say("No mark changed for the files that were graded before.")}
+    </p>`;
   return html`<details class="card notices" open>
     <summary>
-      ${changed.length ? `Marks changed for ${counted(changed.length, "student")}` : "The points changed"}
+      ${changed.length ? sayCount(changed.length, "Marks changed for {count} student", "Marks changed for {count} students") : say("The points changed")}
     </summary>
     ${points.size ? html`<p>${[...points].join(" ")}</p>` : nothing}
     ${
       changed.length
-        ? html`<ul tabindex="0" aria-label="Changed marks">
+        ? html`<ul tabindex="0" aria-label=${say("Changed marks")}>
             ${changed}
           </ul>`
         : nothing

@@ -1,5 +1,6 @@
 // A class on its way from files to marks. It fires "change" at every step.
 import { base64Of } from "../state/base64.js";
+import { say, spoken } from "../words.js";
 import { prepareBarePython } from "./bare-python.js";
 import { compareAndRemember } from "./changes.js";
 import { findCopies } from "./copies.js";
@@ -15,9 +16,6 @@ import { EVERYONE, TeachersLog } from "./teachers-log.js";
 const LANES = Math.max(navigator.hardwareConcurrency || 2, 1);
 const LANES_FOR_A_JUDGE = 4;
 const MAX_SHEET_BYTES = 20_000_000;
-const REWORDED =
-  "A question or a choice is new or reworded, so these students have no answer to it. " +
-  "Put the old wording back, and grade again, for theirs to count:";
 
 /**
  * @template T
@@ -110,9 +108,14 @@ export class Classroom extends EventTarget {
       return [
         ...about(
           "fault",
-          `${fault} These students have no total while it counts, unless you give them a mark:`,
+          `${fault} ${say("These students have no total while it counts, unless you give them a mark:")}`,
         ),
-        ...about("reworded", REWORDED),
+        ...about(
+          "reworded",
+          say(
+            "A question or a choice is new or reworded, so these students have no answer to it. Put the old wording back, and grade again, for theirs to count:",
+          ),
+        ),
       ];
     });
     const unmatched = this.gradebook?.sheet?.notices.map((each) => ({ ...each, graded: true }));
@@ -139,17 +142,18 @@ export class Classroom extends EventTarget {
           damaged.push(refused([each.path], message));
         });
         if (count === null) others.push(each);
-        else if (count !== undefined) this.merged = `Changes added from ${each.path}: ${count}.`;
+        else if (count !== undefined)
+          this.merged = say("Changes added from {file}: {count}.", { file: each.path, count });
       }
       const opened = await openFiles(others, this, (done, total) =>
-        this.#report({ doing: "Reading files", done, total }),
+        this.#report({ doing: say("Reading files"), done, total }),
       );
       opened.push(...damaged);
       for (const { file } of sheets) opened.push(...(await this.#takeSheet(file)));
       // The same file given again is not a duplicate.
       const key = (/** @type {ClassFile} */ { paths, digest }) => `${paths} ${digest}`;
       const known = new Map(this.#files.map((file) => [key(file), file]));
-      for (const file of opened) Object.assign(known.get(key(file)) ?? {}, { read: file.read });
+      for (const file of opened) Object.assign(known.get(key(file)) ?? {}, file);
       await this.#grade([...this.#files, ...opened.filter((file) => !known.has(key(file)))]);
     });
   }
@@ -190,7 +194,7 @@ export class Classroom extends EventTarget {
       await this.#writeGradebook();
       const ready = this.students.filter((each) => Number.isFinite(totalOf(each, this.counted)));
       zip = await feedbackZip(this, ready, (work) =>
-        this.#withProgress("Writing feedback", ready, LANES, work),
+        this.#withProgress(say("Writing feedback"), ready, LANES, work),
       );
     });
     return zip;
@@ -248,16 +252,16 @@ export class Classroom extends EventTarget {
     this.gradebook = this.copies = null;
   }
 
-  /** As it is published now. If a test has changed, every student is graded again. */
+  /** As it is published now. If a test or the language has changed, every student is graded again. */
   async #loadCourse() {
-    this.#report({ doing: "Starting Python" });
-    const { title, exercises } = await loadForGrading().catch(({ message }) => {
-      const hint = " If the course has a fault, the terminal of forward-lab grade names it.";
-      throw new Error(message.endsWith("answered 500.") ? message + hint : message);
+    this.#report({ doing: say("Starting Python") });
+    const { title, exercises } = await loadForGrading().catch(({ message, status }) => {
+      const hint = say("If the course has a fault, the terminal of forward-lab grade names it.");
+      throw new Error(status === 500 ? `${message} ${hint}` : message);
     });
     await this.warmUp();
     const tests = digestOf(
-      JSON.stringify(exercises.map(({ program, points }) => [program, points])),
+      JSON.stringify([spoken().tag, exercises.map(({ program, points }) => [program, points])]),
     );
     if (tests === this.#tests) return;
     this.#forgetMarks();
@@ -269,7 +273,8 @@ export class Classroom extends EventTarget {
   /** @param {File} file @returns {Promise<ClassFile[]>} itself, if it is refused */
   async #takeSheet(file) {
     try {
-      if (file.size > MAX_SHEET_BYTES) throw new Error("This sheet is past the limit of 20 MB.");
+      if (file.size > MAX_SHEET_BYTES)
+        throw new Error(say("This sheet is past the limit of 20 MB."));
       const sheet = await base64Of(file);
       await this.#judges[0].ask("sheet", { sheet });
       this.#sheet = sheet;
@@ -288,7 +293,7 @@ export class Classroom extends EventTarget {
 
   /** @param {ClassFile[]} files */
   async #grade(files) {
-    this.#report({ doing: "Grading" });
+    this.#report({ doing: say("Grading") });
     const request = {
       files: files.map(({ read, ...facts }) => facts),
       answers: this.choices.answers,
@@ -308,11 +313,11 @@ export class Classroom extends EventTarget {
         const theirs = sent.map((at) => files[at]);
         results.set(sent, await this.#mark(theirs, judge, results.get(sent)));
       });
-    await pass("Grading", due, LANES);
+    await pass(say("Grading"), due, LANES);
     // One student's code can slow or crash those beside it, so no such failure stands unconfirmed.
     const unsettled = (/** @type {number[]} */ sent) =>
       Object.values(results.get(sent)?.marks ?? {}).some((mark) => mark.unsettled);
-    await pass("Trying slow and crashed answers again, alone", due.filter(unsettled), 1);
+    await pass(say("Trying slow and crashed answers again, alone"), due.filter(unsettled), 1);
     await compareAndRemember(
       [...results].map(([sent, result]) => [`${sent.map((at) => files[at].digest)}`, result]),
       this.exercises,
@@ -334,7 +339,7 @@ export class Classroom extends EventTarget {
     return markStudent(files, this.exercises, judge, earlier).catch(({ message }) => {
       const each = (/** @type {object} */ value) =>
         Object.fromEntries(this.exercises.map(({ id }) => [id, { ...value }]));
-      const fault = `The file could not be read again. ${message}`;
+      const fault = `${say("The file could not be read again.")} ${message}`;
       const evidence = each({ error: fault });
       const marks = /** @type {any} */ (each({ score: null, fault, answered: true, met: [] }));
       return { marks, evidence: new Blob([JSON.stringify(evidence)]) };
@@ -346,7 +351,7 @@ export class Classroom extends EventTarget {
     await log.loaded;
     // A comment on a mistake reaches only those in whose work the tutor has found it.
     if (this.#unread.length && log.entries.some(({ student }) => student === EVERYONE))
-      await this.#withProgress("Finding who made each mistake", this.#unread, LANES, (each) =>
+      await this.#withProgress(say("Finding who made each mistake"), this.#unread, LANES, (each) =>
         this.explained(each),
       );
     const marked = this.#roster.map((student) => {

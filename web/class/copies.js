@@ -3,6 +3,7 @@ import { html, nothing, render } from "lit";
 import { select } from "../components/controls.js";
 import { createDialog } from "../components/dialog.js";
 import { Python } from "../runtime/python.js";
+import { allOf, dateText, say } from "../words.js";
 import { listing } from "./findings.js";
 import { evidenceOf } from "./marking.js";
 
@@ -47,7 +48,7 @@ export async function findCopies(students, exercises) {
 function reasons({ times, history, alike }) {
   const first =
     times[0] &&
-    new Date(times[0]).toLocaleString(undefined, {
+    dateText(times[0], {
       year: "numeric",
       month: "short",
       day: "numeric",
@@ -58,9 +59,15 @@ function reasons({ times, history, alike }) {
     });
   return [
     times.length &&
-      `Their files record the same work at the same millisecond, in ${history.join(", ")}. Such moments: ${times.length}, from ${first}.`,
+      say(
+        "Their files record the same work at the same millisecond, in {exercises}. Such moments: {count}, from {first}.",
+        { exercises: allOf(history), count: times.length, first },
+      ),
     alike.length &&
-      `Their answers are alike, apart from names and comments, in ways that next to nobody else's are, in ${alike.join(", ")}.`,
+      say(
+        "Their answers are alike, apart from names and comments, in ways that next to nobody else's are, in {exercises}.",
+        { exercises: allOf(alike) },
+      ),
   ]
     .filter(Boolean)
     .join(" ");
@@ -68,7 +75,7 @@ function reasons({ times, history, alike }) {
 
 /** @param {Element} near @param {Student[]} two @param {CopiedPair} pair @param {ClassExercise[]} exercises */
 async function compare(near, two, pair, exercises) {
-  const names = two.map(({ name }) => name).join(" and ");
+  const names = allOf(two.map(({ name }) => name));
   const dialog = createDialog(near, names, "answer");
   const evidence = await Promise.all(two.map(({ result }) => evidenceOf(result)));
   const ids = [...new Set([...pair.alike, ...pair.history])];
@@ -81,11 +88,11 @@ async function compare(near, two, pair, exercises) {
             <h2>${names}</h2>
             <p class="soft">${reasons(pair)}</p>
           </div>
-          <button @click=${() => dialog.close()}>Close</button>
+          <button @click=${() => dialog.close()}>${say("Close")}</button>
         </div>
         <p>
           ${select(
-            "Exercise",
+            say("Exercise"),
             shown.map((each) => [each, each.title]),
             exercise,
             draw,
@@ -96,7 +103,7 @@ async function compare(near, two, pair, exercises) {
             const own = evidence[at][exercise.id];
             return html`<div>
               <h3>${name}</h3>
-              ${listing(textOf(own, exercise) || (own?.tests ?? []).map(({ answer }) => answer).join("\n"), `The answer of ${name}`)}
+              ${listing(textOf(own, exercise) || (own?.tests ?? []).map(({ answer }) => answer).join("\n"), say("The answer of {student}", { student: name }))}
             </div>`;
           })}
         </div>`,
@@ -110,21 +117,26 @@ async function compare(near, two, pair, exercises) {
 export function copiesCard(near, { copies, students, exercises }) {
   if (!students.length || !copies) return nothing;
   if (copies.failure)
-    return html`<p class="card wrong">The search for shared work failed. ${copies.failure}</p>`;
+    return html`<p class="card wrong">
+      ${say("The search for shared work failed.")} ${copies.failure}
+    </p>`;
   if (!copies.count)
-    return html`<p class="soft">No two students share a history, or unusual code.</p>`;
+    return html`<p class="soft">${say("No two students share a history, or unusual code.")}</p>`;
   return html`<details class="card notices">
-    <summary>Pairs with work in common: ${copies.count}</summary>
+    <summary>${say("Pairs with work in common: {count}", { count: copies.count })}</summary>
     <p>
-      This is evidence to look at, and changes no mark. A shared computer, working together or one
-      source can explain it too.
+      ${say("This is evidence to look at, and changes no mark. A shared computer, working together or one source can explain it too.")}
     </p>
-    <ul tabindex="0" aria-label="Pairs with work in common">
+    <ul tabindex="0" aria-label=${say("Pairs with work in common")}>
       ${copies.pairs.map((pair) => {
         const two = pair.students.map((at) => students[at]);
         return html`<li>
-          <span><button @click=${() => compare(near, two, pair, exercises)}>Compare</button></span>
-          <span><strong>${two[0].name} and ${two[1].name}.</strong> ${reasons(pair)}</span>
+          <span
+            ><button @click=${() => compare(near, two, pair, exercises)}>
+              ${say("Compare")}
+            </button></span
+          >
+          <span><strong>${allOf(two.map(({ name }) => name))}.</strong> ${reasons(pair)}</span>
         </li>`;
       })}
     </ul>

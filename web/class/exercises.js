@@ -1,5 +1,6 @@
 // Fetches whole exercises, with their data and packages.
 import { fetchData, fetchFile } from "../site.js";
+import { say } from "../words.js";
 
 /** @param {ExerciseSummary} summary @returns {Promise<ClassExercise>} */
 export const loadExercise = ({ id }) => fetchData(`exercises/${encodeURIComponent(id)}.json`);
@@ -20,7 +21,7 @@ export async function loadForGrading() {
     ),
   );
   if (build !== BUILD || exercises.some((each) => each.siteVersion !== siteVersion))
-    throw new Error("The site has been updated. Reload this page.");
+    throw new Error(say("The site has been updated. Reload this page."));
   const isShared = (/** @type {string} */ text) =>
     exercises.filter((each) => each.title === text).length > 1;
   return {

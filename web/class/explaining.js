@@ -1,5 +1,6 @@
 // The tutor's words on a student's answers. It runs beside their code, so only once the marks are fixed.
 import { Python } from "../runtime/python.js";
+import { say } from "../words.js";
 import { callWithImports, evidenceOf, named } from "./marking.js";
 
 const MAX_WORDS = 2000; // characters
@@ -56,7 +57,7 @@ export async function explain(result, exercises) {
         Array.isArray(reply?.transcript) && JSON.stringify(reply.transcript).length < MAX_SHOWN;
       evidence[id].transcript = isSound
         ? reply.transcript.filter(Boolean)
-        : [{ kind: "error", text: "It did not finish, or shows too much." }];
+        : [{ kind: "error", text: say("It did not finish, or shows too much.") }];
     } else if (diagnosis) {
       result.marks[id].mistakes = [
         { id: diagnosis.id, kind: diagnosis.kind, title: diagnosis.title },
@@ -99,8 +100,8 @@ export async function publicEvidence(result, all) {
       found.diagnosis = diagnosisIn(reply);
     found.tests = found.tests?.map((test) => {
       const same = seen.find(({ name }) => name === test.name);
-      if (test.passed || !reply) return { name: "A test", passed: test.passed };
-      return same && !same.passed ? same : { name: "A private test", passed: false };
+      if (test.passed || !reply) return { name: say("A test"), passed: test.passed };
+      return same && !same.passed ? same : { name: say("A private test"), passed: false };
     });
   });
   return evidence;

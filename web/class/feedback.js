@@ -3,16 +3,20 @@ import { BlobWriter, TextReader, ZipWriter } from "@zip.js/zip.js/lib/zip-core-c
 import { html, nothing, render } from "lit";
 import { builtHtml } from "../components/built-html.js";
 import css from "../styles/feedback-page.css";
+import { say, sayCount, spoken } from "../words.js";
 import { publicEvidence } from "./explaining.js";
-import { piecesOf, targetOf } from "./final-marks.js";
-import { asked, findings, listing } from "./findings.js";
+import { nameOf, piecesOf, targetOf } from "./final-marks.js";
+import { asked, findings, listing, prose } from "./findings.js";
 import { evidenceOf } from "./marking.js";
-import { pointsFigure } from "./numbers.js";
+import { pointsFigure, pointsOutOf } from "./numbers.js";
 import { totalOf } from "./table.js";
 
 const ZIP = { useWebWorkers: false, level: 0, useUnicodeFileNames: true };
+
 // Canvas gives the page the name of the file that was handed in, so it may open as text.
-const OPENING = `<!-- Forward Lab feedback. If you see this line, rename this file to end in .html, or press Hand in on the course's page, and then Open feedback. -->`;
+// hand-in.js knows the page by its first words, in any language.
+const opening = () =>
+  `<!-- Forward Lab feedback. ${say("If you see this line, rename this file to end in .html, or press Hand in on the course's page, and then Open feedback.")} -->`;
 
 /** @typedef {import("./classroom.js").Classroom} Classroom */
 
@@ -25,31 +29,28 @@ function section({ log, choices }, student, exercise, evidence) {
   const { questions, program, publicProgram, withheld } = exercise;
   const written = (/** @type {Piece} */ piece) => {
     const { value } = log.read(targetOf(student, exercise, "mark", piece));
-    const given = value === null ? "" : `: ${pointsFigure(value)} of ${pointsFigure(piece.points)}`;
-    return html`${questions?.length === 1 ? nothing : html`<h3>${piece.name}${given}</h3>`}
-      ${asked(exercise, piece)}
-      <p class="written">${evidence?.written?.[piece.key] || "You wrote nothing."}</p>
-      ${
-        choices.showsSolutions && piece.question?.model
-          ? html`<h3>A model answer</h3>
-              ${builtHtml(piece.question.model)}`
-          : nothing
-      }`;
+    const given = value === null ? "" : `: ${pointsOutOf(value, piece.points)}`;
+    return html`${questions?.length === 1 ? nothing : html`<h3>${nameOf(exercise, piece)}${given}</h3>`}
+    ${asked(exercise, piece)} ${prose(evidence?.written?.[piece.key] || say("You wrote nothing."))}
+    ${
+      choices.showsSolutions && piece.question?.model
+        ? html`<h3>${say("A model answer")}</h3>
+            ${builtHtml(piece.question.model)}`
+        : nothing
+    }`;
   };
   const showsSolution = choices.showsSolutions && !questions && (publicProgram || !withheld);
   return html`<section>
-    <h2>
-      ${exercise.title} <small>${pointsFigure(points)} of ${pointsFigure(exercise.points)}</small>
-    </h2>
-    ${isTeachers ? html`<p>Your teacher gave this mark.</p>` : nothing}
-    ${comments.map((text) => html`<blockquote>${text}</blockquote>`)}
-    ${evidence ? nothing : html`<p>Your file had no answer to this exercise.</p>`}
-    ${questions ? piecesOf(exercise).map(written) : evidence && listing(evidence.code ?? "", "Your code", evidence.diagnosis?.line)}
+    <h2>${exercise.title} <small>${pointsOutOf(points, exercise.points)}</small></h2>
+    ${isTeachers ? html`<p>${say("Your teacher gave this mark.")}</p>` : nothing}
+    ${comments.map((text) => html`<blockquote dir="auto">${text}</blockquote>`)}
+    ${evidence ? nothing : html`<p>${say("Your file had no answer to this exercise.")}</p>`}
+    ${questions ? piecesOf(exercise).map(written) : evidence && listing(evidence.code ?? "", say("Your code"), evidence.diagnosis?.line)}
     ${evidence && !exercise.byHand ? findings(mark, evidence) : nothing}
     ${
       showsSolution
-        ? html`<h3>A solution</h3>
-            ${listing(program.solution, "A solution")}`
+        ? html`<h3>${say("A solution")}</h3>
+            ${listing(program.solution, say("A solution"))}`
         : nothing
     }
   </section>`;
@@ -64,14 +65,15 @@ async function pageFor(classroom, student) {
     ? publicEvidence(student.result, exercises)
     : evidenceOf(student.result));
   const name = (student.source === "Canvas" && student.typed) || student.name; // Canvas squeezes it
+  const blanks = { points: pointsFigure(totalOf(student, counted)), count: pointsFigure(possible) };
   const page = document.implementation.createHTMLDocument(`${title}: ${name}`);
   render(
     html`<main>
       <h1>${title}</h1>
       <p>
-        ${name}:
+        <bdi>${name}</bdi>:
         <strong
-          >${pointsFigure(totalOf(student, counted))} of ${pointsFigure(possible)} points</strong
+          >${sayCount(possible, "{points} of {count} point", "{points} of {count} points", blanks)}</strong
         >
       </p>
       ${counted.map((each) => section(classroom, student, each, evidence[each.id]))}
@@ -80,7 +82,8 @@ async function pageFor(classroom, student) {
   );
   const head = `<meta charset="utf-8"><meta name="viewport" content="width=device-width">${page.head.innerHTML}<style>${css}</style>`;
   const body = page.body.innerHTML.replaceAll(/<!--.*?-->/g, ""); // the renderer's own markers
-  return `${OPENING}\n<!doctype html><html lang="en"><head>${head}</head><body>${body}</body></html>`;
+  const { tag, direction } = spoken();
+  return `${opening()}\n<!doctype html><html lang="${tag}" dir="${direction}"><head>${head}</head><body>${body}</body></html>`;
 }
 
 /**

@@ -1,4 +1,6 @@
 // What an answer earns once the teacher has had the last word.
+
+import { say } from "../words.js";
 import { earned, pointsFigure } from "./numbers.js";
 import { EVERYONE } from "./teachers-log.js";
 
@@ -12,22 +14,23 @@ const pieces = new WeakMap();
 
 /** What the teacher has to mark: its written questions, or the whole of it. @param {ClassExercise} exercise */
 export function piecesOf(exercise) {
-  const { byHand, points, title, questionKeys = [] } = exercise;
+  const { byHand, points, questionKeys = [] } = exercise;
   const questions = exercise.questions ?? [];
   const total = questions.reduce((sum, each) => sum + (each.points ?? 1), 0);
   const written = () =>
     questions.flatMap((question, index) => {
       if (question.kind !== "written") return [];
-      const name = questions.length > 1 ? `${title}, question ${index + 1}` : title;
+
       const share = ((question.points ?? 1) * points) / total;
-      return [
-        { key: ` ${questionKeys[index].split("-")[0]}`, name, points: share, index, question },
-      ];
+      return [{ key: ` ${questionKeys[index].split("-")[0]}`, points: share, index, question }];
     });
-  if (!pieces.has(exercise))
-    pieces.set(exercise, byHand ? [{ key: "", name: title, points }] : written());
+  if (!pieces.has(exercise)) pieces.set(exercise, byHand ? [{ key: "", points }] : written());
   return /** @type {Piece[]} */ (pieces.get(exercise));
 }
+
+/** @param {ClassExercise} exercise @param {Piece} piece */
+export const nameOf = ({ title, questions }, { index = 0 }) =>
+  questions?.[1] ? say("{title}, question {number}", { title, number: index + 1 }) : title;
 
 /** The points that the tests decide. @param {ClassExercise} exercise */
 export const testedPoints = (exercise) =>

@@ -4,13 +4,14 @@ import { builtHtml } from "../components/built-html.js";
 import { comparison, rowsOf } from "../components/comparison.js";
 import { rich } from "../components/text.js";
 import { allPass, inFull } from "../components/verdict.js";
-import { pointsFigure } from "./numbers.js";
+import { say, sayCount } from "../words.js";
+import { pointsOutOf } from "./numbers.js";
 
 const MAX_LINES = 2000;
 
 /** @param {string} code @param {string} label @param {number | null} [faulty] */
 export const listing = (code, label, faulty) =>
-  html`<ol class="listing" tabindex="0" aria-label=${label}>
+  html`<ol class="listing" dir="ltr" tabindex="0" aria-label=${label}>
     ${code
       .trimEnd()
       .split(/\r\n?|\n/, MAX_LINES)
@@ -19,10 +20,13 @@ export const listing = (code, label, faulty) =>
       )}
   </ol>`;
 
+/** @param {string} text */
+export const prose = (text) => html`<p class="written" dir="auto">${text}</p>`;
+
 /** The lesson may hold the question, as it does in an imported notebook. @param {ClassExercise} exercise @param {Piece} piece */
 export const asked = ({ lesson }, { question }) =>
   html`<details>
-    <summary>The question</summary>
+    <summary>${say("The question")}</summary>
     ${lesson.task.map((part) => builtHtml("html" in part ? part.html : ""))}${builtHtml(question?.html)}
   </details>`;
 
@@ -39,12 +43,12 @@ function failing(test, at) {
 
 /** @param {NonNullable<Evidence["parts"]>} parts */
 const partList = (parts) =>
-  html`<h3>Parts</h3>
+  html`<h3>${say("Parts")}</h3>
     <ul class="tests">
       ${parts.map(
-        ({ name, points, passed, share }) =>
+        ({ name, label, points, passed, share }) =>
           html`<li class=${passed ? "right" : "wrong"}>
-            <span>${name}: ${pointsFigure(points * share)} of ${pointsFigure(points)}</span>
+            <span><bdi>${label ?? name}</bdi>: ${pointsOutOf(points * share, points)}</span>
           </li>`,
       )}
     </ul>`;
@@ -57,19 +61,21 @@ export function findings({ score, passed }, evidence, waiting) {
   const cause = diagnosis
     ? inFull(diagnosis)
     : waiting
-      ? html`<p class="soft">The tutor is looking for the cause…</p>`
+      ? html`<p class="soft">${say("The tutor is looking for the cause…")}</p>`
       : html`<p class="verdict wrong">
-          ${score === null ? "This answer could not be judged" : "This answer does not pass"}
+          ${score === null ? say("This answer could not be judged") : say("This answer does not pass")}
         </p>`;
   return html`<div class="card" role="status">
       ${passed ? html`<p class="verdict right">${allPass(tests)}</p>` : cause}
       ${notes.map((note) => html`<p>${rich(note)}</p>`)}
-      ${error ? html`<pre>${error}</pre>` : nothing}
+      ${error ? html`<pre dir="auto">${error}</pre>` : nothing}
     </div>
     ${parts.length ? partList(parts) : nothing}
     ${
       failed.length
-        ? html`<h3>${failed.length} of ${tests.length} tests fail</h3>
+        ? html`<h3>
+              ${sayCount(tests.length, "{failed} of {count} test fails", "{failed} of {count} tests fail", { failed: failed.length })}
+            </h3>
             <ul class="tests">
               ${failed.map(failing)}
             </ul>`

@@ -2,6 +2,7 @@
 import { codeFor } from "../state/answers.js";
 import { bestOf, isUntouched, tiedForBest, written } from "../state/history.js";
 import { readBackup } from "../state/progress.js";
+import { say } from "../words.js";
 
 /** @typedef {import("../state/history.js").History} History */
 
@@ -61,12 +62,12 @@ export function readHandIn(text, exercises) {
   } catch {
     throw new Error(
       text.includes("forward-lab-progress") || /^\s*(\{|$)/.test(text)
-        ? "This file is damaged or cut short. Ask for it again."
-        : "This is not a hand-in file or a progress file.",
+        ? say("This file is damaged or cut short. Ask for it again.")
+        : say("This is not a hand-in file or a progress file."),
     );
   }
   if (Array.isArray(data?.cells))
-    throw new Error("This is a notebook. Ask for the file that Hand in saves.");
+    throw new Error(say("This is a notebook. Ask for the file that Hand in saves."));
   const work = readBackup(data, exercises, "from-file");
   const times = [...work.values()].map(({ draft }) => draft?.savedAt ?? 0);
   return {

@@ -3,6 +3,7 @@ import { html, render } from "lit";
 import { showCopyDialog } from "../components/copy-dialog.js";
 import { createDialog, showDialog } from "../components/dialog.js";
 import { fileButton, nameForFile, saveFile } from "../components/files.js";
+import { sayRich } from "../components/text.js";
 import { settleSigner, showLeave } from "../components/work-files.js";
 import { python } from "../runtime/python.js";
 import { fetchData } from "../site.js";
@@ -11,6 +12,7 @@ import { base64Of } from "../state/base64.js";
 import { percentText } from "../state/score.js";
 import css from "../styles/class.css";
 import { addStyles } from "../styles/sheet.js";
+import { say, sayCount } from "../words.js";
 import { filesOf, loadExercise } from "./exercises.js";
 import { answersOf, answersToGrade, handInFile } from "./hand-in-file.js";
 
@@ -53,18 +55,26 @@ function contents(progress, exercise) {
   const { history, score, best, scoreEver } = progress.work(exercise.id);
   const answers = answersToGrade(history, exercise);
   if (!answers.length && !scoreEver) return [];
-  const held = ["no answer", "your answer"][answers.length] ?? "best and latest answers";
+  const held =
+    [say("no answer"), say("your answer")][answers.length] ?? say("best and latest answers");
   const unproved = score > (best?.score ?? 0) || !answers.length; // it came without its code
-  const sofar = score === 1 ? "Passed" : score ? `${percentText(score)} so far` : "Not passed";
+  const sofar =
+    score === 1
+      ? say("Passed")
+      : score
+        ? say("{percent} so far", { percent: percentText(score) })
+        : say("Not passed");
   const state = exercise.unmarked
-    ? "Your teacher marks it"
+    ? say("Your teacher marks it")
     : unproved
-      ? "Run it again first"
+      ? say("Run it again first")
       : sofar;
   return [
     html`<li>
       <span>${exercise.title} <small>${held}</small></span>
-      <span class=${state === "Passed" ? "right" : "soft"}>${state}</span>
+      <span class=${score === 1 && !exercise.unmarked && !unproved ? "right" : "soft"}
+        >${state}</span
+      >
     </li>`,
   ];
 }
@@ -79,7 +89,7 @@ export async function showHandIn(near, progress, course) {
   const [first] = exercises;
   const { title = "" } =
     course ?? (await fetchData("course.json", new URL(String(first.site))).catch(() => ({})));
-  const dialog = createDialog(near, "Hand in", "hand-in");
+  const dialog = createDialog(near, say("Hand in"), "hand-in");
   const student = progress.student ?? { name: "", id: "" };
 
   /** @param {"name" | "id"} key @param {string} label */
@@ -107,13 +117,17 @@ export async function showHandIn(near, progress, course) {
     progress.student = student;
     if (earlier === "other")
       return draw(
-        "Their work is in the file that was downloaded. Check what is left as yours, and save again.",
+        say(
+          "Their work is in the file that was downloaded. Check what is left as yours, and save again.",
+        ),
       );
     const name = `hand-in-${nameForFile(student.name)}${exercises.length > 1 ? "" : `-${nameForFile(first.id)}`}.json`;
     const file = handInFile(progress, student, title);
     if (self.origin === "null") {
-      const about = "A sandboxed frame may not save files. Paste this into a file of that name.";
-      return showCopyDialog(near, "Hand in", about, [[name, await file.text()]]);
+      const about = say(
+        "A sandboxed frame may not save files. Paste this into a file of that name.",
+      );
+      return showCopyDialog(near, say("Hand in"), about, [[name, await file.text()]]);
     }
     saveFile(name, file);
     const leave = () => {
@@ -121,13 +135,13 @@ export async function showHandIn(near, progress, course) {
       showLeave(near, progress);
     };
     draw(
-      html`Saved <strong>${name}</strong>. Now upload it where your course collects files.
-        ${progress.store.isReported ? null : html`Is this computer shared? <button type="button" @click=${leave}>Leave this computer</button>`}`,
+      html`${sayRich("Saved {file}. Now upload it where your course collects files.", { file: html`<strong>${name}</strong>` })}
+      ${progress.store.isReported ? null : html`${say("Is this computer shared?")} <button type="button" @click=${leave}>${say("Leave this computer")}</button>`}`,
     );
   };
 
   const saveNotebook = async () => {
-    draw("Making the notebook…");
+    draw(say("Making the notebook…"));
     try {
       const all = await Promise.all(exercises.map(loadExercise));
       const work = await Promise.all(all.map((each) => forNotebook(progress, each)));
@@ -136,11 +150,13 @@ export async function showHandIn(near, progress, course) {
       const name = `${nameForFile(title)}.ipynb`;
       saveFile(name, new Blob([await python.call(request, { seconds: NOTEBOOK_SECONDS, files })]));
       draw(
-        html`Saved <strong>${name}</strong>. It is for you to keep, and is not the file to hand in.`,
+        sayRich("Saved {file}. It is for you to keep, and is not the file to hand in.", {
+          file: html`<strong>${name}</strong>`,
+        }),
       );
     } catch (error) {
       const { message } = /** @type {Error} */ (error);
-      draw(html`<span class="wrong">The notebook could not be made. ${message}</span>`);
+      draw(html`<span class="wrong">${say("The notebook could not be made.")} ${message}</span>`);
     }
   };
 
@@ -148,11 +164,15 @@ export async function showHandIn(near, progress, course) {
   const openFeedback = async (file) => {
     const page = await file.slice(0, MAX_FEEDBACK_BYTES).text();
     if (!page.includes("<!-- Forward Lab feedback."))
-      return draw("This is not a page of feedback from your teacher.");
-    const shown = createDialog(near, "Feedback", "answer feedback");
-    const frame = html`<iframe title="Feedback" sandbox srcdoc=${CALLS_NOBODY + page}></iframe>`;
+      return draw(say("This is not a page of feedback from your teacher."));
+    const shown = createDialog(near, say("Feedback"), "answer feedback");
+    const frame = html`<iframe
+      title=${say("Feedback")}
+      sandbox
+      srcdoc=${CALLS_NOBODY + page}
+    ></iframe>`;
     render(
-      html`<p><button @click=${() => shown.close()}>Close</button></p>
+      html`<p><button @click=${() => shown.close()}>${say("Close")}</button></p>
         ${frame}`,
       shown,
     );
@@ -165,27 +185,27 @@ export async function showHandIn(near, progress, course) {
     const left = exercises.length - items.length;
     render(
       html`<form @submit=${save}>
-        <h2>Hand in</h2>
-        <p class="soft">This saves one file, for you to upload. Nothing is sent from this page.</p>
-        <div class="fields">${field("name", "Name")}${field("id", "Student ID")}</div>
+        <h2>${say("Hand in")}</h2>
+        <p class="soft">
+          ${say("This saves one file, for you to upload. Nothing is sent from this page.")}
+        </p>
+        <div class="fields">${field("name", say("Name"))}${field("id", say("Student ID"))}</div>
         <p>
-          The file holds your name and ID, the work below, and the mistakes that the tutor named
-          along the way. Your teacher runs the code again, and the best version counts. Mistakes
-          that you have mended cost nothing.
+          ${say("The file holds your name and ID, the work below, and the mistakes that the tutor named along the way. Your teacher runs the code again, and the best version counts. Mistakes that you have mended cost nothing.")}
         </p>
         ${
           items.length
-            ? html`<ul class="contents" tabindex="0" aria-label="Your work">
+            ? html`<ul class="contents" tabindex="0" aria-label=${say("Your work")}>
                 ${items}
               </ul>`
             : null
         }
-        ${left ? html`<p class="soft">Not started: ${left} of ${exercises.length} exercises.</p>` : null}
+        ${left ? html`<p class="soft">${sayCount(exercises.length, "Not started: {left} of {count} exercise.", "Not started: {left} of {count} exercises.", { left })}</p>` : null}
         <div class="offers">
-          <button class="primary">Save hand-in file</button>
-          ${course ? html`<button type="button" @click=${saveNotebook}>Download as a notebook</button>` : null}
-          ${course ? fileButton("Open feedback", "", openFeedback) : null}
-          <button type="button" @click=${() => dialog.close()}>Close</button>
+          <button class="primary">${say("Save hand-in file")}</button>
+          ${course ? html`<button type="button" @click=${saveNotebook}>${say("Download as a notebook")}</button>` : null}
+          ${course ? fileButton(say("Open feedback"), "", openFeedback) : null}
+          <button type="button" @click=${() => dialog.close()}>${say("Close")}</button>
         </div>
         <p role="status">${status}</p>
       </form>`,

@@ -1,12 +1,25 @@
 // Opens what a teacher gives the page: files, and zips of them.
 import { BlobReader, BlobWriter, ZipReader } from "@zip.js/zip.js/lib/zip-core-custom.js";
+import { say, wording } from "../words.js";
 import { answersOf, readHandIn } from "./hand-in-file.js";
 
 const MAX_FILE_BYTES = 20_000_000;
 // For the teacher's zip, and then for each student's inside it, which cannot use up another's room.
 const ZIP_LIMITS = [
-  { files: 20_000, bytes: 1_000_000_000, words: "20,000 files or 1 GB" },
-  { files: 50, bytes: MAX_FILE_BYTES, words: "50 files or 20 MB, for a zip inside another" },
+  {
+    files: 20_000,
+    bytes: 1_000_000_000,
+    words: wording(
+      "This zip is too large: it unpacks to more than the limit of 20,000 files or 1 GB.",
+    ),
+  },
+  {
+    files: 50,
+    bytes: MAX_FILE_BYTES,
+    words: wording(
+      "This zip is too large: it unpacks to more than the limit of 50 files or 20 MB, for a zip inside another.",
+    ),
+  },
 ];
 const ZIP = /** @type {const} */ ({
   useWebWorkers: false,
@@ -32,7 +45,7 @@ export function digestOf(text) {
 }
 
 /** @param {string[]} paths @param {string} problem @returns {ClassFile} */
-export const refused = (paths, problem) => ({ paths, problem, digest: problem });
+export const refused = (paths, problem) => ({ paths, problem, digest: "" });
 
 /** @param {string} path */
 const isLitter = (path) => LITTER.test(path) || BLACKBOARD_RECEIPT.test(path);
@@ -51,10 +64,11 @@ const isTooLarge = (file) => file.size > MAX_FILE_BYTES && (!isZip(file) || file
  */
 async function filesIn(zip) {
   const refuse = (/** @type {string} */ problem) => [{ ...zip, size: 0, problem }];
-  if (isTooLarge(zip)) return refuse("This file is past the limit of 20 MB for a hand-in file.");
+  if (isTooLarge(zip))
+    return refuse(say("This file is past the limit of 20 MB for a hand-in file."));
   if (!isZip(zip)) return [zip];
   const limit = ZIP_LIMITS[zip.paths.length - 1];
-  if (!limit) return refuse("This zip is inside two others, and was not opened.");
+  if (!limit) return refuse(say("This zip is inside two others, and was not opened."));
   /** @type {Found[]} */
   const found = [];
   let [files, bytes] = [0, 0];
@@ -74,15 +88,16 @@ async function filesIn(zip) {
       files += Math.max(inner.length, 1);
       bytes += inner.reduce((sum, { size }) => sum + size, 0);
       if (/\.zip$/i.test(entry.filename)) bytes += Math.min(entry.uncompressedSize, MAX_FILE_BYTES);
-      if (files > limit.files || bytes > limit.bytes)
-        return refuse(
-          `This zip is too large: it unpacks to more than the limit of ${limit.words}.`,
-        );
+      if (files > limit.files || bytes > limit.bytes) return refuse(say(limit.words));
     }
   } catch (error) {
-    return refuse(`This zip is damaged or cut short (${/** @type {Error} */ (error).message}).`);
+    return refuse(
+      say("This zip is damaged or cut short ({error}).", {
+        error: /** @type {Error} */ (error).message,
+      }),
+    );
   }
-  return found.length ? found : refuse("This zip is empty.");
+  return found.length ? found : refuse(say("This zip is empty."));
 }
 
 /** @param {Found} file @param {Course} course @returns {Promise<ClassFile>} */
@@ -90,19 +105,24 @@ async function identified({ paths, read }, { title, exercises }) {
   const text = await read()
     .then((blob) => blob.text())
     .catch((error) => {
-      throw new Error(`This file is damaged, and could not be read (${error.message}).`);
+      throw new Error(
+        say("This file is damaged, and could not be read ({error}).", { error: error.message }),
+      );
     });
   const { work, course, ...student } = readHandIn(text, exercises);
   const known = exercises.filter(({ id }) => work.has(id));
   if (work.size && !known.length)
-    throw new Error("This file is from another course: none of its exercises is in this one.");
+    throw new Error(say("This file is from another course: none of its exercises is in this one."));
   const answered = known
     .filter((each) => answersOf(work.get(each.id), each).length)
     .map(({ id }) => id);
   const note = !answered.length
-    ? "This file holds no answers, so it earns nothing. Scores alone do not count."
+    ? say("This file holds no answers, so it earns nothing. Scores alone do not count.")
     : course && title && course !== title
-      ? `This file was saved from “${course}”. The exercises that it shares with this course are graded.`
+      ? say(
+          "This file was saved from “{course}”. The exercises that it shares with this course are graded.",
+          { course },
+        )
       : undefined;
   return { paths, read, note, answered, digest: digestOf(text), ...student };
 }

@@ -8,6 +8,7 @@ import { builtHtml } from "../components/built-html.js";
 import { inFull } from "../components/verdict.js";
 import { Store } from "../state/store.js";
 import { Work } from "../state/work.js";
+import { say } from "../words.js";
 import { listing } from "./findings.js";
 import { evidenceOf } from "./marking.js";
 import { withoutComments, withoutName } from "./nameless.js";
@@ -31,7 +32,7 @@ function figures({ id }, code) {
  * @param {Student[]} students those who handed it in @param {NamedMistake} mistake
  */
 export async function showToTheClass(near, exercise, students, mistake) {
-  const dialog = createDialog(near, "A mistake from the class", "answer lecture nameless");
+  const dialog = createDialog(near, say("A mistake from the class"), "answer lecture nameless");
   /** @param {number} at */
   const show = async (at) => {
     const student = students[at];
@@ -44,14 +45,14 @@ export async function showToTheClass(near, exercise, students, mistake) {
     const diagnosis = (questions ? asked?.diagnosis : evidence.diagnosis) ?? null;
     const work = questions
       ? html`${builtHtml(questions[mistake.question ?? 0].html)}${comparison(asked ?? {}, "answer")}`
-      : listing(code, "The code", diagnosis?.line);
+      : listing(code, say("The code"), diagnosis?.line);
     const next = () => show((at + 1) % students.length);
     render(
       html`<div class="heading">
           <h2>${title}</h2>
           <div class="offers">
-            ${students.length > 1 ? html`<button @click=${next}>Another example (${at + 1} of ${students.length})</button>` : nothing}
-            <button @click=${() => dialog.close()}>Close</button>
+            ${students.length > 1 ? html`<button @click=${next}>${say("Another example ({number} of {total})", { number: at + 1, total: students.length })}</button>` : nothing}
+            <button @click=${() => dialog.close()}>${say("Close")}</button>
           </div>
         </div>
         <div class="sides">

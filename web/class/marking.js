@@ -2,6 +2,7 @@
 import { Python } from "../runtime/python.js";
 import { answersIn, MAX_WRITTEN } from "../state/answers.js";
 import { isUntouched } from "../state/history.js";
+import { say } from "../words.js";
 import { barePython } from "./bare-python.js";
 import { filesOf } from "./exercises.js";
 import { piecesOf } from "./final-marks.js";
@@ -114,7 +115,8 @@ class Sitting {
       if (!theirs.length && kind === "Refused") return { code, score: null, error: message };
       this.close(); // so that this costs no later answer
       if (!theirs.includes(kind)) return { code, score: null, error: message, unsettled: true };
-      const why = kind === "Refused" ? "The code interfered with the reply to the judge." : message;
+      const why =
+        kind === "Refused" ? say("The code interfered with the reply to the judge.") : message;
       return { code, score: 0, error: why, unsettled: true };
     }
   }
@@ -167,16 +169,21 @@ export const named = ({ id, title, question }) => ({
 
 /**
  * Every wrong question counts, and where the tutor has no name for it, each wrong answer apart.
- * @param {Test[]} tests
+ * @param {(Test & {untranslated?: string})[]} tests
  */
 function wrongAnswers(tests) {
-  const each = tests.flatMap(({ question = 0, answer, diagnosis }) => {
+  const each = tests.flatMap(({ question = 0, answer, untranslated, diagnosis }) => {
     if (!diagnosis) return [];
-    const { id, title } = diagnosis;
-    const [kind, what] = /^answer-(wrong|incomplete)$/.test(id)
-      ? [`${id} ${answer?.replace(/\s/g, "")}`, `Answers “${answer}”`]
-      : [id, title];
-    return [named({ id: kind, question, title: `Question ${question + 1}: ${what}` })];
+    const mistake = (/** @type {string} */ id, /** @type {string} */ text) =>
+      named({
+        id,
+        question,
+        title: say("Question {number}: {text}", { number: question + 1, text }),
+      });
+    const general = mistake(diagnosis.id, diagnosis.title);
+    if (!/^answer-(wrong|incomplete)$/.test(diagnosis.id)) return [general];
+    const id = `${diagnosis.id} ${untranslated?.replace(/\s/g, "")}`;
+    return [{ ...mistake(id, say("Answers “{answer}”", { answer })), general }];
   });
   return [...new Map(each.map((mistake) => [mistake.id, mistake])).values()];
 }

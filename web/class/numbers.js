@@ -1,12 +1,13 @@
-// Counts and points, as the class page writes them.
-
-/** @param {number} count @param {string} noun */
-export const counted = (count, noun) =>
-  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+// Points, as the class page writes them.
+import { say } from "../words.js";
 
 /** @param {number} points NaN where an answer could not be judged */
 export const pointsFigure = (points) =>
   Number.isNaN(points) ? "?" : String(Number(points.toFixed(2)));
+
+/** @param {number} points @param {number} most */
+export const pointsOutOf = (points, most) =>
+  say("{points} of {most}", { points: pointsFigure(points), most: pointsFigure(most) });
 
 /**
  * A score has four decimals, so this takes the shortest number that it may stand for: a third of 3

@@ -2,6 +2,7 @@
 import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { repeat } from "lit/directives/repeat.js";
+import { say } from "../words.js";
 
 const MAX_FILES = 4;
 
@@ -26,13 +27,15 @@ export function questionsCard(classroom) {
           >`,
       )}
     </fieldset>`;
-  return html`<section class="card questions" aria-label="Questions">
+  return html`<section class="card questions" aria-label=${say("Questions")}>
     <p role="status">
       ${
         open
-          ? html`<strong class="wrong">Questions left to answer: ${open}.</strong> Until then, the
-              marks concerned are left out.`
-          : html`<strong>Every question is answered.</strong>`
+          ? html`<strong class="wrong"
+                >${say("Questions left to answer: {count}.", { count: open })}</strong
+              >
+              ${say("Until then, the marks concerned are left out.")}`
+          : html`<strong>${say("Every question is answered.")}</strong>`
       }
     </p>
     <div>${repeat(questions, ({ key }) => key, fieldset)}</div>

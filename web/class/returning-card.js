@@ -2,6 +2,7 @@
 import { html, nothing } from "lit";
 import { fieldOf } from "../components/controls.js";
 import { saveFile } from "../components/files.js";
+import { say } from "../words.js";
 import { totalOf } from "./table.js";
 import { EVERYONE } from "./teachers-log.js";
 
@@ -23,21 +24,23 @@ export function ownMarksCard(classroom, ids) {
     saveFile("all-marks.json", new Blob([log.text(log.entries)], { type: "application/json" }));
     if (
       confirm(
-        "All of your marks and comments are in the file that was just saved. Remove them from this browser?",
+        say(
+          "All of your marks and comments are in the file that was just saved. Remove them from this browser?",
+        ),
       )
     )
       log.removeAll();
   };
-  return html`<section class="card" aria-label="Your marks and comments">
+  return html`<section class="card" aria-label=${say("Your marks and comments")}>
     <p role="status">
-      ${log.isUnsaved ? html`<strong class="wrong">This browser is not keeping your marks and comments. Save them to a file.</strong>` : "Your marks and comments are kept in this browser."}
+      ${log.isUnsaved ? html`<strong class="wrong">${say("This browser is not keeping your marks and comments. Save them to a file.")}</strong>` : say("Your marks and comments are kept in this browser.")}
       ${merged}
-      ${away.size ? (students.length ? `Students who have some, and no file here: ${away.size}.` : "Add the students' files to see them.") : nothing}
+      ${away.size ? (students.length ? say("Students who have some, and no file here: {count}.", { count: away.size }) : say("Add the students' files to see them.")) : nothing}
     </p>
     <div class="offers">
-      <button @click=${save}>Save marks</button>
-      <button @click=${remove}>Remove from this browser</button>
-      <small>To merge an assistant's, add their saved file as you would any other.</small>
+      <button @click=${save}>${say("Save marks")}</button>
+      <button @click=${remove}>${say("Remove from this browser")}</button>
+      <small>${say("To merge an assistant's, add their saved file as you would any other.")}</small>
     </div>
   </section>`;
 }
@@ -60,15 +63,17 @@ export function feedbackCard(classroom) {
     const zip = await classroom.feedback();
     if (zip) saveFile("feedback.zip", zip);
   };
-  return html`<section class="card sheet" aria-label="Feedback">
+  return html`<section class="card sheet" aria-label=${say("Feedback")}>
     <p>
-      Each student gets a page with their code, marks, your comments and the tutor's diagnosis.
-      ${ready.length < students.length ? html`<strong class="wrong">Left out, as they have no total yet: ${students.length - ready.length}.</strong>` : nothing}
+      ${say("Each student gets a page with their code, marks, your comments and the tutor's diagnosis.")}
+      ${ready.length < students.length ? html`<strong class="wrong">${say("Left out, as they have no total yet: {count}.", { count: students.length - ready.length })}</strong>` : nothing}
     </p>
     <div class="offers">
-      <button ?disabled=${!!busy || !ready.length} @click=${download}>Download feedback</button>
-      ${exercises.some((each) => each.publicProgram) ? box("showsPrivate", "Show private tests") : nothing}
-      ${box("showsSolutions", "Show solutions")}
+      <button ?disabled=${!!busy || !ready.length} @click=${download}>
+        ${say("Download feedback")}
+      </button>
+      ${exercises.some((each) => each.publicProgram) ? box("showsPrivate", say("Show private tests")) : nothing}
+      ${box("showsSolutions", say("Show solutions"))}
     </div>
   </section>`;
 }

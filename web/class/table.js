@@ -1,13 +1,15 @@
 // The table of students by exercises.
 import { html, nothing } from "lit";
 import { ARROWS } from "../components/arrow-keys.js";
+import { say, spoken, wording } from "../words.js";
 import { testedPoints } from "./final-marks.js";
 import { earned, pointsFigure } from "./numbers.js";
 
+// What the cell shows, and a longer form where it has one.
 const WAITS = {
-  unmarked: ["to mark", "to mark"],
-  outdated: ["check", "check, as it has changed"],
-  conflict: ["check", "check, as it was marked twice"],
+  unmarked: [wording("to mark")],
+  outdated: [wording("check"), wording("check, as it has changed")],
+  conflict: [wording("check"), wording("check, as it was marked twice")],
 };
 
 /** @typedef {(student: Student, exercise: ClassExercise) => void} Open */
@@ -25,7 +27,8 @@ function move(event) {
   const from = /** @type {HTMLElement} */ (event.target);
   const [cell, row, table] = [from.closest("td"), from.closest("tr"), from.closest("table")];
   if (!step || !cell || !row) return;
-  const to = table?.rows[row.rowIndex + step[1]]?.cells[cell.cellIndex + step[0]];
+  const across = spoken().direction === "rtl" ? -step[0] : step[0];
+  const to = table?.rows[row.rowIndex + step[1]]?.cells[cell.cellIndex + across];
   to?.querySelector("button")?.focus();
   event.preventDefault();
 }
@@ -45,22 +48,26 @@ function cell(student, exercise, first, open) {
         : share
           ? "part"
           : "zero";
-  const text = waits ? WAITS[waits][0] : isBlank ? "–" : pointsFigure(points);
+  const text = waits ? say(WAITS[waits][0]) : isBlank ? "–" : pointsFigure(points);
   const before = student.result.before?.get(exercise.id);
   const now = pointsFigure(earned(score, testedPoints(exercise)));
   const old = before && !isTeachers && !waits ? pointsFigure(earned(...before)) : now;
   const was = old === now ? "" : old;
-  const words = [
-    waits ? WAITS[waits][1] : isBlank ? "no answer" : Number.isNaN(points) ? "not judged" : text,
-    ...(isTeachers ? ["your mark"] : []),
-    ...(comments.length ? ["with a comment"] : []),
-  ].join(", ");
+  const inFull = waits
+    ? WAITS[waits][1]
+    : isBlank
+      ? wording("no answer")
+      : Number.isNaN(points) && wording("not judged");
+  const more = [isTeachers && say("your mark"), comments.length && say("with a comment")].filter(
+    Boolean,
+  );
+  const words = [inFull ? say(inFull) : text, ...more].join(", ");
   return html`<td>
     <button
       class="${kind} ${isTeachers ? "teachers" : ""} ${comments.length ? "commented" : ""}"
-      title=${words === text ? nothing : words}
+      title=${inFull || more.length ? words : nothing}
       tabindex=${first ? 0 : -1}
-      aria-label="${student.name}, ${exercise.title}: ${words}${was && `, was ${was}`}"
+      aria-label="${student.name}, ${exercise.title}: ${words}${was && `, ${say("was {points}", { points: was })}`}"
       @click=${() => open(student, exercise)}
     >
       ${was ? html`<s>${was}</s> ` : nothing}${text}
@@ -73,10 +80,11 @@ const wordsOf = (name) => String((name.toLowerCase().match(/\p{L}+/gu) ?? []).so
 
 /** The name that they typed is shown only where it adds something. @param {Student} student */
 function who({ name, id, typed, late, source, path }) {
-  const signed = typed && wordsOf(typed) !== wordsOf(name) ? ` · signed ${typed}` : "";
-  const more = source === "file" ? "no name in the file" : (id || path) + signed;
+  const signed =
+    typed && wordsOf(typed) !== wordsOf(name) ? ` · ${say("signed {name}", { name: typed })}` : "";
+  const more = source === "file" ? say("no name in the file") : (id || path) + signed;
   return html`<th scope="row">
-    ${name}${late ? html` <span class="late">late</span>` : nothing}
+    ${name}${late ? html` <span class="late">${say("late")}</span>` : nothing}
     <small title=${more}>${more}</small>
   </th>`;
 }
@@ -93,20 +101,22 @@ export function marksTable(shown, all, exercises, headings, open) {
   const passing = (/** @type {ClassExercise} */ { id }) =>
     Math.round((100 * all.filter((each) => markOf(each, id).passed).length) / all.length);
   return html`<div class="marks">
-    <table aria-label="Marks" @keydown=${move}>
+    <table aria-label=${say("Marks")} @keydown=${move}>
       <thead>
         <tr>
-          <th scope="col">Student</th>
+          <th scope="col">${say("Student")}</th>
           ${exercises.map(
             (each) =>
               html`<th scope="col" title=${each.title}>
                 ${headings[each.id] ?? each.id}<small
-                  >${!isAnswered(all, each.id) ? "no answers" : testedPoints(each) < each.points ? "by hand" : `${passing(each)}% pass`}</small
+                  >${!isAnswered(all, each.id) ? say("no answers") : testedPoints(each) < each.points ? say("by hand") : say("{percent}% pass", { percent: passing(each) })}</small
                 >
               </th>`,
           )}
           <th scope="col">
-            Total<small>of ${pointsFigure(exercises.reduce((sum, e) => sum + e.points, 0))}</small>
+            ${say("Total")}<small
+              >${say("of {most}", { most: pointsFigure(exercises.reduce((sum, e) => sum + e.points, 0)) })}</small
+            >
           </th>
         </tr>
       </thead>

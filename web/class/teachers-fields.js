@@ -2,6 +2,7 @@
 import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { fieldOf } from "../components/controls.js";
+import { say, wording } from "../words.js";
 import { pointsFigure } from "./numbers.js";
 import { MAX_COMMENT } from "./teachers-log.js";
 
@@ -9,9 +10,10 @@ import { MAX_COMMENT } from "./teachers-log.js";
 /** @typedef {import("./teachers-log.js").Target} Target */
 
 const DOUBTS = {
-  outdated:
+  outdated: wording(
     "The answer, or what it is out of, has changed since this was given. It waits until you keep it or drop it.",
-  conflict: "These were given apart, in another tab or in a file of marks. Keep one.",
+  ),
+  conflict: wording("These were given apart, in another tab or in a file of marks. Keep one."),
 };
 
 /** @param {unknown} value */
@@ -23,31 +25,34 @@ function choices(log, target, most = Infinity) {
   const keep = (/** @type {{value: any, from?: string}} */ { value, from }) =>
     html`<li>
       <span
-        >${quoted(value)} <small>${from ? `from ${from}` : "given in this browser"}</small></span
+        >${quoted(value)}
+        <small
+          >${from ? say("from {file}", { file: from }) : say("given in this browser")}</small
+        ></span
       >
       <button
         type="button"
         ?disabled=${value > most}
-        aria-label="Keep ${quoted(value)}"
+        aria-label=${say("Keep {value}", { value: quoted(value) })}
         @click=${() => log.write(target, value)}
       >
-        Keep
+        ${say("Keep")}
       </button>
     </li>`;
   if (doubt)
-    return html`<div class="doubt" role="group" aria-label="In doubt">
-      <p class="wrong">${DOUBTS[doubt]}</p>
+    return html`<div class="doubt" role="group" aria-label=${say("In doubt")}>
+      <p class="wrong">${say(DOUBTS[doubt])}</p>
       <ul>
         ${options.map(keep)}
       </ul>
-      <button type="button" @click=${() => log.write(target, null)}>Drop</button>
+      <button type="button" @click=${() => log.write(target, null)}>${say("Drop")}</button>
     </div>`;
   const earlier = new Map(
     all.filter(({ value }) => value !== null && value !== now).map((each) => [each.value, each]),
   );
   if (!earlier.size) return nothing;
   return html`<details class="doubt">
-    <summary>Given before</summary>
+    <summary>${say("Given before")}</summary>
     <ul>
       ${[...earlier.values()].map(keep)}
     </ul>
@@ -58,7 +63,9 @@ function choices(log, target, most = Infinity) {
 function markIn(field, most) {
   const text = field.value.trim().replace(",", ".");
   const isSound = !text || (/^\d*\.?\d+$/.test(text) && Number(text) <= most + 0.005);
-  field.setCustomValidity(isSound ? "" : `Type a number from 0 to ${pointsFigure(most)}.`);
+  field.setCustomValidity(
+    isSound ? "" : say("Type a number from 0 to {most}.", { most: pointsFigure(most) }),
+  );
   return text ? Math.min(Number(text), most) : null;
 }
 
@@ -86,7 +93,7 @@ export function markField(log, target, label, most, otherwise = "") {
           @change=${change}
         />`,
       )}
-      of ${pointsFigure(most)}</label
+      ${say("of {most}", { most: pointsFigure(most) })}</label
     >${choices(log, target, most)}`;
 }
 
@@ -97,6 +104,7 @@ export const commentField = (log, target, label) =>
         JSON.stringify(target),
         html`<textarea
           rows="3"
+          dir="auto"
           maxlength=${MAX_COMMENT}
           .value=${log.read(target).value ?? ""}
           @change=${(/** @type {Event} */ event) => log.write(target, fieldOf(event).value.trim() || null)}

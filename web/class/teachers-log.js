@@ -3,6 +3,7 @@
 import { siteRoot } from "../site.js";
 import { newId } from "../state/token.js";
 import { getAll, put, remove } from "../state/vault.js";
+import { say } from "../words.js";
 
 const FORMAT = "forward-lab-marks";
 const MAX_FILE_BYTES = 50_000_000;
@@ -56,7 +57,7 @@ function entriesIn(text) {
     // It gets the same words as one that parses.
   }
   throw new Error(
-    "This file of marks is damaged, or from a later release. Nothing was taken from it.",
+    say("This file of marks is damaged, or from a later release. Nothing was taken from it."),
   );
 }
 
@@ -151,7 +152,7 @@ export class TeachersLog extends EventTarget {
   async merge(file) {
     if (!(await file.slice(0, 200).text()).includes(FORMAT)) return null;
     if (file.size > MAX_FILE_BYTES)
-      throw new Error("This file of marks is past the limit of 50 MB.");
+      throw new Error(say("This file of marks is past the limit of 50 MB."));
     await this.loaded;
     const entries = entriesIn(await file.text()) ?? [];
     const count = this.#take(entries.map((each) => ({ ...each, from: file.name })));

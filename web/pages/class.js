@@ -8,7 +8,7 @@ import { Classroom } from "../class/classroom.js";
 import { copiesCard } from "../class/copies.js";
 import { droppedFiles } from "../class/intake.js";
 import { mistakeCharts } from "../class/mistakes.js";
-import { counted, pointsFigure } from "../class/numbers.js";
+import { pointsFigure } from "../class/numbers.js";
 import { questionsCard } from "../class/questions.js";
 import { feedbackCard, ownMarksCard } from "../class/returning-card.js";
 import { sheetCard } from "../class/sheet-card.js";
@@ -16,10 +16,12 @@ import { isAnswered, marksTable, totalOf } from "../class/table.js";
 import { keepTyped } from "../class/teachers-fields.js";
 import { fieldOf } from "../components/controls.js";
 import { saveFile } from "../components/files.js";
+import { sayRich } from "../components/text.js";
 import { askBeforeLeaving } from "../state/leaving.js";
 import css from "../styles/class.css";
 import marking from "../styles/marking.css";
 import { addStyles } from "../styles/sheet.js";
+import { allOf, grouped, say, sayCount } from "../words.js";
 import { course, header, pageRoot } from "./shell.js";
 
 const ROWS_AT_ONCE = 250;
@@ -50,22 +52,26 @@ function dropZone() {
     <p>
       ${
         started
-          ? "Drop more files here, or Canvas's gradebook or Moodle's grading worksheet to have it filled in."
-          : html`<strong>Drop the zip from Canvas, Moodle or Blackboard here,</strong> or hand-in
-              files and progress files.`
+          ? say(
+              "Drop more files here, or Canvas's gradebook or Moodle's grading worksheet to have it filled in.",
+            )
+          : html`<strong>${say("Drop the zip from Canvas, Moodle or Blackboard here.")}</strong>
+              ${say("Hand-in files and progress files will do too.")}`
       }
     </p>
     <label class="button ${started ? "" : "primary"}"
-      >Choose files<input class="hidden" type="file" multiple @change=${chosen}
+      >${say("Choose files")}<input class="hidden" type="file" multiple @change=${chosen}
     /></label>
   </div>`;
 }
 
 function progress() {
-  const { doing, done, total } = classroom.busy ?? {};
-  const count = total ? `: ${done?.toLocaleString("en")} of ${total.toLocaleString("en")}` : "…";
+  const { doing, done = 0, total } = classroom.busy ?? {};
+  const text = total
+    ? say("{doing}: {done} of {total}", { doing, done: grouped(done), total: grouped(total) })
+    : `${doing ?? ""}…`;
   return html`<p class="working" ?hidden=${!doing}>
-    <span>${doing}${count}</span>
+    <span>${text}</span>
     ${doing ? html`<progress aria-label=${doing} max=${total || 1} value=${total ? done : nothing}></progress>` : nothing}
   </p>`;
 }
@@ -75,8 +81,7 @@ function lacking() {
   const ids = exercises.filter((each) => each.private).map(({ id }) => id);
   if (!ids.length) return nothing;
   return html`<p class="card">
-    This public site lacks the private tests or withheld solutions of ${ids.join(", ")}. For marks
-    that count them, run <code>forward-lab grade</code> on your course's folder.
+    ${sayRich("This public site lacks the private tests or withheld solutions of {exercises}. For marks that count them, run `forward-lab grade` on your course's folder.", { exercises: allOf(ids) })}
   </p>`;
 }
 
@@ -84,12 +89,16 @@ function notices() {
   const all = classroom.notices;
   if (!all.length) return nothing;
   return html`<details class="card notices" open>
-    <summary>${counted(all.length, "file")} to look at</summary>
-    <ul tabindex="0" aria-label="Files to look at">
+    <summary>
+      ${sayCount(all.length, "{count} file to look at", "{count} files to look at")}
+    </summary>
+    <ul tabindex="0" aria-label=${say("Files to look at")}>
       ${all.slice(0, MAX_LISTED).map(
         ({ who, file, reason, graded }) =>
           html`<li>
-            <span class=${graded ? "soft" : "wrong"}>${graded ? "Graded" : "Not graded"}</span>
+            <span class=${graded ? "soft" : "wrong"}
+              >${graded ? say("Graded") : say("Not graded")}</span
+            >
             <span
               >${who ? html`<strong>${who}.</strong> ` : nothing}${reason}<small
                 >${file}</small
@@ -97,7 +106,7 @@ function notices() {
             >
           </li>`,
       )}
-      ${all.length > MAX_LISTED ? html`<li>and ${all.length - MAX_LISTED} more</li>` : nothing}
+      ${all.length > MAX_LISTED ? html`<li>${sayCount(all.length - MAX_LISTED, "and {count} more", "and {count} more")}</li>` : nothing}
     </ul>
   </details>`;
 }
@@ -118,10 +127,12 @@ function exercisePicker() {
   const leaveOut = () => classroom.choose({ leftOut: [...choices.leftOut, ...idle] });
   return html`<div class="picker">
     <details>
-      <summary>Exercises that count: ${some.length} of ${exercises.length}</summary>
+      <summary>
+        ${say("Exercises that count: {count} of {total}", { count: some.length, total: exercises.length })}
+      </summary>
       <div>${exercises.map(box)}</div>
     </details>
-    ${idle.length && idle.length < some.length ? html`<button @click=${leaveOut}>Leave out the ${idle.length} that nobody answered</button>` : nothing}
+    ${idle.length && idle.length < some.length ? html`<button @click=${leaveOut}>${sayCount(idle.length, "Leave out the {count} that nobody answered", "Leave out the {count} that nobody answered")}</button>` : nothing}
   </div>`;
 }
 
@@ -137,11 +148,11 @@ function results() {
   // A large class's charts are drawn about fifty times as the diagnoses come in.
   const step = Math.ceil(unexplained / Math.ceil(students.length / 50));
   return html`<div class="heading">
-      <h2>Marks</h2>
+      <h2>${say("Marks")}</h2>
       <input
         type="text"
-        aria-label="Find a student"
-        placeholder="Find a student"
+        aria-label=${say("Find a student")}
+        placeholder=${say("Find a student")}
         @input=${(/** @type {Event} */ event) => show({ search: fieldOf(event).value })}
       />
     </div>
@@ -150,16 +161,18 @@ function results() {
       found.length > view.rows
         ? html`<p>
             <button @click=${() => show({ rows: view.rows + ROWS_AT_ONCE })}>
-              Show more students
+              ${say("Show more students")}
             </button>
-            <span class="soft">${view.rows} of ${found.length} are shown.</span>
+            <span class="soft"
+              >${sayCount(view.rows, "{count} of {total} is shown.", "{count} of {total} are shown.", { total: grouped(found.length) })}</span
+            >
           </p>`
         : nothing
     }
     ${feedbackCard(classroom)}${copiesCard(root, classroom)}
     <div class="heading">
-      <h2>Commonest mistakes</h2>
-      ${unexplained ? html`<p class="soft">The tutor is still reading the work of ${counted(unexplained, "student")}.</p>` : nothing}
+      <h2>${say("Commonest mistakes")}</h2>
+      ${unexplained ? html`<p class="soft">${sayCount(unexplained, "The tutor is still reading the work of {count} student.", "The tutor is still reading the work of {count} students.")}</p>` : nothing}
     </div>
     ${guard([students, choices, step], () => mistakeCharts(classroom, open))}`;
 }
@@ -167,14 +180,20 @@ function results() {
 function summary() {
   const { students, counted: exercises, possible, busy } = classroom;
   if (busy || !students.length)
-    return "Every answer is run again, in this browser. No file leaves your computer.";
+    return say("Every answer is run again, in this browser. No file leaves your computer.");
   const totals = students.map((each) => totalOf(each, exercises)).filter(Number.isFinite);
   const mean = totals.reduce((sum, each) => sum + each, 0) / (totals.length || 1);
   const waiting = students.length - totals.length;
   return [
-    `${counted(students.length, "student")} graded.`,
-    totals.length && `The mean is ${pointsFigure(mean)} of ${pointsFigure(possible)} points.`,
-    waiting && `With no total yet: ${waiting}.`,
+    sayCount(students.length, "{count} student graded.", "{count} students graded."),
+    totals.length &&
+      sayCount(
+        possible,
+        "The mean is {mean} of {count} point.",
+        "The mean is {mean} of {count} points.",
+        { mean: pointsFigure(mean), count: pointsFigure(possible) },
+      ),
+    waiting && say("With no total yet: {count}.", { count: waiting }),
   ]
     .filter(Boolean)
     .join(" ");
@@ -192,25 +211,26 @@ function draw() {
     sheet
       ? save(`gradebook-for-${sheet.platform}.csv`, sheet.csv)
       : save("gradebook.csv", gradebook?.csv);
+  document.title = `${say("Grade a class")} · ${course.title || "Forward Lab"}`;
   render(
-    html`${header(nothing, html`<a href="index.html#/">Course</a>`)}
+    html`${header(nothing, html`<a href="index.html#/">${say("Course")}</a>`)}
       <main class="classroom">
         <div class="heading">
           <div>
-            <h1>Grade a class</h1>
+            <h1>${say("Grade a class")}</h1>
             <p class="soft" role="status">${summary()}</p>
           </div>
           <div class="offers">
             ${
               students.length || failure
                 ? html`<button ?disabled=${!!busy} @click=${() => classroom.gradeAgain()}>
-                    Grade again
+                    ${say("Grade again")}
                   </button>`
                 : nothing
             }
-            ${sheet ? html`<button ?disabled=${!ready} @click=${() => save("gradebook.csv", gradebook?.csv)}>Points by exercise</button>` : nothing}
+            ${sheet ? html`<button ?disabled=${!ready} @click=${() => save("gradebook.csv", gradebook?.csv)}>${say("Points by exercise")}</button>` : nothing}
             <button class=${complete ? "primary" : ""} ?disabled=${!complete} @click=${download}>
-              Download gradebook
+              ${say("Download gradebook")}
             </button>
           </div>
         </div>

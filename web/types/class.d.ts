@@ -25,7 +25,6 @@ interface ClassExercise extends Exercise {
 /** What a teacher marks by hand. `key` is empty for a whole exercise. */
 interface Piece {
   key: string;
-  name: string;
   points: number;
   index?: number;
   question?: Question;
@@ -56,7 +55,10 @@ interface NamedMistake {
   id: string;
   /** Tells apart the sentences that one id has. */
   kind?: string;
+  /** In the student's language if it comes from their file, and else in the teacher's. */
   title: string;
+  /** Of a quiz's wrong answer: the mistake as the student's own page named it. */
+  general?: NamedMistake;
 }
 interface Mark {
   /** The share of the points, or null if it could not be judged. */

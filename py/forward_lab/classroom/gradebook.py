@@ -12,11 +12,11 @@ from forward_lab.classroom.places import place_students
 from forward_lab.classroom.questions import Questions
 from forward_lab.classroom.returning import as_html, is_same_comment
 from forward_lab.classroom.sheets import Canvas, Sheet, read_sheet
+from forward_lab.tutor.words import say
 
 Json = dict[str, Any]
 
 NEW_COLUMN = -1
-OWN_HEADINGS = ("name", "id", "late", "total", "student")  # of the CSV, and of the page's table
 
 
 def _number(value: float, decimals: int) -> str:
@@ -35,17 +35,21 @@ def _total(student: Json) -> float | None:
     return None if None in student["points"] else float(sum(student["points"]))
 
 
+def _header(exercises: Iterable[str] = ()) -> list[str]:
+    return [say("name"), say("id"), say("late"), *exercises, say("total")]
+
+
 def _table(students: list[Json], headings: Iterable[str]) -> str:
     rows = [
         [
             as_text(each["name"]),
             as_text(each["id"]),
-            "yes" if each["late"] else "no",
+            say("yes" if each["late"] else "no"),
             *("" if mark is None else _number(mark, 4) for mark in (*each["points"], _total(each))),
         ]
         for each in students
     ]
-    return _csv([["name", "id", "late", *map(as_text, headings), "total"], *rows])
+    return _csv([[*map(as_text, _header(headings))], *rows])
 
 
 def _column(sheet: Sheet, request: Json) -> int | str:
@@ -56,7 +60,9 @@ def _column(sheet: Sheet, request: Json) -> int | str:
     if column == NEW_COLUMN:
         out_of = _number(request["possible"], 2)
         return sheet.why_not_new(title) or sheet.add_column(as_text(title), out_of)
-    return column if column in sheet.columns else "Choose the assignment that these marks are for."
+    if column in sheet.columns:
+        return int(column)
+    return say("Choose the assignment that these marks are for.")
 
 
 def _is_same(cell: str, mark: str) -> bool:
@@ -109,14 +115,20 @@ def _fill(request: Json) -> Json:
     questions = Questions(request.get("answers", {}))
     sheet = read_sheet(a2b_base64(request["sheet"]), questions)
     if questions.are_open:
-        waiting = {"questions": questions.asked, "needs": "Say how the sheet's names are spelt."}
+        waiting = {
+            "questions": questions.asked,
+            "needs": say("Say how the sheet's names are spelt."),
+        }
         return {"platform": sheet.platform, "columns": [], "missing": [], "notices": [], **waiting}
     placed, unmatched = place_students(sheet, request["students"], questions)
     for row, student in placed.items():
         student["late"] = student["late"] or sheet.is_late(row)
         if student["source"] != "Moodle":
             student["name"] = sheet.name(row) or student["name"]
-    reason = f"Unmatched: no row of the {sheet.platform} sheet has this student's ID or name."
+    reason = say(
+        "Unmatched: no row of the {platform} sheet has this student's ID or name.",
+        platform=sheet.platform,
+    )
     report = {
         "platform": sheet.platform,
         "columns": [
@@ -136,8 +148,9 @@ def _fill(request: Json) -> Json:
 def gradebook(request: Json) -> Json:
     students = request["students"]
     sheet = _fill(request) if request.get("sheet") else None
+    taken = {each.casefold() for each in (*_header(), say("Student"))}  # the page's table has that
     headings = {
-        id: f"{id} (exercise)" if id.casefold() in OWN_HEADINGS else id
+        id: say("{id} (exercise)", id=id) if id.casefold() in taken else id
         for id in request["exercises"]
     }
     return {

@@ -21,10 +21,11 @@ from forward_lab.tutor.grading.cell_marks import CellTask
 from forward_lab.tutor.grading.task import Task, folder_of
 from forward_lab.tutor.run import MAX_CODE
 from forward_lab.tutor.running.imports import HIDDEN
+from forward_lab.tutor.words import say
 
 SPARE_ROOM = 250_000  # characters for a result, beyond four times the solution's
 UNKNOWN_ROOM = 2_000_000
-WITH_THE_STUDENT = (student.__name__, Case.__module__)
+WITH_THE_STUDENT = (student.__name__, Case.__module__, say.__module__)
 
 
 def _is_library(name: str | None) -> bool:

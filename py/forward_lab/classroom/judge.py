@@ -16,6 +16,7 @@ from forward_lab.tutor.grading.task import Task, compile_task, task_of, working_
 from forward_lab.tutor.grading.withheld import digest
 from forward_lab.tutor.running.cells import Tried
 from forward_lab.tutor.running.learner import Outcome, error_message
+from forward_lab.tutor.words import say
 
 Json = dict[str, Any]
 
@@ -67,12 +68,15 @@ def _rehearse(task: Task, program: Json, inputs: Json) -> None:
     with working_folder(program):
         reply = student.run(inputs | request)
     for test in mark(task, reply["report"])["tests"]:
+        name = repr(test["name"])
         if not test["passed"] and isinstance(task, CellTask):
             rows = " ".join(text for _, text in test.get("rows", ()))
-            raise ValueError(f"Here the solution itself fails {test['name']!r}: {rows}")
+            raise ValueError(
+                say("Here the solution itself fails {test}: {why}", test=name, why=rows)
+            )
         if not test["passed"]:
             raise ValueError(
-                f"the solution itself fails {test['name']!r} once its result is plain data"
+                say("the solution itself fails {test} once its result is plain data", test=name)
             )
 
 
@@ -84,8 +88,11 @@ def prepare(program: Json) -> Json:
     for case, again in zip(*loads, strict=False):
         if digest(case.args) != digest(again.args):
             raise ValueError(
-                f"It cannot be graded for a class: the case {case.name!r} differs each time. Draw "
-                "its numbers from `Numbers(seed)`."
+                say(
+                    "It cannot be graded for a class: the case {case} differs each time. Draw "
+                    "its numbers from `Numbers(seed)`.",
+                    case=repr(case.name),
+                )
             )
     try:
         inputs = inputs_for(task) | {"course": program["course"]}
@@ -94,7 +101,10 @@ def prepare(program: Json) -> Json:
         if isinstance(task, CellTask):
             raise
         raise ValueError(
-            f"It cannot be graded for a class: {error}. Have a driver call the student's objects "
-            "and return numbers, text, arrays, lists, tuples or dicts."
+            say(
+                "It cannot be graded for a class: {error}. Have a driver call the student's "
+                "objects and return numbers, text, arrays, lists, tuples or dicts.",
+                error=error,
+            )
         ) from error
     return inputs

@@ -10,28 +10,39 @@ from forward_lab.tutor.grading.showing import call_text
 from forward_lab.tutor.grading.task import task_of
 from forward_lab.tutor.running.imports import module_name
 from forward_lab.tutor.running.printed import DRAWING_FUNCTIONS
+from forward_lab.tutor.words import ENGLISH, say, speaking, spoken
 
 Json = dict[str, Any]
 
-SET_UP = '''import base64, os, pathlib, sys, tempfile
+SET_UP = """\
+import base64, os, pathlib, sys, tempfile
 
 import numpy as np
 
-os.chdir(tempfile.mkdtemp())  # so that no file of yours is overwritten
+os.chdir(tempfile.mkdtemp())  {why_here}
 sys.path.insert(0, os.getcwd())
 
 
 def provide(path, content):
-    """Writes a data file, or an earlier exercise for a later one to import."""
+    {purpose}
     file = pathlib.Path(path)
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_bytes(content.encode() if isinstance(content, str) else content)
     sys.modules.pop(file.stem if file.suffix == ".py" else "", None)
-    sys.path_importer_cache.clear()'''
+    sys.path_importer_cache.clear()"""
 DRAWING = re.compile(rf"(?<![\w.])({'|'.join(DRAWING_FUNCTIONS)})\(")
 
 
-def _text(source: str) -> Json:
+def _comment(text: str) -> str:
+    return " ".join(["#", *text.split()])
+
+
+def _text(source: str, code: str | None = None) -> Json:
+    """Quoted code stays outside the text's direction."""
+    if (language := spoken()).tag != ENGLISH.tag:
+        source = f'<div lang="{language.tag}" dir="{language.direction}">\n\n{source}\n\n</div>'
+    if code is not None:
+        source += f"\n\n{_quoted(code)}"
     return {"cell_type": "markdown", "metadata": {}, "source": source}
 
 
@@ -42,9 +53,9 @@ def _code(source: str, may_fail: bool = False, folded: bool = False) -> Json:
     return {"cell_type": "code", "metadata": metadata, "source": source.rstrip(), **empty}
 
 
-def _quoted(source: str, language: str = "") -> str:
+def _quoted(source: str) -> str:
     fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", source)))
-    return f"{fence}{language}\n{source.rstrip()}\n{fence}"
+    return f"{fence}python\n{source.rstrip()}\n{fence}"
 
 
 def _literal(source: str) -> str:
@@ -90,20 +101,27 @@ def _answers(answers: list[Json], questions: list[Json]) -> Iterator[str]:
         }
         for field, text in given.items():
             chosen = "; ".join(choices[key] for key in str(text).split() if key in choices)
-            which = f"Question {number}" + f", {field}" * (field != "answer")
-            yield f"- {which}: {chosen or html.escape(str(text))}"
+            line = (
+                "Question {number}: {text}"
+                if field == "answer"
+                else "Question {number}, {field}: {text}"
+            )
+            yield "- " + say(
+                line, number=number, field=field, text=chosen or html.escape(str(text))
+            )
 
 
 def _cells(exercise: Json, earlier: list[Json]) -> Iterator[Json]:
     code, passed = exercise["code"], exercise["passed"]
-    yield _text(f"## {exercise['title']}" + "\n\nPassed." * passed)
+    yield _text(f"## {exercise['title']}" + f"\n\n{say('Passed.')}" * passed)
     if exercise["questions"]:
         yield _text("\n".join(_answers(exercise["answers"], exercise["questions"])))
         return
     if needs := list(_needs(code, exercise, earlier, set())):
-        yield _code("\n".join(["# What this exercise imports and reads.", *needs]), folded=True)
+        about = _comment(say("What this exercise imports and reads."))
+        yield _code("\n".join([about, *needs]), folded=True)
     if exercise["endless"]:
-        yield _text(f"This code did not end when it was last run:\n\n{_quoted(code, 'python')}")
+        yield _text(say("This code did not end when it was last run:"), code)
         return
     if drawn := sorted(set(DRAWING.findall(code))):
         yield _code(f"from matplotlib.pyplot import {', '.join(drawn)}", may_fail=True)
@@ -112,19 +130,28 @@ def _cells(exercise: Json, earlier: list[Json]) -> Iterator[Json]:
     if task and task.examples and not callable((case := task.examples[0]).function):
         call = call_text(task, case)  # a driver's would be its docstring, which need not run
         if "<" not in call and "…" not in call:  # it is whole
-            yield _code(f"# {case.name}\n{call}", may_fail=True)
+            yield _code(f"{_comment(case.name)}\n{call}", may_fail=True)
     if exercise["latest"] != code:
-        yield _text(f"Your latest draft differs:\n\n{_quoted(exercise['latest'], 'python')}")
+        yield _text(say("Your latest draft differs:"), exercise["latest"])
 
 
 def notebook(request: Json) -> str:
     """`exercises` is the whole course, in order. One that was not started has no `code`."""
     exercises = request["exercises"]
-    about = "Run the cells in order. They need NumPy. Code that has not passed may raise an error."
-    cells = [_text(f"# {request['title']}\n\n{request['name']}\n\n{about}"), _code(SET_UP)]
+    about = say(
+        "Run the cells in order. They need NumPy. Code that has not passed may raise an error."
+    )
+    set_up = SET_UP.format(
+        why_here=_comment(say("so that no file of yours is overwritten")),
+        purpose=_comment(
+            say("Writes a data file, or an earlier exercise for a later one to import.")
+        ),
+    )
+    cells = [_text(f"# {request['title']}\n\n{request['name']}\n\n{about}"), _code(set_up)]
     for number, exercise in enumerate(exercises):
         if exercise["code"] is not None:
-            cells += _cells(exercise, exercises[:number])
+            with speaking(words=exercise["program"].get("words")):
+                cells += _cells(exercise, exercises[:number])
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     document = {
         "cells": [{"id": f"cell-{number}", **cell} for number, cell in enumerate(cells)],

@@ -6,9 +6,9 @@ from typing import Any
 from forward_lab.classroom.names import resembles, with_id
 from forward_lab.classroom.questions import Questions
 from forward_lab.classroom.sheets import Place, Sheet
+from forward_lab.tutor.words import say
 
 Json = dict[str, Any]
-LEAVE_OUT = "Leave it out of the sheet"
 
 
 def _candidates(sheet: Sheet, student: Json) -> tuple[list[Place], bool]:
@@ -47,12 +47,17 @@ def place_students(
             continue
         answer: int | None = 0
         if not is_sure:
+            who, labels = _label(student), [place.label for place in places]
             answer = questions.ask(
-                student["files"],
-                f"Who is {_label(student)} in the {sheet.platform} sheet? "
-                "The name and the ID do not point to one place.",
+                ("place", student["files"], who, sheet.platform, labels),
+                say(
+                    "Who is {student} in the {platform} sheet? "
+                    "The name and the ID do not point to one place.",
+                    student=who,
+                    platform=sheet.platform,
+                ),
                 [student["path"]],
-                [*(place.label for place in places), LEAVE_OUT],
+                [*labels, say("Leave it out of the sheet")],
             )
         if answer is not None and answer < len(places):
             for row in places[answer].rows:
@@ -61,9 +66,11 @@ def place_students(
     for row, rivals in claims.items():
         answer = 0
         if len(rivals) > 1:
-            options = [f"{_label(each)}, in {each['path']}" for each in rivals]
-            text = f"Which work counts for {sheet.place(row).label}?"
-            answer = questions.ask([each["files"] for each in rivals], text, [], options)
+            who = sheet.place(row).label
+            works = [(_label(each), each["path"], each["files"]) for each in rivals]
+            options = [say("{student}, in {file}", student=name, file=at) for name, at, _ in works]
+            text = say("Which work counts for {student}?", student=who)
+            answer = questions.ask(("rivals", who, works), text, [], options)
         if answer is not None:
             placed[row] = rivals[answer]
     return placed, unmatched

@@ -14,6 +14,7 @@ from forward_lab.tutor.grading.case import Mistake
 from forward_lab.tutor.running import limits
 from forward_lab.tutor.running.learner import error_message
 from forward_lab.tutor.values import map_leaves
+from forward_lab.tutor.words import say
 
 COLLECTIONS = {kind.__name__: kind for kind in (list, tuple, set, frozenset)}
 DTYPE = re.compile(r"[<>|][biufcSU][1-9]\d{0,5}")
@@ -91,7 +92,7 @@ def written(value: Any, given: Sequence[Any], room: int) -> Any:
     try:
         return Writer(given, room).write(value)
     except (TooLargeError, RecursionError):
-        return ["object", "too large to be right", ["dict", []]]
+        return ["object", say("too large to be right"), ["dict", []]]
 
 
 @lru_cache(maxsize=256)

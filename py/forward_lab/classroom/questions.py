@@ -13,7 +13,10 @@ class Questions:
         return any(each["key"] not in self._answers for each in self.asked)
 
     def ask(self, about: object, text: str, files: list[str], options: list[str]) -> int | None:
-        """The place of the chosen option, if any. An answer lapses when its question changes."""
-        key = repr((about, text, options))
+        """The place of the chosen option, if any. An answer lapses when `about` changes.
+
+        That holds the facts behind the text and the options, and no words of any language.
+        """
+        key = repr(about)
         self.asked.append({"key": key, "text": text, "files": files, "options": options})
         return self._answers.get(key)

@@ -8,6 +8,7 @@ from forward_lab.classroom.names import shares_a_word, squeezed, tidy, with_id
 from forward_lab.classroom.questions import Questions
 from forward_lab.classroom.returning import page_name
 from forward_lab.classroom.senders import Sender, readings_of
+from forward_lab.tutor.words import say, say_count
 
 Json = dict[str, Any]
 Readings = dict[int, list[Sender]]  # by the file's position
@@ -56,10 +57,13 @@ def _senders(readings: Readings, files: list[Json], questions: Questions) -> dic
     for numbers in doubted.values():
         canvas, others = (_listed([readings[n][at] for n in numbers]) for at in (0, 1))
         answer = questions.ask(
-            numbers,
-            "Did Canvas name these files? What is inside them does not bear it out.",
+            ("Canvas", numbers, canvas, others),
+            say("Did Canvas name these files? What is inside them does not bear it out."),
             [_path(files[n]) for n in numbers],
-            [f"Yes. Go by the Canvas user: {canvas}", f"No. Go by each file: {others}"],
+            [
+                say("Yes. Go by the Canvas user: {names}", names=canvas),
+                say("No. Go by each file: {names}", names=others),
+            ],
         )
         if answer == 0:
             senders |= {n: readings[n][0] for n in numbers}
@@ -87,17 +91,25 @@ def _students(
         alike = known[("id", id) if id else ("name", name)] if source == "typed" else []
         if alike:
             sender = senders[numbers[0]]
-            text = (
-                f"Whose is this work, signed “{sender.name}”? Other work has its ID, {sender.id}."
+            text = say(
+                "Whose is this work, signed “{name}”? Other work has its ID, {id}."
                 if id
-                else f"Whose is this work, with no ID? Other work is signed “{sender.name}” too."
+                else "Whose is this work, with no ID? Other work is signed “{name}” too.",
+                name=sender.name,
+                id=sender.id,
             )
+            others = [(with_id(senders[n].name, senders[n].id), _path(files[n])) for n, *_ in alike]
             options = [
-                f"{with_id(senders[n].name, senders[n].id)}, who also sent {_path(files[n])}"
-                for n, *_ in alike
+                say("{student}, who also sent {file}", student=who, file=path)
+                for who, path in others
             ]
             paths = [_path(files[n]) for n in numbers]
-            answer = questions.ask(numbers[0], text, paths, [*options, "Another student"])
+            answer = questions.ask(
+                ("whose", numbers[0], sender, others),
+                text,
+                paths,
+                [*options, say("Another student")],
+            )
             if answer is None:
                 waiting |= {each[0] for each in alike}
                 continue
@@ -119,10 +131,11 @@ def _outdated(newest_first: list[int], files: list[Json]) -> dict[int, str]:
         answered = files[number]["answered"]
         if held.keys() >= set(answered):
             later = files[held[answered[0]] if answered else newest]
-            reasons[number] = (
-                f"A duplicate of “{_path(later)}”, which counts."
+            reasons[number] = say(
+                "A duplicate of “{file}”, which counts."
                 if later["digest"] == files[number]["digest"]
-                else f"This student has sent all of its exercises again, as in “{_path(later)}”."
+                else "This student has sent all of its exercises again, as in “{file}”.",
+                file=_path(later),
             )
         held = dict.fromkeys(answered, number) | held
     return reasons
@@ -138,9 +151,13 @@ def _clashes(students: list[Json], files: list[Json]) -> dict[int, str]:
         for number in student["files"]:
             twin = firsts.setdefault(("file", files[number]["digest"]), student)
             if twin is not student:
-                notes[number] = f"It is the very same file as that of {twin['name']}."
+                notes[number] = say(
+                    "It is the very same file as that of {student}.", student=twin["name"]
+                )
             elif shares_id and rival is not student:
-                notes[number] = f"It gives the same id as {rival['name']}. Both have a row."
+                notes[number] = say(
+                    "It gives the same id as {student}. Both have a row.", student=rival["name"]
+                )
     return notes
 
 
@@ -159,8 +176,14 @@ def roster(files: list[Json], answers: dict[str, int]) -> Json:
     sent = _students(senders, files, questions)
     if len(sent) > MAX_STUDENTS:
         raise ValueError(
-            f"These files are from {len(sent):,} students, and the limit is {MAX_STUDENTS:,}. "
-            "Grade them in parts."
+            say_count(
+                len(sent),
+                "These files are from {count:,} student, and the limit is {most:,}. "
+                "Grade them in parts.",
+                "These files are from {count:,} students, and the limit is {most:,}. "
+                "Grade them in parts.",
+                most=MAX_STUDENTS,
+            )
         )
     students: list[Json] = []
     for numbers in sent:

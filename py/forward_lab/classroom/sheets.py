@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from forward_lab.classroom.names import as_text, resembles, squeezed, with_id
 from forward_lab.classroom.questions import Questions
 from forward_lab.spreadsheet import WHICH_SPELLING, rows_of
+from forward_lab.tutor.words import say
 
 MAX_ROWS = 20_000
 LOOK_AHEAD = 20  # rows, for the header
@@ -24,7 +25,10 @@ def _amount(cell: str) -> float | None:
     found = re.fullmatch(r"(\d[\d.,]*?)(?:[.,](\d+))?(e[-+]?\d\d?)?", _plain(cell).replace(" ", ""))
     if cell.strip() and not found:
         raise ValueError(
-            f"The sheet gives “{cell[:40]}” as an assignment's points. Export it again."
+            say(
+                "The sheet gives “{text}” as an assignment's points. Export it again.",
+                text=cell[:40],
+            )
         )
     return found and float(f"{re.sub('[.,]', '', found[1])}.{found[2] or 0}{found[3] or ''}")
 
@@ -139,11 +143,17 @@ class Canvas(Sheet):
 
     def why_not_new(self, title: str) -> str | None:
         if not title:
-            return "Give the new assignment a name."
+            return say("Give the new assignment a name.")
         if _plain(title) in {re.sub(r" \(\d+\)$", "", name) for name in self._names}:
-            return f"The sheet has “{title}” already. Choose it, or give the new one another name."
+            return say(
+                "The sheet has “{title}” already. Choose it, or give the new one another name.",
+                title=title,
+            )
         if self.NOT_A_TITLE.search(title):
-            return f"Canvas would not read “{title}” as a new assignment. Give it another name."
+            return say(
+                "Canvas would not read “{title}” as a new assignment. Give it another name.",
+                title=title,
+            )
         return None
 
     def add_column(self, title: str, out_of: str) -> int:
@@ -185,8 +195,10 @@ class Moodle(Sheet):
         most = self._find("maximum grade") or [*filter(self._holds_maximum, range(2, len(header)))]
         if not most or not self.students:
             raise ValueError(
-                "This Moodle worksheet has no students, or no column “Maximum grade”. The "
-                "assignment has to be graded in points."
+                say(
+                    "This Moodle worksheet has no students, or no column “Maximum grade”. The "
+                    "assignment has to be graded in points."
+                )
             )
         grade = (self._find("grade") or [most[-1] - 1])[0]
         rows = [self.body[row] for row in self.students]
@@ -248,12 +260,15 @@ def read_sheet(data: bytes, questions: Questions) -> Sheet:
     """Until the teacher has said how its names are spelt, it has the likeliest spelling."""
 
     def spelling(readings: dict[str, str]) -> str:
-        return [*readings][questions.ask("encoding", WHICH_SPELLING, [], [*readings.values()]) or 0]
+        options = [*readings.values()]
+        return [*readings][
+            questions.ask(("encoding", options), say(WHICH_SPELLING), [], options) or 0
+        ]
 
     separator, numbered = rows_of(data, spelling)
     rows = [row for _, row in islice(numbered, MAX_ROWS + 1)]
     if len(rows) > MAX_ROWS:
-        raise ValueError(f"The sheet has more than the limit of {MAX_ROWS:,} rows.")
+        raise ValueError(say("The sheet has more than the limit of {most:,} rows.", most=MAX_ROWS))
     for number, header in enumerate(rows[:LOOK_AHEAD]):
         names, body = set(map(_plain, header)), rows[number + 1 :]
         if {"id", "section"} <= names and names & {"student", "lastname"}:
@@ -264,5 +279,5 @@ def read_sheet(data: bytes, questions: Questions) -> Sheet:
         if "identifier" in names or (translated and all(map(str.strip, header[:5]))):
             return Moodle(header, body)
     raise ValueError(
-        "This is neither a gradebook exported from Canvas nor a grading worksheet from Moodle."
+        say("This is neither a gradebook exported from Canvas nor a grading worksheet from Moodle.")
     )

@@ -11,15 +11,30 @@ from forward_lab.classroom.notebook import notebook
 from forward_lab.classroom.questions import Questions
 from forward_lab.classroom.roster import roster
 from forward_lab.classroom.sheets import read_sheet
+from forward_lab.tutor.grading.questions import in_words
 from forward_lab.tutor.grading.quiz import run_quiz
 from forward_lab.tutor.grading.task import task_of
+from forward_lab.tutor.words import ENGLISH, speaking
+
+
+def _quiz(request: dict[str, Any]) -> dict[str, Any]:
+    """A teacher's comment on a wrong answer is kept under that answer as its author wrote it."""
+    task = task_of(request["program"])
+    result = run_quiz(task, request["code"])
+    with speaking(ENGLISH):
+        for test in result["tests"]:
+            test["untranslated"] = in_words(
+                task.config["questions"][test["question"]], test["saved"]
+            )
+    return result
+
 
 STEPS: dict[str, Callable[[dict[str, Any]], Any]] = {
     "roster": lambda request: roster(request["files"], request["answers"]),
     "sheet": lambda request: read_sheet(a2b_base64(request["sheet"]), Questions({})).platform,
     "prepare": lambda request: judge.prepare(request["program"]),
     "mark": lambda request: judge.mark(task_of(request["program"]), request["report"]),
-    "quiz": lambda request: run_quiz(task_of(request["program"]), request["code"]),
+    "quiz": _quiz,
     "gradebook": gradebook,
     "copies": copies,
     "notebook": notebook,

@@ -26,6 +26,7 @@ from forward_lab.tutor.running.limits import TimeLimit, time_limit
 from forward_lab.tutor.running.output import Output
 from forward_lab.tutor.running.progress import progress_of
 from forward_lab.tutor.values import copy_of
+from forward_lab.tutor.words import say
 
 
 class Planned(NamedTuple):
@@ -134,7 +135,9 @@ def run(request: dict[str, Any]) -> dict[str, Any]:
     """`report` is for the judge. `cutShort` asks for another try, on a machine that is idle."""
     source = request["code"].removeprefix("\ufeff")
     imports = Imports(request["id"], request["course"], request["solutions"], request["answers"])
-    too_long = SyntaxError(f"the code is past the limit of {request['longest']:,} characters")
+    too_long = SyntaxError(
+        say("the code is past the limit of {most:,} characters", most=request["longest"])
+    )
     error, rounds, imported = (
         (too_long, [[], [], []], [])
         if len(source) > request["longest"]

@@ -1,0 +1,91 @@
+"""A class's marks, and a teacher's answers, are the same in every language."""
+
+import ast
+import json
+import pickle
+import re
+from base64 import b64decode, b64encode
+from pathlib import Path
+
+from course import COURSE
+from forward_lab import classroom
+from forward_lab.authoring.publish import published_program
+from forward_lab.authoring.wording import in_python
+from forward_lab.classroom.steps import perform
+from forward_lab.tutor.grading.questions import choice_key
+from forward_lab.tutor.grading.task import task_of
+from forward_lab.tutor.words import Language, key_of, say, speaking
+from made_up import TAG, made_up
+
+SOURCES = (path.read_text("utf-8") for path in Path(classroom.__file__).parent.glob("*.py"))
+TEXTS = [text for source in SOURCES for text in in_python(source) if isinstance(text, str)]
+OTHER = Language(TAG, "rtl", texts={key_of(text): made_up(text) for text in TEXTS})
+
+
+def in_both(step, **request):
+    """As the bridge asks, but in English first."""
+    text = json.dumps({"step": step, **request})
+    english = perform(json.loads(text))
+    with speaking(OTHER, request.get("program", {}).get("words")):
+        return english, perform(json.loads(text))
+
+
+def test_a_question_keeps_its_key():
+    files = [
+        {"paths": [path], "name": "Ada", "savedAt": 0, "digest": path, "answered": ["a"]}
+        for path in ("a.json", "b.json", "lab_2_100_a.json")
+    ]
+    english, other = (each["questions"] for each in in_both("roster", files=files, answers={}))
+    assert len(english) == 2
+    for one, same in zip(english, other, strict=True):
+        assert one["key"] == same["key"]
+        assert not {one["text"], *one["options"]} & {same["text"], *same["options"]}
+
+
+def test_our_headings_are_translated_and_a_platforms_are_not():
+    ada = {"source": "Canvas", "name": "ada", "id": "1", "typedId": "", "late": True, "points": [2]}
+    sheet = b64encode(b"Student,ID,Section\nAda,1,A\n").decode()
+    request = {"exercises": ["a"], "possible": 2, "column": -1, "title": "Lab", "sheet": sheet}
+    english, other = in_both("gradebook", students=[ada], **request)
+    assert re.findall("[A-Za-z]+", other["csv"]) == ["a", "Ada"]
+    assert english["sheet"]["csv"] == other["sheet"]["csv"]
+
+
+def test_a_wrong_choice_is_known_by_its_authors_words():
+    choices = [{"text": "Rows"}, {"text": "Columns", "right": True}]
+    config = {"id": "a", "kind": "quiz", "questions": [{"choices": choices, "several": False}]}
+    program = {"config": config, "solution": "", "cases": "", "words": {key_of("Rows"): "Filas"}}
+    _, other = in_both(
+        "quiz", program=program, code=json.dumps([{"answer": choice_key(choices[0])}])
+    )
+    assert [(each["answer"], each["untranslated"]) for each in other["tests"]] == [
+        ("Filas", "Rows")
+    ]
+
+
+def test_a_driver_does_not_take_the_catalogue_to_the_student():
+    cases = """from forward_lab.tutor import Case
+from forward_lab.tutor.words import say
+EXAMPLES = [Case("a", {}, lambda module: [say("Hello"), module.f()][1])]"""
+    program = {"config": {"id": "a"}, "solution": "def f(): return 1", "cases": cases}
+    _, other = in_both("prepare", program=program | {"course": ["a"], "imports": {}})
+    [call], _ = pickle.loads(b64decode(other["calls"]))
+    assert call.function.__globals__["say"] is say
+
+
+def test_a_notebook_has_each_exercises_words_and_the_same_code():
+    neuron = COURSE["neuron"]
+    program = published_program(neuron)
+    work = {"id": "neuron", "title": "", "questions": None, "files": {}, "endless": False}
+    work |= {"program": program, "passed": True, "code": neuron.solution, "latest": "x = 1"}
+    example = task_of(program).examples[0].name
+    english, _ = in_both("notebook", title="", name="", exercises=[work])
+    work["program"] = program | {"words": {key_of(example): "Un\nejemplo"}}
+    _, other = in_both("notebook", title="", name="", exercises=[work])
+    assert "# Un ejemplo" in other
+    for one, same in zip(json.loads(english)["cells"], json.loads(other)["cells"], strict=True):
+        if one["cell_type"] == "code":
+            assert ast.dump(ast.parse(one["source"])) == ast.dump(ast.parse(same["source"]))
+        else:
+            assert same["source"].startswith(f'<div lang="{TAG}" dir="rtl">')
+            assert "```" not in same["source"].partition("</div>")[0]
