@@ -69,7 +69,7 @@ def test_one_step_in_slow_motion_goes_forwards_and_back_and_moves_the_weights(pa
     expect(page.get_by_text(re.compile("Step [2-9] of"))).to_be_visible()
     while button(page, "Next step").get_attribute("aria-disabled") == "false":
         button(page, "Next step").click()
-    expect(page.get_by_text("numbers are gradients")).to_be_visible()
+    expect(page.get_by_text("numbers like 0.5 are gradients")).to_be_visible()
     expect(page.locator("forward-lab-gradients svg.network")).to_be_in_viewport(ratio=1)
     button(page, "Move the weights").click()
     expect(page.get_by_text("moved furthest")).to_be_visible()

@@ -1,5 +1,9 @@
 // A pad to draw a digit on, and what a network reads there.
+
 import { html, svg } from "lit";
+import { sayRich } from "../components/text.js";
+import { say } from "../words.js";
+import { isolated } from "./labels.js";
 import { dragging, pixels } from "./pixels.js";
 
 const PAD = 200;
@@ -23,13 +27,13 @@ export function pad(model, beside) {
       class="pad"
       viewBox="0 0 ${PAD} ${PAD}"
       role="img"
-      aria-label="Drawing pad. Without a pointer, pick a test digit below instead."
+      aria-label=${say("Drawing pad. Without a pointer, pick a test digit below instead.")}
       @pointerdown=${draw}
       @pointermove=${draw}
     >
-      ${strokes.length ? strokes.map((stroke) => svg`<path d="M${stroke.join("L")}h0" />`) : svg`<text x="100" y="100">Draw a digit here</text>`}
+      ${strokes.length ? strokes.map((stroke) => svg`<path d="M${stroke.join("L")}h0" />`) : svg`<text x="100" y="100">${isolated(say("Draw a digit here"))}</text>`}
     </svg>
-    <button @click=${() => model.set({ strokes: [] })}>Clear</button> ${beside}
+    <button @click=${() => model.set({ strokes: [] })}>${say("Clear")}</button> ${beside}
   </div>`;
 }
 
@@ -45,16 +49,19 @@ export function reading({ pixels: seen, label, guess, probabilities }, announced
         >: ${Math.round(Number(share) * 100)}%</span
       >
     </li>`;
+  const blanks = { guess: html`<strong>${guess}</strong>`, label };
+  const verdict =
+    label === null
+      ? sayRich("Read as {guess}", blanks)
+      : label === guess
+        ? sayRich("Read as {guess}, rightly", blanks)
+        : sayRich("Read as {guess}, but it is a {label}", blanks);
   return html`<div class="reading">
     <div>
       ${pixels(seen, "ink")}
-      <p aria-live=${announced ? "polite" : "off"}>
-        Read as
-        <strong>${guess}</strong
-        >${label === null ? "" : label === guess ? ", rightly" : `, but it is a ${label}`}
-      </p>
+      <p aria-live=${announced ? "polite" : "off"}>${verdict}</p>
     </div>
-    <ol class="bars" aria-label="Probability of each digit">
+    <ol class="bars" aria-label=${say("Probability of each digit")}>
       ${probabilities.map(bar)}
     </ol>
   </div>`;

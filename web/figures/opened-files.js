@@ -1,16 +1,23 @@
 // A figure's control for files. Its setting lists where Python will find them.
+
 import { html } from "lit";
 import { ref } from "lit/directives/ref.js";
 import { fieldOf } from "../components/controls.js";
 import { fileButton } from "../components/files.js";
 import { python } from "../runtime/python.js";
 import { newToken } from "../state/token.js";
+import { say, wording } from "../words.js";
 
-const PASTED = "pasted text";
+const PASTED = wording("pasted text"); // in a path, which is stored, it is always English
 /** @type {WeakMap<Element, Blob | undefined>} */
 const inTheBox = new WeakMap();
 
-const nameIn = (/** @type {string} */ path) => path.slice(path.lastIndexOf("/") + 1);
+/** @param {string} path */
+export function nameIn(path) {
+  const name = path.slice(path.lastIndexOf("/") + 1);
+  return name === PASTED ? say(PASTED) : name;
+}
+
 const ending = (/** @type {string} */ name) => name.split(".").at(-1)?.toLowerCase();
 
 /** @param {import("../state/figure-model.js").FigureModel} model @param {OwnControl} control */
@@ -22,7 +29,10 @@ export function fileControl(model, { key, label, accept = "", megabytes = 0, sev
   const open = (...files) => {
     const tooLarge = files.find(({ size }) => size > megabytes * 2 ** 20);
     if (tooLarge) {
-      model.failure = `“${tooLarge.name}” is past the limit of ${megabytes} MB.`;
+      model.failure = say("“{name}” is past the limit of {megabytes} MB.", {
+        name: tooLarge.name,
+        megabytes,
+      });
       return model.changed();
     }
     const stays = (/** @type {string} */ path) =>
@@ -62,7 +72,7 @@ export function fileControl(model, { key, label, accept = "", megabytes = 0, sev
   return html`<div class="opened">
     ${fileButton(label, accept, open, several)}
     <span>${paths.map(nameIn).join(", ")}</span>
-    ${paths.length ? html`<button class="link" @click=${() => open()}>Close</button>` : null}
-    ${paste ? html`<textarea rows="2" aria-label=${paste} placeholder=${paste} @input=${typed} ${ref(fill)}></textarea>` : null}
+    ${paths.length ? html`<button class="link" @click=${() => open()}>${say("Close")}</button>` : null}
+    ${paste ? html`<textarea rows="2" dir="auto" aria-label=${paste} placeholder=${paste} @input=${typed} ${ref(fill)}></textarea>` : null}
   </div>`;
 }

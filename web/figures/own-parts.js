@@ -1,10 +1,12 @@
 // The controls and the views of an exercise's own figure. Python has declared them all.
+
 import { html } from "lit";
 import { live } from "lit/directives/live.js";
 import { repeat } from "lit/directives/repeat.js";
 import { fieldOf, segments, select, slider } from "../components/controls.js";
 import { numberField } from "../components/number-field.js";
 import { format } from "../components/text.js";
+import { say } from "../words.js";
 import "../views/picture.js";
 import { fileControl } from "./opened-files.js";
 
@@ -37,6 +39,7 @@ function field({ model }, control) {
     return html`<label class="typed ${(control.longest ?? 0) > 100 ? "long" : ""}"
       >${label}<input
         type="text"
+        dir="auto"
         maxlength=${control.longest ?? 0}
         spellcheck="false"
         .value=${live(String(model.state[key] ?? value))}
@@ -52,7 +55,7 @@ function field({ model }, control) {
     ? { ...work, going: false }
     : { going: true, presses: (work?.presses ?? 0) + 1 };
   return html`<button class="primary play" @click=${() => change(pressed)}>
-    ${work?.going ? "Stop" : label}
+    ${work?.going ? say("Stop") : label}
   </button>`;
 }
 

@@ -1,18 +1,23 @@
 // A matrix as shaded cells, or a grid of them. The cursor reads out one cell.
+
 import { html, svg } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { format, shapeText } from "../components/text.js";
 import { heatMap } from "../figures/heat-map.js";
+import { isolated } from "../figures/labels.js";
+import { ENGLISH, say, spoken } from "../words.js";
 import { CHARACTER, labelsOf, written } from "./text.js";
 
-const [LARGEST_CELL, NUMBERED_CELL, LINE, GAP, LONGEST_LABEL] = [44, 32, 11, 10, 12];
+const [LARGEST_CELL, NUMBERED_CELL, LINE, GAP] = [44, 32, 11, 10];
 const GROUPS = 5;
 
 /** A space would be an empty label. @param {string} text */
-const shown = (text) =>
-  (text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL - 1)}…` : text)
+function shown(text) {
+  const longest = spoken() === ENGLISH ? 12 : 17; // a translation runs longer
+  return (text.length > longest ? `${text.slice(0, longest - 1)}…` : text)
     .replace(/^ +$/, "␣")
     .replaceAll("\n", "↵");
+}
 
 /** @param {string[] | null | undefined} labels */
 const lengthOf = (labels) => Math.max(0, ...(labels ?? []).map((text) => shown(text).length));
@@ -87,35 +92,44 @@ export function mapsView(picture, room, cursor) {
   /** @param {PictureMap} map @param {number} index */
   const drawn = (map, index) =>
     html`<div>
-      ${map.title ? html`<p class="keys">${map.title}</p>` : null}
+      ${map.title ? html`<p class="keys">${isolated(map.title)}</p>` : null}
       <svg
         data-map=${index}
         width=${left + width + 1}
         height=${top + height + 1}
         aria-hidden="true"
       >
-        ${guard([map, room], () => cellsOf(map))}
+        ${guard([map, room, spoken()], () => cellsOf(map))}
         ${index === current ? svg`<path class="cursor-line" d=${box([row, column])} />` : null}
       </svg>
     </div>`;
 
   const isWrong = maps[current]?.wrong.some(([r, c]) => r === row && c === column);
   const place = `${maps[current]?.title ?? ""} [${shown(rows?.[row] || String(row))}, ${shown(columns?.[column] || String(column))}]`;
+  const value =
+    cursor && (maps[current].texts?.[row][column] || written(maps[current].cells[row][column]));
+  const cell = isWrong
+    ? say("{place} is wrong: {value}", { place, value })
+    : say("{place} is {value}", { place, value });
   const wrong = maps.reduce((sum, map) => sum + map.wrong.length, 0);
   const about = [
-    `${shapeText(shape)}, from ${written(low)} to ${written(high)}.`,
+    say("{shape}, from {low} to {high}.", {
+      shape: shapeText(shape),
+      low: written(low),
+      high: written(high),
+    }),
     maps[0].groups
       ? ""
       : floor < blank
-        ? `Blank is ${written(blank)}, and orange is below that.`
-        : `Blank is ${written(blank)}.`,
-    wrong ? `Wrong cells, which are outlined: ${wrong}.` : "",
+        ? say("Blank is {value}, and orange is below that.", { value: written(blank) })
+        : say("Blank is {value}.", { value: written(blank) }),
+    wrong ? say("Wrong cells, which are outlined: {wrong}.", { wrong }) : "",
   ];
   return {
     drawing: html`<div
       class="maps"
       role="img"
-      aria-label=${maps.length > 1 ? "A grid of images" : "An image"}
+      aria-label=${maps.length > 1 ? say("A grid of images") : say("An image")}
     >
       ${maps.map(drawn)}
     </div>`,
@@ -126,8 +140,6 @@ export function mapsView(picture, room, cursor) {
       const [r, c] = [(offsetY - top) / cellHeight, (offsetX - left) / cellWidth].map(Math.floor);
       return r >= 0 && r < down && c >= 0 && c < across ? [index * down + r, c] : null;
     },
-    reading: cursor
-      ? `${place} ${isWrong ? "is wrong:" : "is"} ${maps[current].texts?.[row][column] || written(maps[current].cells[row][column])}`
-      : about.join(" "),
+    reading: cursor ? cell : about.join(" "),
   };
 }

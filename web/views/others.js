@@ -1,10 +1,15 @@
 // The views that are mostly text: bars, a table, marked tokens, a passage and a graph.
+
 import { html, svg } from "lit";
 import { format, range } from "../components/text.js";
+import { isolated } from "../figures/labels.js";
+import { allOf, say } from "../words.js";
 import { CHARACTER, labelsOf } from "./text.js";
 
-const CROSS = html`<span aria-hidden="true"> ✕</span><span class="hidden"> (wrong)</span>`;
 const [LINE, PADDING, ACROSS, DOWN] = [16, 8, 28, 12];
+
+const cross = () =>
+  html`<span aria-hidden="true"> ✕</span><span class="hidden"> (${say("wrong")})</span>`;
 
 /** @param {Picture} picture @param {number} at */
 const markOf = ({ marked, wrong }, at) =>
@@ -28,7 +33,7 @@ export function barsView(picture) {
           .style=${`margin-left:${share(Math.min(size, 0) - least)}%;width:${share(Math.abs(size))}%`}
         ></i
       ></span>
-      <span>${format(values[at], 3)}${wrong?.includes(at) ? CROSS : null}</span>
+      <span>${format(values[at], 3)}${wrong?.includes(at) ? cross() : null}</span>
     </li>`;
   return {
     drawing: html`<ol class="bar-list">
@@ -44,10 +49,15 @@ export function tableView({ header = [], body = [], wrongCells = [], title }) {
       const text = typeof cell === "number" ? format(cell) : cell;
       const isWrong = wrongCells.some(([r, c]) => r === at && c === column);
       if (!column) return html`<th scope="row">${text}</th>`;
-      return html`<td class=${isWrong ? "wrong" : ""}>${text}${isWrong ? CROSS : null}</td>`;
+      return html`<td class=${isWrong ? "wrong" : ""}>${text}${isWrong ? cross() : null}</td>`;
     });
   return {
-    drawing: html`<div class="scroll" tabindex="0" role="group" aria-label=${title || "A table"}>
+    drawing: html`<div
+      class="scroll"
+      tabindex="0"
+      role="group"
+      aria-label=${title || say("A table")}
+    >
       <table class="values">
         <tr>
           ${header.map((text) => html`<th scope="col">${text}</th>`)}
@@ -75,9 +85,9 @@ export function tokensView(picture, _room, cursor) {
     >`;
   };
   const facts = [
-    weights && format(weights[at], 3),
-    picture.marked?.includes(at) && "marked",
-    wrong?.includes(at) && "wrong",
+    weights && isolated(format(weights[at], 3)),
+    picture.marked?.includes(at) && say("highlighted"),
+    wrong?.includes(at) && say("wrong"),
   ];
   return {
     drawing: html`<p class="pieces">${pieces.map(token)}</p>`,
@@ -99,7 +109,7 @@ export function passageView({ parts = [], title, unfinished }) {
       dir="auto"
       tabindex="0"
       role="group"
-      aria-label=${title || "A text"}
+      aria-label=${title || say("A text")}
       aria-busy=${!!unfinished}
     >
 ${parts.map(part)}</pre>`,
@@ -149,14 +159,19 @@ export function graphView({ nodes = [], edges = [], title }, room) {
   };
   const spoken = (/** @type {GraphNode} */ node, /** @type {number} */ at) => {
     const inputs = edges.flatMap(([from, to]) => (to === at ? nodes[from].name : []));
-    const from = inputs.length ? `from ${inputs.join(", ")}` : [];
+    const from = inputs.length ? say("from {nodes}", { nodes: allOf(inputs) }) : [];
     return html`<li>
-      ${[node.name, node.lines, from].flat().join(", ")}${node.wrong ? CROSS : null}
+      ${[node.name, node.lines, from].flat().join(", ")}${node.wrong ? cross() : null}
     </li>`;
   };
   const [width, height] = xy(columns.length * step - ACROSS + 4, fullest * pitch);
   return {
-    drawing: html`<div class="scroll" tabindex="0" role="group" aria-label=${title || "A graph"}>
+    drawing: html`<div
+      class="scroll"
+      tabindex="0"
+      role="group"
+      aria-label=${title || say("A graph")}
+    >
       <svg class="graph" width=${width} height=${height} aria-hidden="true">
         <path class="curve" d=${edges.map(edge).join("")} />
         ${nodes.map(drawn)}

@@ -1,10 +1,13 @@
 // One view from `tutor/views/`: of an exercise's own figure, or drawn by a learner's code.
+
 import { html, nothing } from "lit";
 import { ARROWS } from "../components/arrow-keys.js";
 import { define, Part } from "../components/part.js";
 import { rich } from "../components/text.js";
+import { isolated } from "../figures/labels.js";
 import css from "../styles/picture.css";
 import { addStyles } from "../styles/sheet.js";
+import { say } from "../words.js";
 import { mapsView } from "./maps.js";
 import { barsView, graphView, passageView, progressView, tableView, tokensView } from "./others.js";
 import { plotView } from "./plot.js";
@@ -82,7 +85,9 @@ class View extends Part {
     const axes = [y?.label && `↕ ${y.label}`, x?.label && (y?.label ? `↔ ${x.label}` : x.label)];
     const named =
       kind !== "plot" && axes.some(Boolean)
-        ? html`<p class="keys">${axes.map((text) => text && html`<span>${text}</span>`)}</p>`
+        ? html`<p class="keys">
+            ${axes.map((text) => text && html`<span>${isolated(text)}</span>`)}
+          </p>`
         : null;
     if (!size?.every(Boolean)) return [drawing, named];
     const onKey = (/** @type {KeyboardEvent} */ event) => {
@@ -108,7 +113,7 @@ class View extends Part {
         class="explored"
         tabindex="0"
         role="application"
-        aria-label="${this.picture.title || "Picture"}. The arrow keys read out its values."
+        aria-label=${say("{title}. The arrow keys read out its values.", { title: this.picture.title || say("Picture") })}
         @keydown=${onKey}
         @pointerdown=${point}
         @pointermove=${point}
@@ -125,7 +130,7 @@ class View extends Part {
 
   render() {
     const { kind, title, notes, right, views } = this.picture;
-    const differs = { kind: "wrong", text: notes.length ? "" : "Yours differs." };
+    const differs = { kind: "wrong", text: notes.length ? "" : say("Yours differs.") };
     const verdict = right ? this.sameness : right === false ? differs : { kind: "", text: "" };
     const remark = [...notes, verdict.text].join(" ").trim();
     return html`${title ? html`<p class="picture-title">${rich(title)}</p>` : nothing}

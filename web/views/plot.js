@@ -1,8 +1,11 @@
 // Lines, points and bins on a pair of axes. The cursor reads out each series at one x.
+
 import { html, svg } from "lit";
 import { range } from "../components/text.js";
 import { axisOver } from "../figures/axis.js";
+import { isolated } from "../figures/labels.js";
 import { dot, nearest, plot, powerOfTen } from "../figures/plot.js";
+import { say, wording } from "../words.js";
 import { CHARACTER, written } from "./text.js";
 
 /** Five colours with a mark and a dash each, so that no series rests on its colour. */
@@ -16,7 +19,11 @@ const MARKS = [
 /** @type {Record<string, string>} */
 const ROLES = { reference: "reference", yours: "yours", wrong: "yours wrong", guide: "dashed" };
 /** @type {Record<string, string>} */
-const SPOKEN = { reference: "reference", yours: "yours", wrong: "yours" };
+const SPOKEN = {
+  reference: wording("reference"),
+  yours: wording("yours"),
+  wrong: wording("yours"),
+};
 
 /** @param {PictureAxis} axis @param {Cell[]} cells */
 function measured({ log, low, high, ticks: given, names, rules = [] }, cells) {
@@ -57,7 +64,7 @@ const key = ({ name, style, index, role }) =>
         class="${{ line: "curve", points: "points", bins: "bins" }[style]} ${classOf(index, role)}"
         d=${{ line: "M0 5h18", points: `M9 5${MARKS[index % MARKS.length]}`, bins: "M4 0h10v10h-10z" }[style]}
       /></svg
-    >${name}</span
+    >${isolated(name)}</span
   >`;
 
 /** @param {number} index @param {string} [role] */
@@ -135,28 +142,40 @@ export function plotView(picture, room, cursor) {
       kind: classOf(index, role),
     }));
   const [left, right] = [Math.max(y.room, x.room / 2), x.room / 2];
-  const label = `A plot: across from ${x.reach[0]} to ${x.reach[1]}, and up from ${y.reach[0]} to ${y.reach[1]}`;
+  const label = say("A plot: across from {left} to {right}, and up from {bottom} to {top}", {
+    left: x.reach[0],
+    right: x.reach[1],
+    bottom: y.reach[0],
+    top: y.reach[1],
+  });
   const height = Math.round(Math.max(Math.min(width * 0.5, 220), 130));
   const readOut = (/** @type {PlotSeries} */ each) => {
     const at = each === lead ? (cursor?.[1] ?? 0) : nearest(each.xs.map(Number), Number(chosen));
-    const name = each.name || SPOKEN[each.role ?? ""] || picture.y?.label || "y";
-    return each === lead || each.xs[at] === chosen ? `${name} ${written(each.ys[at])}` : [];
+    const role = SPOKEN[each.role ?? ""];
+    const name = each.name || (role && say(role)) || picture.y?.label || "y";
+    return each === lead || each.xs[at] === chosen
+      ? `${name} ${isolated(written(each.ys[at]))}`
+      : [];
   };
   const named = series.filter(({ name }) => name);
   return {
-    drawing: html`${named.length || picture.y?.label ? html`<p class="keys">${picture.y?.label ? html`<span>↑ ${picture.y.label}</span>` : null}${named.map(key)}</p>` : null}
+    drawing: html`${named.length || picture.y?.label ? html`<p class="keys">${picture.y?.label ? html`<span>↑ ${isolated(picture.y.label)}</span>` : null}${named.map(key)}</p>` : null}
     ${plot({ width, height, label, x, y, lines, left, right, extra, clips: true })}
-    ${picture.x?.label ? html`<p class="keys across" .style=${`width:${width}px`}>${picture.x.label}</p>` : null}`,
+    ${picture.x?.label ? html`<p class="keys across" .style=${`width:${width}px`}>${isolated(picture.x.label)}</p>` : null}`,
     size: [1, lead.ys.length],
     pointed: ({ offsetX }) => {
       const along = x.low + ((offsetX - left) / (width - left - right)) * (x.high - x.low);
       return [0, nearest(lead.xs.slice(0, lead.ys.length).map(x.at), along)];
     },
     reading: cursor
-      ? `At ${picture.x?.label || "x"} ${written(chosen ?? "NaN")}: ${series
-          .filter(({ role }) => role !== "dot" && role !== "guide")
-          .flatMap(readOut)
-          .join(", ")}`
+      ? say("At {axis} {position}: {values}", {
+          axis: picture.x?.label || "x",
+          position: written(chosen ?? "NaN"),
+          values: series
+            .filter(({ role }) => role !== "dot" && role !== "guide")
+            .flatMap(readOut)
+            .join(", "),
+        })
       : "",
   };
 }

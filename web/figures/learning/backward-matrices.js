@@ -1,7 +1,9 @@
 // The backward pass as matrices, for the whole batch, in the order that it is worked out.
+
 import { html } from "lit";
 import { ARROWS } from "../../components/arrow-keys.js";
 import { format } from "../../components/text.js";
+import { say } from "../../words.js";
 import { keyOf, pickOf } from "../network/diagram.js";
 import { given, matrices, matrix, term } from "../network/matrices.js";
 import { spoken } from "../network/words.js";
@@ -42,7 +44,10 @@ function gradient(scene, layer, part, picked) {
       ];
       const amiss =
         state === "wrong"
-          ? `${format(cell, 3)}, but it should be ${format(reference, 3)}`
+          ? say("{value}, but it should be {expected}", {
+              value: format(cell, 3),
+              expected: format(reference, 3),
+            })
           : undefined;
       const label = pick ? spoken(describeGradient(scene, pickOf(pick))) : amiss;
       return { cell, pick, label, state: marks.filter(Boolean).join(" ") };
@@ -104,7 +109,7 @@ export function backwardMatrices(scene, picked, choose) {
     class="matrices backwards"
     tabindex="0"
     role="group"
-    aria-label="The backward pass as matrices. Arrow keys move between the weights' gradients."
+    aria-label=${say("The backward pass as matrices. Arrow keys move between the weights' gradients.")}
     @focusin=${onFocus}
     @keydown=${onKey}
   >

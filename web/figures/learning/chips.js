@@ -1,7 +1,10 @@
 // Writes the gradients on the diagram, each on a tinted chip beside the number that it belongs to.
+
 import { nothing, svg } from "lit";
 import { format } from "../../components/text.js";
-import { FORWARDS, keyOf } from "../network/diagram.js";
+import { say } from "../../words.js";
+import { smallText } from "../labels.js";
+import { FORWARDS, keyOf, roomAt } from "../network/diagram.js";
 import { describeGradient } from "./chain-rule.js";
 
 /** @typedef {import("./backward-scene.js").BackwardScene} Scene */
@@ -27,26 +30,25 @@ function chip({ cell, state }, x, y, first = false) {
     <rect x=${-width / 2} y="-7.5" width=${width} height="15" rx="7.5" /><text class=${state}>${text}</text></g>`;
 }
 
-/** @param {Cell} reference @param {number} x @param {number} y */
-const correction = (reference, x, y) =>
-  svg`<text class="small wrong" x=${x} y=${y}>want ${format(reference, 3)}</text>`;
-
 /** @param {Scene} scene @param {import("../network/layout.js").Column} column @param {Pick} pick */
-function underUnit(scene, { form, height }, { layer, unit }) {
+function underUnit(scene, column, { layer, unit }) {
+  const { form, height } = column;
   const mistake = scene.firstMistake;
   const own = mistake?.layer === layer && mistake.unit === unit ? mistake.part : null;
   const place = (/** @type {Part} */ part, /** @type {number} */ x, /** @type {number} */ y) =>
     scene.has(layer, part) ? chip(scene.gradient(layer, part, unit), x, y, own === part) : nothing;
   const [edge, pill] = [height / 2 + 1, form === "pill"];
   const slope = scene.slopes(layer)?.cells[scene.example][unit];
-  const bias = `bias ${format(scene.pass.layers[layer].bias?.cells[0][unit], 2)}`;
+  const bias = say("bias {value}", {
+    value: format(scene.pass.layers[layer].bias?.cells[0][unit], 2),
+  });
   const target =
     scene.turned && layer === scene.last
       ? scene.backward.targets?.cells[scene.example][unit]
       : undefined;
   const remark = [
-    scene.isOff(layer, unit) && "off",
-    target !== undefined && `target ${format(target, 2)}`,
+    scene.isOff(layer, unit) && say("off"),
+    target !== undefined && say("target {value}", { value: format(target, 2) }),
   ]
     .filter(Boolean)
     .join(", ");
@@ -57,11 +59,13 @@ function underUnit(scene, { form, height }, { layer, unit }) {
     own !== "dX" &&
     (forwards ? scene.at(layer, own, unit) : scene.gradient(layer, own, unit));
   const bottom = edge + (pill ? 35 : 49);
+  const room = roomAt(column);
+  const correction = wrong && say("want {value}", { value: format(wrong.reference, 3) });
   return svg`${pill ? [place("dZ", -40, edge), place("dA", 40, edge)] : form === "stack" ? [place("dZ", 0, -edge - 2), place("dA", 0, edge + 2)] : place("dZ", 0, edge)}
     ${pill && slope !== undefined && scene.has(layer, "dZ") ? svg`<text class="small slope" y=${edge - 1}>×${format(slope, 2)}</text>` : nothing}
-    <text class="small ${pill ? "end" : ""}" x=${pill ? -2 : 0} y=${edge + 19}>${bias}</text>
+    ${smallText(bias, pill ? -2 : 0, edge + 19, room, pill ? "end" : "")}
     ${pill ? place("db", 27, edge + 19) : place("db", 0, edge + 34)}
-    ${wrong ? correction(wrong.reference, 0, bottom) : svg`<text class="small" y=${bottom}>${remark}</text>`}`;
+    ${smallText(correction || remark, 0, bottom, room, wrong ? "wrong" : "")}`;
 }
 
 /**

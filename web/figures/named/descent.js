@@ -1,7 +1,9 @@
 // The learner's loop, training on points in a plane.
+
 import { html } from "lit";
 import { define } from "../../components/part.js";
 import { format, range } from "../../components/text.js";
+import { say, sayCount } from "../../words.js";
 import { plane } from "../plane.js";
 import { history } from "../training/history.js";
 import { percent, TrainingFigure } from "../training/training-figure.js";
@@ -25,13 +27,12 @@ class Descent extends TrainingFigure {
     const curves = history({
       width: this.width - 32 - (this.width < SIDE_BY_SIDE ? 0 : size + 16),
       height: this.width < SIDE_BY_SIDE ? 150 : size - 22,
-      title: "Loss",
-      unit: "step",
+      title: say("Loss by step"),
       until: run?.diverged ? 1 : view.length,
       series: misreported
         ? [
-            { name: "true", xs: at, ys: loss, kind: "reference" },
-            { name: "yours", xs: range(reported.length), ys: reported, kind: "yours wrong" },
+            { name: say("true"), xs: at, ys: loss, kind: "reference" },
+            { name: say("yours"), xs: range(reported.length), ys: reported, kind: "yours wrong" },
           ]
         : [
             {
@@ -41,10 +42,25 @@ class Descent extends TrainingFigure {
             },
           ],
     });
-    const steps = at.at(-1);
-    const text = run
-      ? `After ${steps} step${steps === 1 ? "" : "s"} the loss is ${format(loss.at(-1), 3)}, and ${percent(training.at(-1) ?? 0)} of the points are classed rightly.${misreported ? " The losses that your code returns are not the true ones." : ""}`
-      : `Press Train, and ${side === "yours" ? "your loop" : "the reference"} bends the boundary round the spirals. Then try a rate of 0.01, and of 30.`;
+    const progress = sayCount(
+      at.at(-1) ?? 0,
+      "After {count} step the loss is {loss}, and {share} of the points are classed rightly.",
+      "After {count} steps the loss is {loss}, and {share} of the points are classed rightly.",
+      { loss: format(loss.at(-1), 3), share: percent(training.at(-1) ?? 0) },
+    );
+    const invitation =
+      side === "yours"
+        ? say(
+            "Press Train, and your loop bends the boundary round the spirals. Then try a rate of 0.01, and of 30.",
+          )
+        : say(
+            "Press Train, and the reference bends the boundary round the spirals. Then try a rate of 0.01, and of 30.",
+          );
+    const text = !run
+      ? invitation
+      : misreported
+        ? `${progress} ${say("The losses that your code returns are not the true ones.")}`
+        : progress;
     this.#points ??= view.points;
     return html`${this.buttons()}
       <div class="descent">
@@ -52,7 +68,7 @@ class Descent extends TrainingFigure {
           class="plane"
           .style=${`width:${size}px`}
           role="img"
-          aria-label="Three spirals of points, on a map of the class that the network gives each place"
+          aria-label=${say("Three spirals of points, on a map of the class that the network gives each place")}
         >
           ${plane({ ...view, points: this.#points })}
         </div>

@@ -1,10 +1,12 @@
 // The learner's epoch, training on real digits. Its network then reads one that they draw.
+
 import { html } from "lit";
 import { select } from "../../components/controls.js";
 import { define } from "../../components/part.js";
 import { format } from "../../components/text.js";
 import { openInPlayground } from "../../playground/handover.js";
 import { fromBase64 } from "../../state/base64.js";
+import { say, sayCount } from "../../words.js";
 import { pad, reading } from "../digit-pad.js";
 import { pixels } from "../pixels.js";
 import { history } from "../training/history.js";
@@ -29,30 +31,52 @@ function networkOf(parameters, sizes) {
   return { convention: "rows", layers };
 }
 
+const digitsText = (/** @type {number} */ count) =>
+  sayCount(count, "{count} digit", "{count} digits");
+
 class DigitTraining extends TrainingFigure {
   #text() {
     const { run, side } = this.trainer;
-    const who = side === "yours" ? "your code" : "the reference";
     if (!run)
-      return `These weights are random, so they guess. Press Train, and ${who} teaches them to read.`;
+      return side === "yours"
+        ? say(
+            "These weights are random, so they guess. Press Train, and your code teaches them to read.",
+          )
+        : say(
+            "These weights are random, so they guess. Press Train, and the reference teaches them to read.",
+          );
     const [at, training, test] = ["at", "training", "test"].map(
       (name) => run.curves[name].at(-1) ?? 0,
     );
     const epochs = at / run.settings.digits;
-    const result = `After ${format(epochs, 3)} epoch${epochs === 1 ? "" : "s"} of ${who}, it reads ${percent(test)} of the 1,000 test digits.`;
+    const blanks = { count: format(epochs, 3), share: percent(test) };
+    const result =
+      side === "yours"
+        ? sayCount(
+            epochs,
+            "After {count} epoch of your code, it reads {share} of the 1,000 test digits.",
+            "After {count} epochs of your code, it reads {share} of the 1,000 test digits.",
+            blanks,
+          )
+        : sayCount(
+            epochs,
+            "After {count} epoch of the reference, it reads {share} of the 1,000 test digits.",
+            "After {count} epochs of the reference, it reads {share} of the 1,000 test digits.",
+            blanks,
+          );
     if (run.settings.digits === FEW && training - test > OVERFIT)
-      return `${result} It gets ${percent(training)} of the ${FEW} that it trains on: it has learnt those by heart. That is overfitting.`;
-    return `${result} ${run.over ? "Draw one for it." : "The rate halves after each third of the run, so that the weights settle."}`;
+      return `${result} ${say("It gets {share} of the {digits} that it trains on: it has learnt those by heart. That is overfitting.", { share: percent(training), digits: FEW })}`;
+    return `${result} ${run.over ? say("Draw one for it.") : say("The rate halves after each third of the run, so that the weights settle.")}`;
   }
 
   /** @param {import("../training/trainer.js").Run} run */
   facts({ curves, settings: { digits, seed } }) {
     const [at, test] = [curves.at, curves.test].map((curve) => curve?.at(-1) ?? 0);
     return [
-      `Reads ${percent(test)}`,
-      `${Number(digits).toLocaleString("en")} digits`,
-      `Epoch ${format(at / digits, 3)}`,
-      `Seed ${seed}`,
+      say("Reads {share}", { share: percent(test) }),
+      digitsText(Number(digits)),
+      say("Epoch {epoch}", { epoch: format(at / digits, 3) }),
+      say("Seed {seed}", { seed }),
     ];
   }
 
@@ -65,7 +89,8 @@ class DigitTraining extends TrainingFigure {
       () => null,
     );
     if (openInPlayground(networkOf(run.parameters, this.model.view.sizes), digits)) return;
-    this.trainer.problem = "The browser blocked the playground's tab. Allow pop-ups for this page.";
+    this.trainer.problem = () =>
+      say("The browser blocked the playground's tab. Allow pop-ups for this page.");
     this.model.changed();
   }
 
@@ -77,17 +102,14 @@ class DigitTraining extends TrainingFigure {
     const xs = at.map((position) => position / digits);
     const choices = html`<div>
       ${select(
-        "Training digits",
-        [
-          [ALL, "20,000 digits"],
-          [FEW, "100 digits"],
-        ],
+        say("Training digits"),
+        [ALL, FEW].map((count) => [count, digitsText(count)]),
         this.setting("digits"),
         (value) => this.restartWith({ digits: value }),
       )}
       ${select(
-        "Batch size",
-        [8, 32, 128].map((size) => [size, `Batches of ${size}`]),
+        say("Batch size"),
+        [8, 32, 128].map((size) => [size, say("Batches of {size}", { size })]),
         this.setting("batch"),
         (batch) => model.set({ batch }),
       )}
@@ -99,34 +121,33 @@ class DigitTraining extends TrainingFigure {
         ${history({
           width: this.width - 32,
           height: 170,
-          title: "Accuracy",
-          unit: "epoch",
+          title: say("Accuracy by epoch"),
           until: (run ?? model.view).length / digits,
           between: [0, 1],
           text: percent,
           series: [
-            { name: "training", xs, ys: training, kind: "yours" },
-            { name: "test", xs, ys: test, kind: "test" },
+            { name: say("training"), xs, ys: training, kind: "yours" },
+            { name: say("test"), xs, ys: test, kind: "test" },
           ],
         })}
       </div>
       ${this.settings(choices)}${this.report(this.#text())}
       <div class="drawing">
-        ${pad(model, html`<button @click=${another}>A test digit</button>`)}${reading(model.view.current, !this.trainer.playing)}
+        ${pad(model, html`<button @click=${another}>${say("A test digit")}</button>`)}${reading(model.view.current, !this.trainer.playing)}
       </div>
       <div class="learnt">
         <div>
           <div
             class="small-maps"
             role="img"
-            aria-label="The weights of eight hidden units, as pictures"
+            aria-label=${say("The weights of eight hidden units, as pictures")}
           >
             ${model.view.units.map((/** @type {string} */ unit) => pixels(unit, "centred"))}
           </div>
-          <p class="remark">The weights of 8 of the 64 hidden units</p>
+          <p class="remark">${say("The weights of 8 of the 64 hidden units")}</p>
         </div>
         <button aria-disabled=${!run || run.diverged} @click=${this.#open}>
-          Open in the playground
+          ${say("Open in the playground")}
         </button>
       </div>`;
   }

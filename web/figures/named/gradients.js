@@ -1,8 +1,11 @@
 // The network figure, run forwards to the loss and then back.
+
 import { html } from "lit";
 import { define } from "../../components/part.js";
+import { sayRich } from "../../components/text.js";
 import css from "../../styles/gradients.css";
 import { addStyles } from "../../styles/sheet.js";
+import { sayCount } from "../../words.js";
 import { backwardMatrices } from "../learning/backward-matrices.js";
 import { BackwardScene } from "../learning/backward-scene.js";
 import { describeBackwardStep, describeGradient, describeLoss } from "../learning/chain-rule.js";
@@ -44,12 +47,14 @@ class GradientFigure extends NetworkFigure {
   /** @param {BackwardScene} scene */
   below(scene) {
     const hasChips = scene.turned && this.form === "network";
-    const shared =
-      scene.examples > 1 ? `; a weight or bias adds up all ${scene.examples} examples` : "";
+    const sample = html`<span class="sample">0.5</span>`;
+    const key = sayCount(
+      scene.examples,
+      "numbers like {sample} are gradients",
+      "numbers like {sample} are gradients; a weight or bias adds up all {count} examples",
+    );
     return html`<p class="loss-line">
-      <span class="soft"
-        >${hasChips ? html`<span class="sample">tinted</span> numbers are gradients${shared}` : null}</span
-      >
+      <span class="soft">${hasChips ? sayRich(key, { sample }) : null}</span>
       <span>${scene.turned && scene.backward.targets ? drawn(describeLoss(scene)) : null}</span>
     </p>`;
   }

@@ -1,9 +1,12 @@
 // An exercise's own `figure.py` that trains.
+
 import { html } from "lit";
 import { saveFile } from "../../components/files.js";
 import { define } from "../../components/part.js";
 import { rich } from "../../components/text.js";
 import { fromBase64 } from "../../state/base64.js";
+import { grouped, say } from "../../words.js";
+import { nameIn } from "../opened-files.js";
 import { ownControls, ownViews } from "../own-parts.js";
 import { TrainingFigure } from "../training/training-figure.js";
 
@@ -14,11 +17,12 @@ class OwnTraining extends TrainingFigure {
     const controls = this.model.view.controls;
     const told = controls.flatMap(({ key, kind, label, options }) => {
       const value = run.settings[key];
-      const text = options?.find(([each]) => each === value)?.[1] ?? value;
-      return text == null || kind === "file" ? [] : `${label}: ${String(text).slice(0, 20)}`;
+      if (value == null || kind === "file") return [];
+      const text = options?.find(([each]) => each === value)?.[1] ?? String(value).slice(0, 20);
+      return say("{name}: {value}", { name: label, value: text });
     });
     const files = Object.values(run.settings).filter(Array.isArray).flat();
-    told.push(...files.map((path) => String(path).replace(/.*\//, "")));
+    told.push(...files.map(String).map(nameIn));
     return [...super.facts(run), ...told];
   }
 
@@ -42,10 +46,10 @@ class OwnTraining extends TrainingFigure {
   render() {
     const { caption, problem } = this.model.view;
     const { run, outdated } = this.trainer;
-    const [done, all] = [run?.position, run?.length].map((count) => count?.toLocaleString("en"));
-    const progress = run && !outdated ? `Step ${done} of ${all}.` : null;
+    const [step, steps] = [run?.position, run?.length].map((count) => grouped(count ?? 0));
+    const progress = run && !outdated ? say("Step {step} of {steps}.", { step, steps }) : null;
     const download = html`<div>
-      <button aria-disabled=${!run} @click=${this.#download}>Download the model</button>
+      <button aria-disabled=${!run} @click=${this.#download}>${say("Download the model")}</button>
     </div>`;
     return html`${this.buttons()}${ownControls(this)}${ownViews(this)}${this.settings(download)}
     ${this.report(null, html`${progress} ${problem} ${rich(caption)}`)}`;

@@ -1,8 +1,10 @@
 // Endless questions about shapes. They do not count towards the score.
+
 import { html } from "lit";
 import { define } from "../../components/part.js";
 import { questionFields } from "../../components/question.js";
 import { rich } from "../../components/text.js";
+import { say } from "../../words.js";
 import { Figure } from "../figure.js";
 
 class Practice extends Figure {
@@ -26,14 +28,14 @@ class Practice extends Figure {
         class="quiz"
         @keydown=${(/** @type {KeyboardEvent} */ { key, target }) => key === "Enter" && target instanceof HTMLInputElement && check()}
       >
-        ${questionFields(`Extra practice ${round + 1}`, question, this.#typed, marks, type)}
+        ${questionFields(say("Extra practice {number}", { number: round + 1 }), question, this.#typed, marks, type)}
         <div class="offers">
-          <button @click=${check}>Check these</button
-          ><button @click=${next}>Another question</button>
+          <button @click=${check}>${say("Check these")}</button
+          ><button @click=${next}>${say("Another question")}</button>
         </div>
       </div>
       <div aria-live="polite">
-        ${this.caption(wrong ? rich(wrong.message) : marks.length ? "All right. Try another: the convention changes each time." : "These are for practice, and do not count towards your score.")}
+        ${this.caption(wrong ? rich(wrong.message) : marks.length ? say("All right. Try another: the convention changes each time.") : say("These are for practice, and do not count towards your score."))}
       </div>`;
   }
 }

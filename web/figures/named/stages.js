@@ -1,12 +1,15 @@
 // The stages of any computation: the reference's values, with the learner's under them.
+
 import { html, svg } from "lit";
 import { select } from "../../components/controls.js";
 import { define } from "../../components/part.js";
-import { format, shapeText } from "../../components/text.js";
+import { format, sayRich, shapeText } from "../../components/text.js";
 import { addStyles } from "../../styles/sheet.js";
 import css from "../../styles/stages.css";
+import { say, sayCount } from "../../words.js";
 import { Figure } from "../figure.js";
 import { heatMap, largest } from "../heat-map.js";
+import { isolated } from "../labels.js";
 
 addStyles(css);
 
@@ -44,39 +47,49 @@ function map({ cells, wrong }, reach, label) {
       wrong?.[top][left] ? `M${(left + 0.5) * side + 1} ${(top + 0.5) * side + 1}h0` : [],
     ),
   );
-  const differing = crosses.length ? `, and ${crosses.length} of its entries differ` : "";
+  const differing = sayCount(
+    crosses.length,
+    "{picture}, and {count} of its entries differs",
+    "{picture}, and {count} of its entries differ",
+    { picture: label },
+  );
   return html`<svg
     width=${width + 2}
     height=${height + 2}
     role="img"
-    aria-label=${label + differing}
+    aria-label=${crosses.length ? differing : label}
   >
     ${heatMap(finite(cells), { x: 1, y: 1, width, height }, reach)}
     ${svg`<path class="differing" stroke-width=${side / 2.6} d=${crosses.join("")} />`}
   </svg>`;
 }
 
-/** @param {Values} values @param {Stage} stage @param {string} whose */
-function picture(values, stage, whose) {
+/** @param {Values} values @param {Stage} stage */
+function picture(values, stage) {
   const small = Math.max(values.cells.length, values.cells[0].length) <= MOST_WRITTEN;
-  const label = `${whose} ${stage.name}, a heat map of shape ${shapeText(values.shape)}`;
+  const blanks = { name: stage.name, shape: shapeText(values.shape) };
+  const label =
+    values === stage.yours
+      ? say("Your {name}, a heat map of shape {shape}", blanks)
+      : say("The reference's {name}, a heat map of shape {shape}", blanks);
   return html`${small ? numbers(values) : map(values, largest(finite(stage.cells)), label)}
-  ${values.part ? html`<p class="remark">Only ${values.part} is shown.</p>` : null}`;
+  ${values.part ? html`<p class="remark">${say("Only {part} is shown.", { part: values.part })}</p>` : null}`;
 }
 
 class Stages extends Figure {
   /** @param {Stage} stage */
   #yours(stage) {
     const { yours, shape } = stage;
-    if (!yours) return html`<p class="remark">not in your code</p>`;
+    if (!yours) return html`<p class="remark">${say("not in your code")}</p>`;
     const point = () => this.emit("show-span", yours.span);
     const leave = () => this.emit("show-span", null);
-    const place = yours.span ? `yours, line ${yours.span[0]}` : "yours";
-    const reshaped = String(yours.shape) === String(shape) ? "" : ` ${shapeText(yours.shape)}`;
+    const place = yours.span ? say("yours, line {line}", { line: yours.span[0] }) : say("yours");
+    const reshaped =
+      String(yours.shape) === String(shape) ? "" : ` ${isolated(shapeText(yours.shape))}`;
     return html`<div
       class="theirs"
       role="group"
-      aria-label="Your ${stage.name}"
+      aria-label=${say("Your {name}", { name: stage.name })}
       tabindex="0"
       @pointerenter=${point}
       @focus=${point}
@@ -85,10 +98,10 @@ class Stages extends Figure {
     >
       <p class="remark ${yours.right ? "right" : "wrong"}">
         ${yours.right ? "✓" : "✕"} ${place}${reshaped}
-        <span class="hidden">${yours.right ? "agrees" : "differs"}</span>
+        <span class="hidden">${yours.right ? say("agrees") : say("differs")}</span>
       </p>
-      ${picture(yours, stage, "Your")}
-      ${yours.transposed ? html`<p class="remark">Yours is transposed.</p>` : null}
+      ${picture(yours, stage)}
+      ${yours.transposed ? html`<p class="remark">${say("Yours is transposed.")}</p>` : null}
     </div>`;
   }
 
@@ -96,13 +109,16 @@ class Stages extends Figure {
     /** @type {{stages: Stage[], ran: boolean, passes: boolean, fails?: boolean}} */
     const { stages, ran, passes, fails } = this.model.view;
     const first = stages.find((stage) => stage.first);
-    if (!ran) return "The reference's values, step by step. Run your code to see yours under them.";
-    if (passes && fails) return "This case does not show why your code fails a test.";
-    if (passes) return "Your code agrees with the reference on this case.";
-    if (!first) return "Your code's result does not have the form that the task asks for.";
+    if (!ran)
+      return say("The reference's values, step by step. Run your code to see yours under them.");
+    if (passes && fails) return say("This case does not show why your code fails a test.");
+    if (passes) return say("Your code agrees with the reference on this case.");
+    if (!first) return say("Your code's result does not have the form that the task asks for.");
     const span = first.yours?.span;
-    return html`Your values first differ at
-      <code class="wrong">${first.name}</code>${span ? `, on line ${span[0]}` : ""}.`;
+    const name = html`<code class="wrong">${first.name}</code>`;
+    return span
+      ? sayRich("Your values first differ at {name}, on line {line}.", { name, line: span[0] })
+      : sayRich("Your values first differ at {name}.", { name });
   }
 
   render() {
@@ -113,20 +129,20 @@ class Stages extends Figure {
     const choices = cases.map(({ index, name }) => [index, name]);
     const choose = (/** @type {number} */ index) => this.model.set({ case: index });
     return html`<div class="stages-case">
-        ${cases.length > 1 ? select("The case that is shown", choices, shown, choose) : cases[0]?.name}
+        ${cases.length > 1 ? select(say("The case that is shown"), choices, shown, choose) : cases[0]?.name}
       </div>
       <ol class="stages">
         ${stages.map(
           (stage) =>
             html`<li class=${stage.first ? "first" : ""}>
               <p><code>${stage.name}</code> ${stage.shape.length ? shapeText(stage.shape) : ""}</p>
-              <div>${picture(stage, stage, "The reference's")}</div>
+              <div>${picture(stage, stage)}</div>
               ${ran ? this.#yours(stage) : null}
-              ${stage.loopGoesOn ? html`<p class="remark">Later turns are not shown.</p>` : null}
+              ${stage.loopGoesOn ? html`<p class="remark">${say("Later turns are not shown.")}</p>` : null}
             </li>`,
         )}
       </ol>
-      ${count > stages.length ? html`<p class="remark axis">Stages shown: ${stages.length} of ${count}.</p>` : null}
+      ${count > stages.length ? html`<p class="remark axis">${say("Stages shown: {shown} of {total}.", { shown: stages.length, total: count })}</p>` : null}
       ${this.caption(this.#caption())}`;
   }
 }

@@ -1,8 +1,10 @@
 // The output as a surface over both inputs, with a switch for the activation.
+
 import { html, svg } from "lit";
 import { segments } from "../../components/controls.js";
 import { define } from "../../components/part.js";
 import { range } from "../../components/text.js";
+import { say } from "../../words.js";
 import { Figure } from "../figure.js";
 import { largest } from "../heat-map.js";
 
@@ -35,10 +37,10 @@ class Surface extends Figure {
     };
     return html`<div class="toolbar">
         ${segments(
-          "Activation",
+          say("Activation"),
           [
-            [false, "ReLU on"],
-            [true, "ReLU off"],
+            [false, say("ReLU on")],
+            [true, say("ReLU off")],
           ],
           flat,
           choose,
@@ -49,7 +51,7 @@ class Surface extends Figure {
         width=${this.width}
         height=${HEIGHT}
         role="img"
-        aria-label=${flat ? "A flat plane" : "A surface of flat pieces joined at creases"}
+        aria-label=${flat ? say("A flat plane") : say("A surface of flat pieces joined at creases")}
       >
         <path
           class="rule"
@@ -57,9 +59,11 @@ class Surface extends Figure {
         />
         ${tiles}
       </svg>
-      <p class="remark padded">x₁ runs to the right, x₂ away from you, and height is the output.</p>
+      <p class="remark padded">
+        ${say("x₁ runs to the right, x₂ away from you, and height is the output.")}
+      </p>
       <p class="caption" aria-live="polite">
-        ${flat ? "Without ReLU the output is one flat plane: a single layer could do the same." : "Each hidden unit adds a crease, along the line where it switches off."}
+        ${flat ? say("Without ReLU the output is one flat plane: a single layer could do the same.") : say("Each hidden unit adds a crease, along the line where it switches off.")}
       </p>`;
   }
 }

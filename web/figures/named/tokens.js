@@ -1,8 +1,10 @@
 // One network applied to each word of a sentence, by itself.
+
 import { html } from "lit";
 import { select } from "../../components/controls.js";
 import { define } from "../../components/part.js";
 import { format } from "../../components/text.js";
+import { say } from "../../words.js";
 import { Figure } from "../figure.js";
 import { heatMap, largest } from "../heat-map.js";
 
@@ -19,7 +21,7 @@ class Tokens extends Figure {
       html`<tr>
         <th scope="row">
           ${select(
-            `Word ${index + 1}`,
+            say("Word {number}", { number: index + 1 }),
             vocabulary.map((each) => [each, each]),
             word,
             (chosen) => this.model.set({ [index]: chosen }),
@@ -35,11 +37,11 @@ class Tokens extends Figure {
         ${yours ? html`<td class=${right?.[index].includes(false) ? "wrong differs" : "right"}>${numbers(yours[index])}</td>` : null}
       </tr>`;
     const headings = [
-      "token",
-      `in (${inputs[0].length})`,
-      `widened (${hidden[0].length})`,
-      `out (${outputs[0].length})`,
-      ...(yours ? ["yours"] : []),
+      say("token"),
+      say("in ({size})", { size: inputs[0].length }),
+      say("widened ({size})", { size: hidden[0].length }),
+      say("out ({size})", { size: outputs[0].length }),
+      ...(yours ? [say("yours")] : []),
     ];
     return html`<div class="scroll padded">
         <table class="values tokens">
@@ -49,7 +51,7 @@ class Tokens extends Figure {
           ${words.map(row)}
         </table>
       </div>
-      ${this.caption("Swap a word: only its own row changes. Every token goes through the same weights, alone.")}`;
+      ${this.caption(say("Swap a word: only its own row changes. Every token goes through the same weights, alone."))}`;
   }
 }
 

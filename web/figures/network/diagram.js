@@ -1,8 +1,11 @@
 // Draws a scene as units and weights.
+
 import { html, nothing, svg } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { format } from "../../components/text.js";
+import { say } from "../../words.js";
 import { heatMap, transpose } from "../heat-map.js";
+import { smallText } from "../labels.js";
 import { HEAT_TOP } from "./layout.js";
 import { activationName } from "./scene.js";
 import { describe, spoken, summary, unitName } from "./words.js";
@@ -23,6 +26,9 @@ const GLYPHS = {
   tanh: "M-6 4c7 0 5-8 12-8",
   softmax: "M-4 4v-3M0 4v-8M4 4v-5",
 };
+
+/** A label centred on a column may take the margin on each side too. @param {Column} column */
+export const roomAt = ({ width }) => width + 36;
 
 /** @param {Pick | null} pick */
 export const keyOf = (pick) =>
@@ -93,8 +99,14 @@ function underUnit(scene, column, { layer, unit }) {
   const beside = column.form === "pill" && !(last && wrong);
   const below = column.height / 2 + 11;
   const cramped = column.width < 54 || column.form === "stack";
-  const lead = wrong === sum ? "sum:" : cramped ? "want" : "should be";
-  const remark = wrong ? `${lead} ${format(wrong.reference, cramped ? 2 : 3)}` : off ? "off" : "";
+  const blanks = { value: format(wrong?.reference, cramped ? 2 : 3) };
+  const correction =
+    wrong === sum
+      ? say("sum: {value}", blanks)
+      : cramped
+        ? say("want {value}", blanks)
+        : say("should be {value}", blanks);
+  const remark = wrong ? correction : off ? say("off") : "";
   // A long remark on the last layer grows inwards, away from the figure's edge.
   const [anchor, x] = beside
     ? wrong
@@ -103,14 +115,14 @@ function underUnit(scene, column, { layer, unit }) {
     : last && remark.length * 7.5 > column.width + 24
       ? ["end", column.width / 2 + 14]
       : ["", 0];
-  return svg`${bias ? svg`<text class="small ${beside ? "end" : ""}" x=${beside ? -12 : 0} y=${below}>bias ${format(bias.cells[0][unit], 2)}</text>` : nothing}
-    <text class="small ${wrong ? "wrong" : ""} ${anchor}" x=${x} y=${beside ? below : below + 13}>${remark}</text>`;
+  return svg`${bias ? smallText(say("bias {value}", { value: format(bias.cells[0][unit], 2) }), beside ? -12 : 0, below, roomAt(column), beside ? "end" : "") : nothing}
+    ${smallText(remark, x, beside ? below : below + 13, undefined, `${wrong ? "wrong" : ""} ${anchor}`)}`;
 }
 
 /**
  * What is written on the diagram, which differs when it runs backwards.
  * @typedef {object} Writing
- * @property {(scene: any, pick: Pick) => import("./words.js").Sentence} describe
+ * @property {(scene: any, pick: Pick) => string} describe
  * @property {(scene: any, column: Column, pick: Pick) => unknown} underUnit
  * @property {(scene: any, label: Label, weight: Required<Pick>) => unknown} onWeight
  * @property {(scene: any, layout: Layout) => unknown} [besideInputs]
@@ -213,10 +225,16 @@ function units(scene, { columns }, layer, active, writing) {
   const name = activationName(activation);
   const heading =
     column.form === "pill"
-      ? svg`<text class="small" x=${centre - 44} y="20">Sum</text><text class="small" x=${centre + 28} y="20">After ${name}</text>`
+      ? [
+          smallText(say("Sum"), centre - 44, 20, 44),
+          smallText(say("After {activation}", { activation: name }), centre + 28, 20, 104),
+        ]
       : column.form === "circle"
-        ? svg`<text class="small" x=${centre} y="20">${scene.title(layer)}</text>`
-        : svg`<text class="small" x=${centre} y="10">Sum,</text><text class="small" x=${centre} y="23">${name}</text>`;
+        ? smallText(scene.title(layer), centre, 20, roomAt(column))
+        : [
+            smallText(say("Sum,"), centre, 10, roomAt(column)),
+            smallText(name, centre, 23, roomAt(column)),
+          ];
   if (column.form !== "heat")
     return svg`${heading}${column.ys.map((_, unit) => unitShape(scene, column, { layer, unit }, active, writing))}`;
   const side = (/** @type {"sums" | "values"} */ which) =>
@@ -238,7 +256,7 @@ function inputs(scene, { columns: [column], slidersInside }) {
     <circle class="body" cx=${centre} cy=${y} r=${column.width / 2} />
     ${number({ cell: cells[unit], reference: cells[unit], state: "" }, centre, y, column.width - 4, "value")}
     <text class="small ${slidersInside ? "start" : ""}" x=${slidersInside ? 16 : centre} y=${slidersInside ? y - 20 : y + column.height / 2 + 9}>${shortened(unitName(scene, -1, unit), slidersInside ? 14 : 10)}</text>`;
-  return svg`<g aria-hidden="true"><text class="small" x=${centre} y="20">Inputs</text>
+  return svg`<g aria-hidden="true">${smallText(say("Inputs"), centre, 20, 2 * centre)}
     ${column.form === "heat" ? strip([cells], column) : column.ys.map(circle)}</g>`;
 }
 

@@ -1,8 +1,10 @@
 // A slider and a number field for each input: on the diagram when there is room, or else below it.
+
 import { html } from "lit";
 import { select, slider } from "../../components/controls.js";
 import { numberField } from "../../components/number-field.js";
 import { range } from "../../components/text.js";
+import { say } from "../../words.js";
 import { MAX_CIRCLES } from "./layout.js";
 import { unitName } from "./words.js";
 
@@ -17,15 +19,15 @@ const REACH = 3;
 export function inputControls(scene, column, { chosen, choose, change }) {
   const row = scene.inputs[scene.example].map(Number);
   const pair = (/** @type {number} */ unit) => {
-    const name = `Input ${scene.pass.inputNames?.[unit] ?? `x${unit + 1}`}`;
+    const name = scene.pass.inputNames?.[unit] ?? `x${unit + 1}`;
     const reach = Math.max(
       REACH,
       10 ** Math.ceil(Math.log10(Math.abs(row[unit]))) * Number(Math.abs(row[unit]) > REACH),
     );
     const set = (/** @type {number} */ value) => change(unit, value);
     return [
-      slider(name, row[unit], { min: -reach, max: reach, step: 0.1 }, set),
-      numberField(`${name} value`, row[unit], set),
+      slider(say("Input {name}", { name }), row[unit], { min: -reach, max: reach, step: 0.1 }, set),
+      numberField(say("Input {name} value", { name }), row[unit], set),
     ];
   };
   if (column) {
@@ -48,7 +50,7 @@ export function inputControls(scene, column, { chosen, choose, change }) {
   return html`<div class="inputs">
     <div>
       ${select(
-        "Which input",
+        say("Which input"),
         range(row.length).map((each) => [each, unitName(scene, -1, each)]),
         unit,
         choose,

@@ -1,6 +1,8 @@
 // The same pass as matrices, for the whole batch, laid out in the exercise's own convention.
+
 import { html, nothing } from "lit";
 import { format, shapeText } from "../../components/text.js";
+import { say } from "../../words.js";
 import { heatMap, transpose } from "../heat-map.js";
 
 const MAX_SIDE = 10;
@@ -47,7 +49,12 @@ export function matrix(convention, name, shape, entries) {
   );
   return html`<div class="matrix">
     <div>${caption}</div>
-    <svg width=${width} height=${height} role="img" aria-label="${name} as a heat map">
+    <svg
+      width=${width}
+      height=${height}
+      role="img"
+      aria-label=${say("{name} as a heat map", { name })}
+    >
       ${heatMap(cells, { x: 0, y: 0, width, height })}
     </svg>
   </div>`;
@@ -96,6 +103,6 @@ function layerRow(scene, layer) {
 
 /** @param {Scene} scene */
 export const matrices = (scene) =>
-  html`<div class="matrices" tabindex="0" role="group" aria-label="The pass as matrices">
+  html`<div class="matrices" tabindex="0" role="group" aria-label=${say("The pass as matrices")}>
     ${scene.pass.layers.map((_, layer) => layerRow(scene, layer))}
   </div>`;

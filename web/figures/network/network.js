@@ -1,9 +1,11 @@
 // The network figure: its controls, and what the learner is pointing at.
+
 import { html, nothing } from "lit";
 import { ARROWS } from "../../components/arrow-keys.js";
 import { segments, select } from "../../components/controls.js";
 import { define } from "../../components/part.js";
 import { range, shapeText } from "../../components/text.js";
+import { say, wording } from "../../words.js";
 import { Figure } from "../figure.js";
 import { diagram, FORWARDS, keyOf, pickOf } from "./diagram.js";
 import { inputControls } from "./inputs.js";
@@ -179,10 +181,10 @@ export class NetworkFigure extends Figure {
         ${
           this.model.view.cases
             ? segments(
-                "Whose numbers",
+                say("Whose numbers"),
                 [
-                  ["reference", "Reference"],
-                  ["yours", "Your code", !yours],
+                  ["reference", say("Reference")],
+                  ["yours", say("Your code"), !yours],
                 ],
                 this.#showsTheirs ? "yours" : "reference",
                 (side) => (this.side = side),
@@ -190,26 +192,28 @@ export class NetworkFigure extends Figure {
             : null
         }
         ${segments(
-          "View",
+          say("View"),
           [
-            ["network", "Network"],
-            ["matrices", "Matrices"],
+            ["network", say("Network")],
+            ["matrices", say("Matrices")],
           ],
           this.form,
           (form) => (this.form = form),
         )}
         <div class="actions">
           <button
-            aria-label="Previous step"
+            aria-label=${say("Previous step")}
             aria-disabled=${!scene.step}
             @click=${() => goTo(scene.step - 1)}
           >
             ‹
           </button>
-          <span class="soft">Step ${scene.step + 1} of ${scene.steps.length}</span>
+          <span class="soft"
+            >${say("Step {step} of {steps}", { step: scene.step + 1, steps: scene.steps.length })}</span
+          >
           <button
-            aria-label=${scene.finished ? "Step through from the start" : "Next step"}
-            title=${scene.finished ? "Step through from the start" : nothing}
+            aria-label=${scene.finished ? say("Step through from the start") : say("Next step")}
+            title=${scene.finished ? say("Step through from the start") : nothing}
             @click=${() => goTo(scene.finished ? 0 : scene.step + 1)}
           >
             ${scene.finished ? "↺" : "›"}
@@ -220,7 +224,7 @@ export class NetworkFigure extends Figure {
         this.hasAttribute("walk")
           ? html`<div class="walk">
               ${segments(
-                "Stage",
+                say("Stage"),
                 scene.steps.map((step, index) => [
                   index,
                   `${step ? scene.formula(step.layer, step.side)[0] : scene.pass.inputName} ${shapeText(scene.shapeOf(step?.layer ?? -1))}`,
@@ -238,16 +242,20 @@ export class NetworkFigure extends Figure {
     /** @type {NetworkView} */
     const { cases = [], case: shown, pass } = this.model.view;
     const examples = pass.inputs.cells.length;
-    const noun = pass.inputShape?.length === 3 ? "Token" : "Example";
+    const [label, option] =
+      pass.inputShape?.length === 3
+        ? [say("Token"), wording("Token {number} of {total}")]
+        : [say("Example"), wording("Example {number} of {total}")];
     return html`<div class="legend">
-      <span class="key positive">positive</span><span class="key negative">negative</span>
-      ${scene.hasUnformed ? html`<i>italic: a value your code never forms</i>` : null}
-      ${pass.layers.some(({ weights }) => weights.steps.some((step) => step > 1)) ? html`<span>Large weight maps show an even sample.</span>` : null}
+      <span class="key positive">${say("positive")}</span
+      ><span class="key negative">${say("negative")}</span>
+      ${scene.hasUnformed ? html`<i>${say("italic: a value your code never forms")}</i>` : null}
+      ${pass.layers.some(({ weights }) => weights.steps.some((step) => step > 1)) ? html`<span>${say("Large weight maps show an even sample.")}</span>` : null}
       <span class="actions">
         ${
           cases.length > 1
             ? select(
-                "Case",
+                say("Case"),
                 cases.map(({ index, name }) => [index, name]),
                 shown,
                 (index) => this.model.set({ case: index, inputs: null, example: null }),
@@ -257,10 +265,10 @@ export class NetworkFigure extends Figure {
         ${
           examples > 1
             ? select(
-                noun,
+                label,
                 range(examples).map((index) => [
                   index,
-                  `${noun} ${index + 1} of ${pass.inputs.shape[0]}`,
+                  say(option, { number: index + 1, total: pass.inputs.shape[0] }),
                 ]),
                 scene.example,
                 (example) => this.model.set({ example }),
@@ -328,7 +336,9 @@ export class NetworkFigure extends Figure {
       Object.assign(this, { picked: this.#pickAt(event), hovered: null });
     const elsewhere =
       scene.earliest && !scene.firstMistake
-        ? `Your first wrong value is in example ${scene.earliest.example + 1}.`
+        ? say("Your first wrong value is in example {number}.", {
+            number: scene.earliest.example + 1,
+          })
         : null;
     const problem =
       this.#showsTheirs && !active && this.step !== scene.step

@@ -1,4 +1,5 @@
 // What the network figure is showing right now: one example, one side, up to one step.
+import { say } from "../../words.js";
 import { largest } from "../heat-map.js";
 
 /** @typedef {"sums" | "values"} Side */
@@ -9,9 +10,8 @@ import { largest } from "../heat-map.js";
 /** @typedef {{cell: Cell, reference: Cell, state: "" | "wrong" | "unformed" | "later"}} Shown */
 /** @typedef {{layer: number, part: any, unit: number, row: number, example: number}} Mistake */
 
-/** @type {Record<string, string>} */
-const ACTIVATIONS = { relu: "ReLU", linear: "no activation" };
-export const activationName = (/** @type {string} */ name) => ACTIVATIONS[name] ?? name;
+export const activationName = (/** @type {string} */ name) =>
+  name === "relu" ? "ReLU" : name === "linear" ? say("no activation") : name;
 
 /**
  * Step 0 is the inputs. A linear layer's values are its sums, so it has one step.
@@ -154,13 +154,17 @@ export class Scene {
 
   /** For a number that is the reference's. It vouches for their code only if that passes. */
   get agreement() {
-    return this.fails ? " Your code has this number too." : " Your code agrees.";
+    return this.fails ? say("Your code has this number too.") : say("Your code agrees.");
   }
 
   /** @param {number} layer */
   title(layer) {
     const count = this.pass.layers.length;
-    return layer === count - 1 ? "Output" : count === 2 ? "Hidden" : `Layer ${layer + 1}`;
+    return layer === count - 1
+      ? say("Output")
+      : count === 2
+        ? say("Hidden")
+        : say("Layer {number}", { number: layer + 1 });
   }
 
   /**

@@ -1,6 +1,8 @@
 // How a run has gone so far, such as its loss or accuracy, as curves with a key.
+
 import { html } from "lit";
 import { format } from "../../components/text.js";
+import { say } from "../../words.js";
 import { axisOver } from "../axis.js";
 import { plot, powerOfTen } from "../plot.js";
 import "./styles.js";
@@ -32,15 +34,14 @@ function thinned(values, room) {
  * @param {object} options
  * @param {number} options.width
  * @param {number} options.height
- * @param {string} options.title what is measured, such as "Loss"
- * @param {string} options.unit what is counted along the bottom, such as "epoch"
+ * @param {string} options.title such as "Loss by epoch"
  * @param {Series[]} options.series
  * @param {number} [options.until] the bottom axis reaches at least this far
  * @param {boolean} [options.log]
  * @param {[number, number]} [options.between] fixed ends for the side axis
  * @param {(value: number) => string} [options.text] how a value is written
  */
-export function history({ width, height, title, unit, series, until = 1, log, between, text }) {
+export function history({ width, height, title, series, until = 1, log, between, text }) {
   const written = text ?? ((value) => format(value, 3));
   const lines = series.map(({ xs, ys, kind }) => ({
     kind,
@@ -57,11 +58,11 @@ export function history({ width, height, title, unit, series, until = 1, log, be
   const latest = (/** @type {Series} */ { ys }) => (ys.length ? written(Number(ys.at(-1))) : "");
   const spoken = series
     .filter(({ ys }) => ys.length)
-    .map((each) => `${each.name ?? "now"} ${latest(each)}`)
+    .map((each) => `${each.name ?? say("now")} ${latest(each)}`)
     .join(", ");
   return html`<div class="history">
     <p class="keys">
-      <span>${title} by ${unit}</span>
+      <span>${title}</span>
       ${named.map(
         (each) =>
           html`<span
@@ -71,6 +72,6 @@ export function history({ width, height, title, unit, series, until = 1, log, be
           >`,
       )}
     </p>
-    ${plot({ width, height, label: `${title} by ${unit}: ${spoken || "none yet"}`, x, y, lines, left: 42, right: 18 })}
+    ${plot({ width, height, label: say("{name}: {value}", { name: title, value: spoken || say("none yet") }), x, y, lines, left: 42, right: 18 })}
   </div>`;
 }

@@ -1,6 +1,8 @@
 // A lesson's runs between slices of training: the learner's and the reference's.
+
 import { Driver } from "../../state/driver.js";
 import { vault } from "../../state/vault.js";
+import { say } from "../../words.js";
 import { KeptRuns } from "./kept-runs.js";
 
 const FRAME_MS = 25;
@@ -48,7 +50,7 @@ export class Trainer {
   justEnded = false;
   /**
    * Why the last slice trained nothing. It stands until the code or a setting changes.
-   * @type {string | null}
+   * @type {(() => string) | null} it is worded when it is drawn
    */
   problem = null;
 
@@ -175,7 +177,8 @@ export class Trainer {
   /** @param {any} reply @param {{steps: number}} goal */
   #take({ run, due, carriesOn, ...view }, goal) {
     const model = this.#model;
-    this.problem = !run && view.problem ? `Training stopped. ${view.problem}` : null;
+    this.problem =
+      !run && view.problem ? () => `${say("Training stopped.")} ${view.problem}` : null;
     if (run) {
       this.kept.advance(run, carriesOn);
       const paths = Object.values(run.settings).flat();

@@ -1,10 +1,12 @@
 // The base of the figures that train: whose code it is, the buttons, the rate and the progress.
+
 import { html } from "lit";
 import { segments, slider } from "../../components/controls.js";
 import { showNetworks } from "../../components/networks-dialog.js";
 import { numberField } from "../../components/number-field.js";
 import { format } from "../../components/text.js";
 import { python } from "../../runtime/python.js";
+import { say, speaking, spoken, wording } from "../../words.js";
 import { Figure } from "../figure.js";
 import { nearest } from "../plot.js";
 import { keptIn } from "./kept-runs.js";
@@ -12,9 +14,12 @@ import "./styles.js";
 import { Trainer } from "./trainer.js";
 
 const RATES = [0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1, 2, 3, 5, 10, 30, 100];
-const SET_ASIDE =
-  "The last network was trained with other settings. Set them as they were to go on with it, or press Train again for a new one.";
-const OUTDATED = "Your earlier code trained this network. Press Train again to try the new code.";
+const SET_ASIDE = wording(
+  "The last network was trained with other settings. Set them as they were to go on with it, or press Train again for a new one.",
+);
+const OUTDATED = wording(
+  "Your earlier code trained this network. Press Train again to try the new code.",
+);
 
 /**
  * A run outlasts the element that shows it.
@@ -40,27 +45,30 @@ export class TrainingFigure extends Figure {
   /** What tells one run from another, in a list of them. @param {import("./trainer.js").Run} run */
   facts({ curves, settings, position }) {
     return [
-      `Seed ${settings.seed}`,
-      `Step ${position ?? curves.at.at(-1)}`,
-      `Loss ${format(curves.loss?.at(-1), 3)}`,
+      say("Seed {seed}", { seed: settings.seed }),
+      say("Step {step}", { step: position ?? curves.at.at(-1) }),
+      say("Loss {loss}", { loss: format(curves.loss?.at(-1), 3) }),
     ];
+  }
+
+  /** @param {import("./kept-runs.js").Kept | null} kept */
+  #describe(kept) {
+    const rate = kept?.settings?.rate;
+    const more = rate ? [say("Rate {rate}", { rate: format(rate) })] : [];
+    return kept && [...this.facts(kept.run), ...more].join(" · ");
   }
 
   /** @param {Event} event */
   #showEarlier({ currentTarget }) {
     const { trainer } = this;
+    const language = spoken(); // the list is read later
     trainer.pause();
     showNetworks(/** @type {Element} */ (currentTarget), trainer.kept.shelf, {
-      title: "Earlier networks",
-      about:
+      title: say("Earlier networks"),
+      about: say(
         "The network of each run is kept, from every tab. Restoring one keeps the one on screen too.",
-      describe: (item) => {
-        const kept = keptIn(item);
-        const rate = kept?.settings?.rate;
-        return (
-          kept && [...this.facts(kept.run), ...(rate ? [`Rate ${format(rate)}`] : [])].join(" · ")
-        );
-      },
+      ),
+      describe: (item) => speaking(language, () => this.#describe(keptIn(item))),
       restore: (item) =>
         trainer.restore(/** @type {import("./kept-runs.js").Kept} */ (keptIn(item))),
     });
@@ -83,36 +91,36 @@ export class TrainingFigure extends Figure {
   buttons() {
     const { trainer } = this;
     const { run, playing } = trainer;
-    const start = !run ? "Train" : trainer.canContinue ? "Continue" : "Train again";
-    const step = run && !trainer.canContinue ? "Step from the start" : "Step";
+    const start = !run ? say("Train") : trainer.canContinue ? say("Continue") : say("Train again");
+    const step = run && !trainer.canContinue ? say("Step from the start") : say("Step");
     /** @type {[import("./trainer.js").Side, string][]} */
     const sides = [
-      ["reference", "Reference"],
-      ["yours", "Your code"],
+      ["reference", say("Reference")],
+      ["yours", say("Your code")],
     ];
     return html`<div class="toolbar">
-        ${segments("Whose code trains", sides, trainer.side, (side) => trainer.choose(side))}
+        ${segments(say("Whose code trains"), sides, trainer.side, (side) => trainer.choose(side))}
         <div class="actions">
           <button
             class="primary play"
             aria-disabled=${trainer.justEnded}
             @click=${() => (playing || trainer.justEnded ? trainer.pause() : trainer.play())}
           >
-            ${playing ? "Pause" : start}
+            ${playing ? say("Pause") : start}
           </button>
           <button @click=${() => trainer.step()}>${step}</button>
           <button
-            aria-label="Stop training"
+            aria-label=${say("Stop training")}
             aria-disabled=${!trainer.underWay}
             @click=${() => trainer.stop()}
           >
-            Stop
+            ${say("Stop")}
           </button>
         </div>
       </div>
       <progress
         class="trained"
-        aria-label="Training"
+        aria-label=${say("Training")}
         max=${run?.length ?? 1}
         value=${run?.position ?? run?.curves.at.at(-1) ?? 0}
       ></progress>`;
@@ -126,13 +134,15 @@ export class TrainingFigure extends Figure {
       this.restartWith({ seed: Math.abs(Math.round(seed)) % 1e6 });
     return html`<div class="inputs settings">
       <div class="rate">
-        <span class="reading-of" aria-hidden="true">Learning rate ${format(rate)}</span>
-        ${slider("Learning rate", nearest(RATES, rate), bounds, (index) => this.model.set({ rate: RATES[index] }))}
+        <span class="reading-of" aria-hidden="true"
+          >${say("Learning rate {rate}", { rate: format(rate) })}</span
+        >
+        ${slider(say("Learning rate"), nearest(RATES, rate), bounds, (index) => this.model.set({ rate: RATES[index] }))}
       </div>
       ${more}
       <div>
-        <span aria-hidden="true">Seed</span
-        >${numberField("Seed of the starting weights", this.setting("seed"), reseed)}
+        <span aria-hidden="true">${say("Seed")}</span
+        >${numberField(say("Seed of the starting weights"), this.setting("seed"), reseed)}
       </div>
     </div>`;
   }
@@ -141,16 +151,16 @@ export class TrainingFigure extends Figure {
   report(text, always) {
     const { run, playing, unsaved, problem, outdated, kept } = this.trainer;
     const why = this.model.view.outdated === "settings" ? SET_ASIDE : OUTDATED;
-    const news = outdated ? why : (run?.trouble ?? text);
+    const news = outdated ? say(why) : (run?.trouble ?? text);
     const waits = playing && python.status.state !== "ready";
     const warning =
       unsaved && !playing
-        ? " This browser could not keep the network. To save it as a file, press Export progress in the editor's History."
+        ? ` ${say("This browser could not keep the network. To save it as a file, press Export progress in the editor's History.")}`
         : "";
     return html`<p class="caption" aria-live=${playing ? "off" : "polite"}>
       ${always}
-      ${waits ? "Training starts as soon as Python has loaded." : (this.behind ?? problem ?? news)}${warning}
-      ${kept.hasOthers ? html`<button class="link earlier" @click=${this.#showEarlier}>Earlier networks</button>` : null}
+      ${waits ? say("Training starts as soon as Python has loaded.") : (this.behind ?? problem?.() ?? news)}${warning}
+      ${kept.hasOthers ? html`<button class="link earlier" @click=${this.#showEarlier}>${say("Earlier networks")}</button>` : null}
     </p>`;
   }
 }
