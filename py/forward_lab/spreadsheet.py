@@ -7,6 +7,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import islice
 
+from forward_lab.tutor.words import say
+
 LOOK_AHEAD = 60  # rows, to tell the separator
 # What spreadsheets write. Given every encoding, a few names often fit a rare one best.
 ENCODINGS = (
@@ -53,7 +55,7 @@ def _text(data: bytes, choose: Choose) -> str:
         if name := found["encoding"]:
             readings.setdefault(telling.decode(name, "replace"), (name, found["confidence"]))
     if not readings:
-        raise ValueError("This file is not text. Save its sheet as CSV, and open that.")
+        raise ValueError(say("This file is not text. Save its sheet as CSV, and open that."))
     texts = ([text for text in readings if not GARBLED.search(text)] or [*readings])[:MAX_READINGS]
     encoding, best = readings[texts[0]]
     if len(texts) > 1 and readings[texts[1]][1] >= CLOSE * best:
@@ -66,13 +68,15 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     try:
         yield from (each for each in enumerate(rows, start=1) if "".join(each[1]).strip())
     except csv.Error as error:
-        raise ValueError(f"This is not a CSV file, or a quote is not closed: {error}.") from error
+        raise ValueError(
+            say("This is not a CSV file, or a quote is not closed: {error}.", error=error)
+        ) from error
 
 
 def rows_of(data: bytes, choose: Choose) -> tuple[str, Iterator[tuple[int, list[str]]]]:
     """The separator, and each row that is not empty, with its number in a spreadsheet."""
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise ValueError("This is a workbook. Save its sheet as CSV, and open that.")
+        raise ValueError(say("This is a workbook. Save its sheet as CSV, and open that."))
     text = _text(data, choose)
 
     def evenness(separator: str) -> int:

@@ -19,12 +19,14 @@ import { python } from "../runtime/python.js";
 import { fetchData } from "../site.js";
 import { linkKey, unpackLink } from "../state/link.js";
 import { vault } from "../state/vault.js";
+import { say, wording } from "../words.js";
 import { keepOffline, offline } from "./offline.js";
-import { browserProgress, header, pageRoot } from "./shell.js";
+import { browserProgress, course, header, pageRoot } from "./shell.js";
 
-/** @typedef {{group: string, name: string, about: string, state: PlaygroundState}} Preset */
+/** @typedef {{id: string, group: string, name: string, about: string, state: PlaygroundState}} Preset */
 
 const NO_CODE = { forward: "", backward: "" };
+const GROUPS = { training: wording("Training"), hand: wording("Made by hand") };
 
 /** @type {{sources: Record<CodeFile, string>, presets: Preset[], view: any}} */
 const { sources, presets, view: firstView } = await fetchData("playground.json");
@@ -57,14 +59,14 @@ function showCode(shown) {
 async function prepare() {
   if (!edits.unrun) return true;
   if (edits.untrusted)
-    model.refuse("This playground came with its own code. Read that, then press Run.");
+    model.refuse(say("This playground came with its own code. Read that, then press Run."));
   else if (await edits.run()) return true;
   showCode(true);
   return false;
 }
 
 /** The learner's code stays, and draws the weights. @param {Preset} preset */
-function openPreset({ state, name: preset }) {
+function openPreset({ state, id: preset }) {
   const { code = NO_CODE, story } = model.wanted ?? {};
   const previous = story?.curve?.length > 1 ? story.curve : (story?.previous ?? []);
   const whole = {
@@ -78,53 +80,57 @@ function openPreset({ state, name: preset }) {
 /** It shows what is open, so that the arrow keys go on from there. */
 function presetList() {
   const { preset, altered } = model.wanted?.story ?? {};
-  const open = presets.find((each) => each.name === preset);
+  const open = presets.find((each) => each.id === preset);
   const option = (/** @type {Preset} */ each) => [
-    html`<option value=${each.name} .selected=${live(each === open && !altered)}>
+    html`<option value=${each.id} .selected=${live(each === open && !altered)}>
       ${each.name}
     </option>`,
     each === open && altered
-      ? html`<option value="" disabled .selected=${live(true)}>${each.name} (changed)</option>`
+      ? html`<option value="" disabled .selected=${live(true)}>
+          ${say("{name} (changed)", { name: each.name })}
+        </option>`
       : null,
   ];
-  const group = (/** @type {string} */ label) =>
-    html`<optgroup label=${label}>
-      ${presets.filter((each) => each.group === label).map(option)}
+  const group = (/** @type {string[]} */ [id, label]) =>
+    html`<optgroup label=${say(label)}>
+      ${presets.filter((each) => each.group === id).map(option)}
     </optgroup>`;
   const choose = (/** @type {Event} */ event) =>
-    openPreset(presets.filter((each) => each.name === fieldOf(event).value)[0]);
-  return html`<select aria-label="Presets" @change=${choose}>
-    ${open ? null : html`<option value="" disabled .selected=${live(true)}>Open a preset…</option>`}
-    ${[...new Set(presets.map((each) => each.group))].map(group)}
+    openPreset(presets.filter((each) => each.id === fieldOf(event).value)[0]);
+  return html`<select aria-label=${say("Presets")} @change=${choose}>
+    ${open ? null : html`<option value="" disabled .selected=${live(true)}>${say("Open a preset…")}</option>`}
+    ${Object.entries(GROUPS).map(group)}
   </select>`;
 }
 
 /** @param {Event} event */
 const showHistory = ({ currentTarget }) =>
-  showPlaygroundHistory(/** @type {Element} */ (currentTarget), model, saved, progress);
+  showPlaygroundHistory(/** @type {Element} */ (currentTarget), model, saved, progress, presets);
 
 function heading() {
-  const about = presets.find((each) => each.name === model.wanted?.story?.preset)?.about;
+  const about = presets.find((each) => each.id === model.wanted?.story?.preset)?.about;
   return html`<div class="strip">
       <div class="offers">
-        <h1>Playground</h1>
+        <h1>${say("Playground")}</h1>
         ${presetList()}
         <span class=${saved.shelf.current ? "" : "unseen"}
           >${saveState(saved.where, progress)}</span
         >
       </div>
       <div class="offers">
-        <button aria-disabled=${!model.history.length} @click=${() => model.undo()}>Undo</button>
-        <button @click=${showHistory}>History</button>
-        ${fileButton("Open weights…", ".npz,.safetensors,.json,.keras,.h5", (file) => openFile(model, file, false))}
+        <button aria-disabled=${!model.history.length} @click=${() => model.undo()}>
+          ${say("Undo")}
+        </button>
+        <button @click=${showHistory}>${say("History")}</button>
+        ${fileButton(say("Open weights…"), ".npz,.safetensors,.json,.keras,.h5", (file) => openFile(model, file, false))}
         ${model.kept ? exportButtons(model, root, edits.unrun) : null}
         <button aria-expanded=${showsCode} @click=${() => showCode(!showsCode)}>
-          ${showsCode ? "Hide the code" : "Edit the code"}
+          ${showsCode ? say("Hide the code") : say("Edit the code")}
         </button>
       </div>
     </div>
     ${about ? html`<p class="about">${about}</p>` : null}
-    ${saved.shelf.failed ? html`<p class="wrong" role="status">Not saving the network: storage is blocked or full. <button @click=${exporting(progress)}>Save it as a file</button></p>` : null}`;
+    ${saved.shelf.failed ? html`<p class="wrong" role="status">${say("Not saving the network: storage is blocked or full.")} <button @click=${exporting(progress)}>${say("Save it as a file")}</button></p>` : null}`;
 }
 
 function body() {
@@ -136,14 +142,14 @@ function body() {
     };
     const needsCode = !model.refusal && edits.held && !model.waiting && edits.edited;
     return html`${notices(model)}
-    ${needsCode ? html`<p role="alert">This network needs its own forward.py. Read that, then press Run.</p>` : null}
-    ${model.refusal && model.stalled ? html`<p><button @click=${retry}>Try again</button></p>` : null}
-    ${model.refusal || model.question || needsCode ? null : html`<p class="soft placeholder">The network will open as soon as Python has loaded.</p>`}`;
+    ${needsCode ? html`<p role="alert">${say("This network needs its own forward.py. Read that, then press Run.")}</p>` : null}
+    ${model.refusal && model.stalled ? html`<p><button @click=${retry}>${say("Try again")}</button></p>` : null}
+    ${model.refusal || model.question || needsCode ? null : html`<p class="soft placeholder">${say("The network will open as soon as Python has loaded.")}</p>`}`;
   }
   const remark = model.error
-    ? "Stale: this is the last picture that worked. Your edit of the code has an error."
+    ? say("Stale: this is the last picture that worked. Your edit of the code has an error.")
     : edits.unrun
-      ? "Stale: the code has changes that you have not run."
+      ? say("Stale: the code has changes that you have not run.")
       : "";
   return html`<forward-lab-trainer
     .model=${model}
@@ -166,19 +172,20 @@ async function showOriginal() {
 function banner() {
   const changed = !!linked && (edits.changed || (!!model.kept && !model.kept.story.asSent));
   const about = changed
-    ? "You have changed this playground since it was shared with you."
-    : "This is a shared playground. Its code runs only when you press Run.";
+    ? say("You have changed this playground since it was shared with you.")
+    : say("This is a shared playground. Its code runs only when you press Run.");
   return html`<div class="banner">
     <span
-      >${link === HANDED_OVER ? "This is the network from your lesson." : about} Your own playground
-      is untouched.</span
-    ><a href="playground.html">Back to mine</a>
-    ${changed ? html`<button @click=${showOriginal}>Show the original</button>` : null}
+      >${link === HANDED_OVER ? say("This is the network from your lesson.") : about}
+      ${say("Your own playground is untouched.")}</span
+    ><a href="playground.html">${say("Back to mine")}</a>
+    ${changed ? html`<button @click=${showOriginal}>${say("Show the original")}</button>` : null}
   </div>`;
 }
 
 function draw() {
-  const page = html`${header(null, html`<a href="index.html">Course</a>`)}
+  document.title = `${say("Playground")} · ${course.title || "Forward Lab"}`;
+  const page = html`${header(null, html`<a href="index.html">${say("Course")}</a>`)}
     <main data-layout="page">
       ${link ? banner() : null}
       <div class="playground ${showsCode ? "with-code" : ""}">
@@ -207,7 +214,7 @@ async function restore(whole, trusted) {
   if (whole.data?.table && model.refusal && !model.stalled) {
     const why = model.refusal;
     await restore(withoutFiles(whole), trusted);
-    return model.refuse(`The network has opened without its table. ${why}`);
+    return model.refuse(`${say("The network has opened without its table.")} ${why}`);
   }
   const [{ error }, hasCode] = [model, whole.code.forward || whole.code.backward];
   if ((hasCode || !trusted) && !(await withCode(NO_CODE)) && edits.edited && !model.stalled)
@@ -220,13 +227,15 @@ async function start() {
   const handed = link === HANDED_OVER && receiveNetwork();
   const stored = await saved.read();
   const { network, digits } = (await handed) || {};
-  const table = digits && { file: model.files.keep(digits), name: "Digits from the lesson" };
+  const table = digits && { file: model.files.keep(digits) };
   const data = table && { source: "digits", table, test: 0.5 };
   if (network) return model.openWeights(network, {}, { code: NO_CODE, ...(data && { data }) });
   if (stored || linked) return restore(stored ?? /** @type {PlaygroundState} */ (linked), !!stored);
   if (link)
-    return model.refuse(model.refusal || "The lesson did not send its network. Try again there.");
-  const [{ state, name: preset }] = presets;
+    return model.refuse(
+      model.refusal || say("The lesson did not send its network. Try again there."),
+    );
+  const [{ state, id: preset }] = presets;
   model.kept = { ...state, story: { curve: [], previous: [], preset } };
   model.view = firstView;
   model.lookAt({}); // asking at once fetches the modules that the first change needs

@@ -1,5 +1,6 @@
 // Losses and the values of a table, which are read and compared rather than fitted into a diagram.
 import { format } from "../components/text.js";
+import { grouped } from "../words.js";
 
 /** Some digits that count, or every whole one. @param {Cell} cell */
 export function amount(cell, digits = 3) {
@@ -8,7 +9,7 @@ export function amount(cell, digits = 3) {
   if (!(size >= 1e-5 && size < 1e12)) return format(cell);
   const rounded = size < 10 ** digits ? Number(value.toPrecision(digits)) : Math.round(value);
   const options = { useGrouping: size >= 10_000, maximumFractionDigits: 20 };
-  return rounded.toLocaleString("en", options).replace("-", "−");
+  return grouped(rounded, options).replace("-", "−");
 }
 
 /** With digits enough to show how far apart they are, as latitudes need. @param {Cell[]} cells */

@@ -5,8 +5,9 @@ import { segments } from "../components/controls.js";
 import { transcript } from "../components/transcript.js";
 import "../components/editor.js";
 import { define, Part } from "../components/part.js";
-import { rich } from "../components/text.js";
+import { rich, sayRich } from "../components/text.js";
 import { onRunKey, toolbar } from "../components/toolbar.js";
+import { say } from "../words.js";
 import { FILES } from "./edits.js";
 
 const OPENS_AT = { forward: "def relu", backward: "def relu_slope" };
@@ -75,9 +76,11 @@ class CodePane extends Part {
   /** @param {CodeFault} fault */
   #fault({ message, places, matters = true }) {
     const link = (/** @type {CodeFault["places"][number]} */ place) =>
-      html`<button @click=${() => this.#goTo(place)}>${place.file}.py, line ${place.line}</button>`;
+      html`<button @click=${() => this.#goTo(place)}>
+        ${say("{file}, line {line}", { file: `${place.file}.py`, line: place.line })}
+      </button>`;
     return html`<p class=${matters ? "wrong" : ""}>
-        ${rich(message)} ${matters ? null : "This network does not use it."}
+        ${rich(message)} ${matters ? null : say("This network does not use it.")}
       </p>
       <div class="offers">${places.toReversed().slice(0, 4).map(link)}</div>`;
   }
@@ -87,11 +90,12 @@ class CodePane extends Part {
     const [faults, edited] = [this.#faults, kept?.code.forward || kept?.code.backward];
     const hasRelu = view?.activations.includes("relu");
     const advice = edited
-      ? this.edits.unrun || html`<p class="right">Every slope agrees with the numerical one.</p>`
+      ? this.edits.unrun ||
+        html`<p class="right">${say("Every slope agrees with the numerical one.")}</p>`
       : html`<p class="soft">
-          These two files make every number here, and do the training.
-          ${hasRelu ? "Try making" : "Choose relu for a layer, then try making"}
-          <code>relu</code> leaky, and press Run. Grading is not affected.
+          ${say("These two files make every number here, and do the training.")}
+          ${hasRelu ? sayRich("Try making `relu` leaky, and press Run.") : sayRich("Choose relu for a layer, then try making `relu` leaky, and press Run.")}
+          ${say("Grading is not affected.")}
         </p>`;
     return html`${faults.length ? faults.map((fault) => this.#fault(fault)) : advice === true ? null : advice}
     ${view?.printed ? transcript([{ kind: "out", text: view.printed }]) : null}`;
@@ -101,7 +105,7 @@ class CodePane extends Part {
     const { edits, model, file } = this;
     const run = () => edits.run();
     const tabs = segments(
-      "File",
+      say("File"),
       FILES.map((each) => [each, `${each}.py`]),
       file,
       (chosen) => (this.file = chosen),
@@ -110,7 +114,7 @@ class CodePane extends Part {
       ${tabs}
       ${toolbar({ name: `${file}.py`, draft: edits.drafts[file], progress: this.progress, running: edits.running, run, stop: () => model.stop() })}
       ${FILES.map((each) => this.#editor(each))}
-      <div class="report transcript" tabindex="0" role="log" aria-label="Output">
+      <div class="report transcript" tabindex="0" role="log" aria-label=${say("Output")}>
         ${this.#outcome()}
       </div>
     </div>`;

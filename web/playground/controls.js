@@ -4,6 +4,7 @@ import { segments, select, slider } from "../components/controls.js";
 import { numberField } from "../components/number-field.js";
 import { range } from "../components/text.js";
 import { keyOf } from "../figures/network/diagram.js";
+import { say } from "../words.js";
 
 /** @typedef {import("./model.js").PlaygroundModel} PlaygroundModel */
 /** @typedef {import("../figures/network/scene.js").Pick} Pick */
@@ -17,7 +18,7 @@ import { keyOf } from "../figures/network/diagram.js";
 const stepper = (model, index, size, name) =>
   html`<span class="stepper">
     <button
-      aria-label="${name}: one fewer"
+      aria-label=${say("{name}: one fewer", { name })}
       aria-disabled=${size === 1}
       @click=${() => size > 1 && model.edit({ kind: "size", index, change: -1 })}
     >
@@ -25,7 +26,7 @@ const stepper = (model, index, size, name) =>
     </button>
     <span>${size}</span>
     <button
-      aria-label="${name}: one more"
+      aria-label=${say("{name}: one more", { name })}
       @click=${() => model.edit({ kind: "size", index, change: 1 })}
     >
       +
@@ -35,10 +36,10 @@ const stepper = (model, index, size, name) =>
 /** @param {PlaygroundModel} model */
 export const offSwitch = (model) =>
   segments(
-    "Activations",
+    say("Activations"),
     [
-      [false, "Activations on"],
-      [true, "Off"],
+      [false, say("Activations on")],
+      [true, say("Off")],
     ],
     model.look.linear,
     (linear) => model.lookAt({ linear }),
@@ -49,25 +50,26 @@ export function layerControls(model) {
   /** @type {{pass: Pass, activations: string[], known: string[], data: unknown}} */
   const { pass, activations, known, data } = model.view;
   const layer = (/** @type {PassLayer} */ { sums }, /** @type {number} */ index) => {
-    const name = index === pass.layers.length - 1 ? "Output" : `Layer ${index + 1}`;
+    const [isOutput, number] = [index === pass.layers.length - 1, index + 1];
+    const name = isOutput ? say("Output") : say("Layer {number}", { number });
     return html`<div class="layer" role="group" aria-label=${name}>
-      ${name === "Output" ? html`<span class="soft">Output</span>` : null}
-      ${data && name === "Output" ? null : stepper(model, index + 1, sums.shape[1], name)}
+      ${isOutput ? html`<span class="soft">${name}</span>` : null}
+      ${data && isOutput ? null : stepper(model, number, sums.shape[1], name)}
       ${select(
-        `${name} activation`,
+        isOutput ? say("Output activation") : say("Layer {number} activation", { number }),
         known.map((each) => [each, each]),
         activations[index],
         (chosen) => model.edit({ kind: "activation", layer: index, name: chosen }),
       )}
-      ${name === "Output" ? null : html`<button aria-label="Remove ${name}" @click=${() => model.edit({ kind: "remove-layer", layer: index })}>✕</button>`}
+      ${isOutput ? null : html`<button aria-label=${say("Remove Layer {number}", { number })} @click=${() => model.edit({ kind: "remove-layer", layer: index })}>✕</button>`}
     </div>`;
   };
   const layers = pass.layers.map(layer);
   // With data, the number of inputs and outputs follows from it.
   return html`<div class="offers layers">
-    ${data ? null : html`<div class="layer"><span class="soft">Inputs</span>${stepper(model, 0, pass.inputs.shape[1], "Inputs")}</div>`}
+    ${data ? null : html`<div class="layer"><span class="soft">${say("Inputs")}</span>${stepper(model, 0, pass.inputs.shape[1], say("Inputs"))}</div>`}
     ${layers.slice(0, -1)}
-    <button @click=${() => model.edit({ kind: "add-layer" })}>Add a layer</button>
+    <button @click=${() => model.edit({ kind: "add-layer" })}>${say("Add a layer")}</button>
     ${layers.at(-1)}
   </div>`;
 }
@@ -126,27 +128,27 @@ export function inspector(model, picked, repick) {
   return html`<div
     class="offers inspector"
     role="group"
-    aria-label="Change one number. Picking it in the diagram brings it here."
+    aria-label=${say("Change one number. Picking it in the diagram brings it here.")}
   >
     ${select(
-      "Weight or bias",
+      say("Weight or bias"),
       [
-        [true, "Weight"],
-        [false, "Bias"],
+        [true, say("Weight")],
+        [false, say("Bias")],
       ],
       from !== undefined,
       (weight) => repick({ layer, unit, from: weight ? 0 : undefined }),
     )}
     ${select(
-      "In layer",
-      range(layers.length).map((index) => [index, `layer ${index + 1}`]),
+      say("In layer"),
+      range(layers.length).map((index) => [index, say("layer {number}", { number: index + 1 })]),
       layer,
       (index) => repick({ layer: index, unit: 0, from: from && 0 }),
     )}
-    ${from === undefined ? null : place("from", "from", weights.shape[0])}
-    ${place(from === undefined ? "unit" : "to", "unit", weights.shape[1])}
+    ${from === undefined ? null : place(say("from"), "from", weights.shape[0])}
+    ${place(from === undefined ? say("unit") : say("to"), "unit", weights.shape[1])}
     <span class="value"
-      >${slider("Its value, as a slider", value, { min: -reach, max: reach, step: scaled(0.05) }, change)}${numberField("Its value", value, change)}</span
+      >${slider(say("Its value, as a slider"), value, { min: -reach, max: reach, step: scaled(0.05) }, change)}${numberField(say("Its value"), value, change)}</span
     >
   </div>`;
 }

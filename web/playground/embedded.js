@@ -9,6 +9,7 @@ import { claimKey } from "../state/draft-key.js";
 import { Progress, playgroundStore } from "../state/progress.js";
 import { Store } from "../state/store.js";
 import { vault } from "../state/vault.js";
+import { say } from "../words.js";
 import { offSwitch } from "./controls.js";
 import { showPlaygroundHistory } from "./history.js";
 import { PlaygroundModel } from "./model.js";
@@ -25,7 +26,7 @@ async function fileOf(source) {
   const response = await fetchFile(new URL(source, document.baseURI));
   if (Number(response.headers.get("Content-Length")) > MAX_FILE_BYTES) {
     response.body?.cancel();
-    throw new Error(TOO_LARGE);
+    throw new Error(say(TOO_LARGE));
   }
   return response.blob();
 }
@@ -36,7 +37,9 @@ function settingsIn(text) {
     const { data, training, seeded } = JSON.parse(text || "{}");
     return { data: { ...data, table: null }, training, seeded };
   } catch {
-    throw new Error("The `training` attribute is not JSON. Copy it from the playground's Export.");
+    throw new Error(
+      say("The `training` attribute is not JSON. Copy it from the playground's Export."),
+    );
   }
 }
 
@@ -184,8 +187,8 @@ export class EmbeddedNetwork {
     const original = () => this.#openOriginal().catch((error) => model.refuse(error.message));
     return html`<div class="offers keeping">
       ${saveState(saved.where, progress)}
-      <button @click=${history}>History</button>
-      <button @click=${original}>Show the original</button>
+      <button @click=${history}>${say("History")}</button>
+      <button @click=${original}>${say("Show the original")}</button>
     </div>`;
   }
 
@@ -199,8 +202,8 @@ export class EmbeddedNetwork {
     };
     if (!model.view) {
       const stuck = model.refusal || model.failure;
-      return html`${notices(model) ?? html`<p class="soft placeholder">${model.failure || "Loading the network…"}</p>`}
-      ${stuck ? html`<button @click=${retry}>Try again</button>` : html`<forward-lab-python detailed></forward-lab-python>`}`;
+      return html`${notices(model) ?? html`<p class="soft placeholder">${model.failure || say("Loading the network…")}</p>`}
+      ${stuck ? html`<button @click=${retry}>${say("Try again")}</button>` : html`<forward-lab-python detailed></forward-lab-python>`}`;
     }
     if (this.#saved)
       return html`<forward-lab-trainer .model=${model}></forward-lab-trainer>${this.#keeping()}`;

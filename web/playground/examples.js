@@ -1,6 +1,7 @@
 // Data that is pictures: the one that goes through the network, and what it is read as.
 import { html } from "lit";
 import { reading } from "../figures/digit-pad.js";
+import { say } from "../words.js";
 
 /** @param {import("./model.js").PlaygroundModel} model */
 export function example(model) {
@@ -11,8 +12,8 @@ export function example(model) {
   return html`<div class="example">
     ${reading(shown, !model.playing)}
     <div class="offers">
-      <button @click=${() => turn(-1)}>Previous digit</button>
-      <button @click=${() => turn(1)}>Next digit</button>
+      <button @click=${() => turn(-1)}>${say("Previous digit")}</button>
+      <button @click=${() => turn(1)}>${say("Next digit")}</button>
     </div>
   </div>`;
 }

@@ -6,27 +6,30 @@ import { elementSnippet } from "../components/snippets.js";
 import { siteRoot } from "../site.js";
 import { fromBase64 } from "../state/base64.js";
 import { packLink } from "../state/link.js";
+import { say, wording } from "../words.js";
 import { portable } from "./state.js";
 import { standaloneSvg } from "./svg.js";
 
 /** @typedef {import("./model.js").PlaygroundModel} PlaygroundModel */
 
-const TOO_LARGE = "This network is too large for a link. Export it as .npz and send the file.";
-const NO_ROWS = "The rows of your data are not in it: they stay in this browser.";
+const TOO_LARGE = wording(
+  "This network is too large for a link. Export it as .npz and send the file.",
+);
+const NO_ROWS = wording("The rows of your data are not in it: they stay in this browser.");
 
 /** @param {PlaygroundModel} model @param {Element} near @param {boolean} unrun */
 async function share(model, near, unrun) {
   const state = await model.settled();
-  if (!state.network.base.numbers) return showCopyDialog(near, "Share", TOO_LARGE, []);
+  if (!state.network.base.numbers) return showCopyDialog(near, say("Share"), say(TOO_LARGE), []);
   const link = new URL(`playground.html#${await packLink({ state: portable(state) })}`, siteRoot);
   const about = [
-    "The link holds the network, its data and settings, and the code behind the picture.",
-    unrun && "Changes that have not been run, or did not work, are not in it.",
-    state.data.table && NO_ROWS,
+    say("The link holds the network, its data and settings, and the code behind the picture."),
+    unrun && say("Changes that have not been run, or did not work, are not in it."),
+    state.data.table && say(NO_ROWS),
     (state.code.forward || state.code.backward) &&
-      "The reader's copy runs your code only when they press Run.",
+      say("The reader's copy runs your code only when they press Run."),
   ];
-  showCopyDialog(near, "Share", about.filter(Boolean).join(" "), [["Link", link.href]]);
+  showCopyDialog(near, say("Share"), about.filter(Boolean).join(" "), [[say("Link"), link.href]]);
 }
 
 /** @param {PlaygroundModel} model @param {Element} near */
@@ -44,9 +47,13 @@ async function embed(model, near) {
       : "network.npz",
   });
   const about = numbers
-    ? "Paste this into any page."
-    : "Export the network as .npz, put network.npz beside your page, and paste this into the page.";
-  showCopyDialog(near, "Embed", `${about} ${state.data.table ? NO_ROWS : ""}`, [["HTML", snippet]]);
+    ? say("Paste this into any page.")
+    : say(
+        "Export the network as .npz, put network.npz beside your page, and paste this into the page.",
+      );
+  showCopyDialog(near, say("Embed"), `${about} ${state.data.table ? say(NO_ROWS) : ""}`, [
+    ["HTML", snippet],
+  ]);
 }
 
 /** @param {PlaygroundModel} model @param {string} format */
@@ -90,14 +97,14 @@ export function exportButtons(model, page, unrun) {
       @focusout=${leave}
       @keydown=${(/** @type {KeyboardEvent} */ { key }) => key === "Escape" && close()}
     >
-      <summary class="button">Export</summary>
-      <div role="group" aria-label="Export">
-        ${item("NumPy script", () => download(model, "py"))}
-        ${model.kept?.data.table && model.kept.run?.record ? html`<p class="remark">The script holds your training rows.</p>` : null}
+      <summary class="button">${say("Export")}</summary>
+      <div role="group" aria-label=${say("Export")}>
+        ${item(say("NumPy script"), () => download(model, "py"))}
+        ${model.kept?.data.table && model.kept.run?.record ? html`<p class="remark">${say("The script holds your training rows.")}</p>` : null}
         ${item("JSON", () => download(model, "json"))} ${item(".npz", () => download(model, "npz"))}
         ${item("SVG", () => picture(model, page))}
-        ${item("Embed snippet", () => embed(model, page))}
+        ${item(say("Embed snippet"), () => embed(model, page))}
       </div>
     </details>
-    ${item("Share", () => share(model, page, unrun))}`;
+    ${item(say("Share"), () => share(model, page, unrun))}`;
 }

@@ -1,16 +1,16 @@
 // How well the network has learnt: its scores, the loss curves, and what it takes for what.
 import { html, svg } from "lit";
+import { sayRich } from "../components/text.js";
 import { axisOver } from "../figures/axis.js";
 import { plot } from "../figures/plot.js";
 import { history } from "../figures/training/history.js";
+import { grouped, say, sayCount } from "../words.js";
 import { amount } from "./amount.js";
 
 /**
  * @typedef {{loss: Cell, rows: number, of: number, accuracy?: number, confusion?: number[][],
  *   error?: Cell, pairs?: Cell[][]}} Score
  */
-
-const count = (/** @type {number} */ number) => number.toLocaleString("en");
 
 /** It is 100% only if every row is right. @param {number} share */
 const percent = (share) => `${Math.floor(share * 1000 + 1e-9) / 10}%`;
@@ -22,20 +22,52 @@ const key = (name, kind) =>
     >${name}
   </dt>`;
 
+/** @param {Score} score @param {boolean} scaled */
+function measures(score, scaled) {
+  const bold = (/** @type {string} */ text) => html`<b>${text}</b>`;
+  const loss = bold(amount(score.loss));
+  if (score.accuracy !== undefined)
+    return sayRich("loss {loss}, {share} right", { loss, share: bold(percent(score.accuracy)) });
+  if (scaled && score.error !== undefined)
+    return sayRich("loss {loss}, typical error {error}", {
+      loss,
+      error: bold(amount(score.error)),
+    });
+  return sayRich("loss {loss}", { loss });
+}
+
+/** @param {Score} score @param {boolean} heldOut */
+function scoredRows({ rows, of }, heldOut) {
+  const sample = { sample: grouped(rows) };
+  if (rows < of)
+    return heldOut
+      ? sayCount(
+          of,
+          "a sample of {sample} of the {count} held-out row",
+          "a sample of {sample} of the {count} held-out rows",
+          sample,
+        )
+      : sayCount(
+          of,
+          "a sample of {sample} of the {count} training row",
+          "a sample of {sample} of the {count} training rows",
+          sample,
+        );
+  return heldOut
+    ? sayCount(of, "the {count} held-out row", "the {count} held-out rows")
+    : sayCount(of, "the {count} training row", "the {count} training rows");
+}
+
 /** @param {string} name @param {string} kind @param {Score | undefined} score @param {boolean} scaled */
 const scoreRow = (name, kind, score, scaled) =>
   score &&
   html`<div>
     ${key(name, kind)}
-    <dd>
-      loss
-      <b>${amount(score.loss)}</b
-      >${score.accuracy === undefined ? null : html`, <b>${percent(score.accuracy)}</b> right`}${scaled && score.error !== undefined ? html`, typical error <b>${amount(score.error)}</b>` : null}
-    </dd>
+    <dd>${measures(score, scaled)}</dd>
   </div>`;
 
-/** @param {number[][]} cells @param {string[]} classes @param {string} about */
-function confusion(cells, classes, about) {
+/** @param {number[][]} cells @param {string[]} classes @param {string} rows those that were scored */
+function confusion(cells, classes, rows) {
   const row = (/** @type {number[]} */ counts, /** @type {number} */ actual) => {
     const total = counts.reduce((sum, each) => sum + each) || 1;
     const cell = (/** @type {number} */ times, /** @type {number} */ said) =>
@@ -50,7 +82,12 @@ function confusion(cells, classes, about) {
       ${counts.map(cell)}
     </tr>`;
   };
-  return html`<div class="confusion" tabindex="0" role="region" aria-label="Confusion matrix">
+  return html`<div
+      class="confusion"
+      tabindex="0"
+      role="region"
+      aria-label=${say("Confusion matrix")}
+    >
       <table>
         <tr>
           <td></td>
@@ -59,11 +96,13 @@ function confusion(cells, classes, about) {
         ${cells.map(row)}
       </table>
     </div>
-    <p class="remark">The true class is down, and the network's answer across, for ${about}.</p>`;
+    <p class="remark">
+      ${say("The true class is down, and the network's answer across, for {rows}.", { rows })}
+    </p>`;
 }
 
-/** @param {Cell[][]} pairs @param {number} width @param {string} about */
-function agreement(pairs, width, about) {
+/** @param {Cell[][]} pairs @param {number} width @param {string} rows those that were scored */
+function agreement(pairs, width, rows) {
   const axis = axisOver(pairs.flat());
   const ends = [axis.low, axis.high];
   return html`${plot({
@@ -71,14 +110,16 @@ function agreement(pairs, width, about) {
       height: 240,
       left: 52,
       right: 24,
-      label: "The network's answers against the true values",
+      label: say("The network's answers against the true values"),
       x: axis,
       y: axis,
       lines: [{ xs: ends, ys: ends, kind: "dashed" }],
       extra: (place) =>
         svg`<path class="marks" d=${pairs.map(([x, y]) => `M${place(Number(x), Number(y) || 0)}h0`).join("")} />`,
     })}
-    <p class="remark">The true value is across, and the network's answer up, for ${about}.</p>`;
+    <p class="remark">
+      ${say("The true value is across, and the network's answer up, for {rows}.", { rows })}
+    </p>`;
 }
 
 /** @param {CurvePoint[]} curve @param {1 | 2} column @param {string} kind */
@@ -94,10 +135,10 @@ export function learning({ view: { scores, data, picture }, kept }, width) {
   const { curve, previous } = kept.story;
   /** @type {Score} */
   const shown = scores.test ?? scores.train;
-  const sample = shown.rows < shown.of ? `a sample of ${count(shown.rows)} of ` : "";
-  const about = `${sample}the ${count(shown.of)} ${scores.test ? "held-out" : "training"} rows`;
+  const about = scoredRows(shown, !!scores.test);
   const sampled = Object.values(scores).some(({ rows, of }) => rows < of);
   const last = previous.at(-1)?.[2] === null ? 1 : 2;
+  const loss = amount(previous.at(-1)?.[last] ?? "NaN");
   const lines = [
     series(previous, last, "reference faint"),
     series(curve, 1, "yours"),
@@ -116,21 +157,20 @@ export function learning({ view: { scores, data, picture }, kept }, width) {
     }
     <div class="learning">
       <dl class="scores">
-        ${scoreRow("Training", "yours", scores.train, !!data.names)}
-        ${scoreRow("Test", "test", scores.test, !!data.names)}
+        ${scoreRow(say("Training"), "yours", scores.train, !!data.names)}
+        ${scoreRow(say("Test"), "test", scores.test, !!data.names)}
         ${
           previous.length
             ? html`<div>
-                ${key("Last run", "reference faint")}
+                ${key(say("Last run"), "reference faint")}
                 <dd>
-                  ${last === 1 ? "training" : "test"} loss
-                  ${amount(previous.at(-1)?.[last] ?? "NaN")}
+                  ${last === 1 ? say("training loss {loss}", { loss }) : say("test loss {loss}", { loss })}
                 </dd>
               </div>`
             : null
         }
       </dl>
-      ${history({ width, height: 130, title: "Loss", unit: "epoch", series: lines, until: 10, log: wide })}
-      ${picture && sampled ? html`<p class="remark">These scores are of a sample of the rows.</p>` : null}
+      ${history({ width, height: 130, title: say("Loss by epoch"), series: lines, until: 10, log: wide })}
+      ${picture && sampled ? html`<p class="remark">${say("These scores are of a sample of the rows.")}</p>` : null}
     </div>`;
 }

@@ -3,6 +3,7 @@
 // a moment of training takes every turn that no change wants.
 import { python } from "../runtime/python.js";
 import { Driver } from "../state/driver.js";
+import { say } from "../words.js";
 import { fileAway, filesIn, patched, storyAfter, thinned } from "./state.js";
 import { Uploads } from "./uploads.js";
 
@@ -192,7 +193,9 @@ export class PlaygroundModel extends EventTarget {
     await this.change({ redraw: "inputs", passing: true }); // after whatever is waiting
     const whole = !this.failure && this.history.pop();
     if (whole && !(await this.change({ whole, edit: { kind: "restore" }, passing: true })))
-      this.refuse(`That step cannot be brought back, and Undo now skips it. ${this.refusal}`);
+      this.refuse(
+        `${say("That step cannot be brought back, and Undo now skips it.")} ${this.refusal}`,
+      );
   }
 
   /**
@@ -267,7 +270,7 @@ export class PlaygroundModel extends EventTarget {
   async settled() {
     if (this.waiting) await this.change({ redraw: "inputs", passing: true });
     if (this.kept && !this.failure) return this.kept;
-    const unanswered = "The network is waiting for an answer to the question it shows.";
+    const unanswered = say("The network is waiting for an answer to the question it shows.");
     throw new Error(this.failure || this.refusal || unanswered);
   }
 
@@ -307,7 +310,7 @@ export class PlaygroundModel extends EventTarget {
         if (kind === "Unavailable") throw new Error(message);
         if (kind === "Refused") return { refusal: message };
         if (ownCode || kind === "Stopped") return { error: { message, places: [] } };
-        return { refusal: `Python did not finish this. ${message}`, stalled: true };
+        return { refusal: `${say("Python did not finish this.")} ${message}`, stalled: true };
       },
     );
   }
@@ -427,7 +430,13 @@ export class PlaygroundModel extends EventTarget {
     else if (error && change.patch?.code) this.error = error;
     else if (error) {
       const place = error.places.at(-1);
-      this.refusal = `${place ? `Line ${place.line} of ${place.file}.py stops with ` : ""}${error.message}`;
+      this.refusal = place
+        ? say("Line {line} of {file} stops with {error}", {
+            line: place.line,
+            file: `${place.file}.py`,
+            error: error.message,
+          })
+        : error.message;
     } else if (refusal) this.refusal = refusal;
   }
 }

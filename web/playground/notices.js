@@ -2,11 +2,12 @@
 import { html } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { select } from "../components/controls.js";
-import { rich } from "../components/text.js";
+import { rich, sayRich } from "../components/text.js";
+import { say, sayCount } from "../words.js";
 
 /** @typedef {import("./model.js").PlaygroundModel} PlaygroundModel */
 /** @typedef {import("./model.js").Ask & {answers?: Record<string, string>}} Ask */
-/** @typedef {{name: string, numeric: boolean, input: boolean, idle: string | null, classify: boolean, fault: string}} Column */
+/** @typedef {{name: string, numeric: boolean, input: boolean, idle: "constant" | "counter" | null, classify: boolean, fault: string}} Column */
 
 /**
  * Nothing is chosen beforehand: a wrong guess would give wrong numbers without a word.
@@ -20,20 +21,28 @@ function activationForm(model, { sizes = [], options }) {
     if (fields.every((field) => field.reportValidity()))
       model.answer({ activations: fields.map((field) => field.value) });
   };
-  return html`<p>This file holds weights, but not activations. Which one follows each layer?</p>
+  return html`<p>
+      ${say("This file holds weights, but not activations. Which one follows each layer?")}
+    </p>
     <div class="offers">
       ${sizes.slice(1).map(
         (units, layer) =>
           html`<label
             >${sizes[layer]} → ${units}
             <select required>
-              <option value="">Choose…</option>
+              <option value="">${say("Choose…")}</option>
               ${options.map((name) => html`<option>${name}</option>`)}
             </select></label
           >`,
-      )}<button class="primary" @click=${submit}>Open</button>
+      )}<button class="primary" @click=${submit}>${say("Open")}</button>
     </div>`;
 }
+
+/** @param {Column} column */
+const whyIdle = ({ name, idle }) =>
+  idle === "constant"
+    ? sayRich("`{name}` is the same in every row, so it is left out.", { name })
+    : sayRich("`{name}` only numbers the rows, so it is left out.", { name });
 
 /** @type {WeakMap<Ask, {target: number, classify: boolean, columns: number[]}>} */
 const choices = new WeakMap();
@@ -72,28 +81,30 @@ function columnForm(model, ask) {
   const unused = all.filter((column, i) => column.idle && i !== target && !columns.includes(i));
   /** @type {[boolean, string][]} */
   const kinds = [
-    [true, "as classes"],
-    [false, "as a number"],
+    [true, say("as classes")],
+    [false, say("as a number")],
   ];
-  return html`<p>The file has ${ask.rows?.toLocaleString("en")} rows. They stay in this browser.</p>
+  return html`<p>
+      ${sayCount(ask.rows ?? 0, "The file has {count} row. It stays in this browser.", "The file has {count} rows. They stay in this browser.")}
+    </p>
     <div class="offers">
-      <strong>Predict</strong>
+      <strong>${say("Predict")}</strong>
       ${select(
-        "Target column",
+        say("Target column"),
         all.map(({ name }, index) => [index, name]),
         target,
         (index) => choose({ target: index, classify: all[index].classify }),
       )}
-      ${select("Kind of target", all[target].numeric ? kinds : kinds.slice(0, 1), classify, (kind) => choose({ classify: kind }))}
+      ${select(say("Kind of target"), all[target].numeric ? kinds : kinds.slice(0, 1), classify, (kind) => choose({ classify: kind }))}
     </div>
-    <div class="offers columns" role="group" aria-label="Input columns">
-      <strong>from</strong>${all.map(box)}
+    <div class="offers columns" role="group" aria-label=${say("Input columns")}>
+      <strong>${say("from the columns")}</strong>${all.map(box)}
     </div>
-    ${unused.slice(0, 5).map(({ name, idle }) => html`<p class="soft"><code>${name}</code> ${idle}, so it is left out.</p>`)}
-    ${texts.slice(0, 5).map(({ fault }) => html`<p class="soft">${rich(fault)} That column cannot be an input.</p>`)}
-    ${faults.slice(0, 5).map(({ fault }) => html`<p class="wrong">${rich(fault)} Correct the file, or leave the column out.</p>`)}
+    ${unused.slice(0, 5).map((column) => html`<p class="soft">${whyIdle(column)}</p>`)}
+    ${texts.slice(0, 5).map(({ fault }) => html`<p class="soft">${rich(fault)} ${say("That column cannot be an input.")}</p>`)}
+    ${faults.slice(0, 5).map(({ fault }) => html`<p class="wrong">${rich(fault)} ${say("Correct the file, or leave the column out.")}</p>`)}
     <button class="primary" ?disabled=${faults.length > 0} @click=${() => model.answer(choice)}>
-      Open
+      ${say("Open")}
     </button>`;
 }
 
@@ -103,9 +114,9 @@ function questionOf(model, ask) {
   if (ask.key === "columns") return columnForm(model, ask);
   if (ask.key === "gradient") {
     return html`<p class="wrong">
-        Not training, because the gradient is wrong. ${rich(ask.text ?? "")}
+        ${say("Not training, because the gradient is wrong.")} ${rich(ask.text ?? "")}
       </p>
-      <button @click=${() => model.playAnyway()}>Train anyway</button>`;
+      <button @click=${() => model.playAnyway()}>${say("Train anyway")}</button>`;
   }
   const answer = (/** @type {string} */ value) =>
     model.answer({ answers: { ...ask.answers, [ask.key]: value } });
@@ -118,16 +129,17 @@ function questionOf(model, ask) {
 /** @param {PlaygroundModel} model */
 export function notices(model) {
   const { question, refusal, diverged } = model;
-  const card = (/** @type {unknown} */ content, label = "Dismiss") =>
+  const card = (/** @type {unknown} */ content, /** @type {string} */ label) =>
     html`<div class="card notice" role="alert">
       ${content}
       ${model.kept ? html`<button @click=${() => model.dismiss()}>${label}</button>` : null}
     </div>`;
-  if (question) return keyed(question, card(questionOf(model, question.ask), "Cancel"));
-  if (refusal) return card(html`<p class="wrong">${rich(refusal)}</p>`);
+  if (question) return keyed(question, card(questionOf(model, question.ask), say("Cancel")));
+  if (refusal) return card(html`<p class="wrong">${rich(refusal)}</p>`, say("Dismiss"));
   if (!diverged) return null;
   return card(
     html`<p class="wrong">${diverged}</p>
-      <button class="primary" @click=${() => model.undo()}>Undo this run</button>`,
+      <button class="primary" @click=${() => model.undo()}>${say("Undo this run")}</button>`,
+    say("Dismiss"),
   );
 }

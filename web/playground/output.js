@@ -4,13 +4,14 @@ import { guard } from "lit/directives/guard.js";
 import { ARROWS } from "../components/arrow-keys.js";
 import { segments, select } from "../components/controls.js";
 import { define } from "../components/part.js";
-import { format, range } from "../components/text.js";
+import { format, range, sayRich } from "../components/text.js";
 import { axisOver } from "../figures/axis.js";
 import { Figure } from "../figures/figure.js";
 import { matrix } from "../figures/network/matrices.js";
 import { dragging } from "../figures/pixels.js";
 import { classColour, plane, shareOf } from "../figures/plane.js";
 import { dot, plot } from "../figures/plot.js";
+import { grouped, say } from "../words.js";
 import { amounts } from "./amount.js";
 import { example } from "./examples.js";
 import { learning } from "./learning.js";
@@ -21,13 +22,14 @@ import { learning } from "./learning.js";
 const swatch = (label, name) =>
   html`<span class="swatch" .style=${`--colour:${classColour(label)}`}>${name}</span> `;
 
-const BRUSHES = /** @type {[number, any][]} */ ([
-  ...["Orange", "Blue", "Green", "Purple"].map((name, label) => [
-    label,
-    swatch(label, html`<span class="hidden">${name}</span>`),
-  ]),
-  [-1, "Rub out"],
-]);
+const brushes = () =>
+  /** @type {[number, any][]} */ ([
+    ...[say("Orange"), say("Blue"), say("Green"), say("Purple")].map((name, label) => [
+      label,
+      swatch(label, html`<span class="hidden">${name}</span>`),
+    ]),
+    [-1, say("Rub out")],
+  ]);
 const [DAB_GAP, RUBBER, MAX_PAINTED] = [0.03, 0.05, 2000]; // the first two as shares of the map
 const NO_POINTS = /** @type {number[][]} */ ([]);
 
@@ -72,7 +74,11 @@ class OutputFigure extends Figure {
     if (this.brush >= 0 && (first || distance(points.at(-1) ?? []) > DAB_GAP))
       next = [...points, [...pointAt(box, at), this.brush]];
     if (next.length > MAX_PAINTED)
-      this.#model.refuse("The limit is 2,000 painted points. For more, open a CSV file.");
+      this.#model.refuse(
+        say("The limit is {limit} painted points. For more, open a CSV file.", {
+          limit: grouped(MAX_PAINTED),
+        }),
+      );
     else if (next.length !== points.length)
       this.#model.change({
         patch: { data: { points: next } },
@@ -98,14 +104,19 @@ class OutputFigure extends Figure {
       event.preventDefault();
     };
     const [across, up] = view.data?.names ?? ["x₁", "x₂"];
-    const span = (/** @type {number[]} */ ends) => amounts(ends).join(" to ");
+    const [[left, right], [bottom, top]] = box.map((ends) => amounts(ends));
+    const blanks = { across, up, left, right, bottom, top };
+    const axes =
+      String(box[0]) === String(box[1])
+        ? say("{across} across, {left} to {right}; {up} up.", blanks)
+        : say("{across} across, {left} to {right}; {up} up, {bottom} to {top}.", blanks);
     const clear = () =>
       this.#model.change({ patch: { data: { points: [] } }, edit: { kind: "paint" } });
     return html`${
         painting
           ? html`<div class="offers">
-              ${segments("Brush", BRUSHES, this.brush, (brush) => (this.brush = brush))}
-              <button @click=${clear}>Clear</button>
+              ${segments(say("Brush"), brushes(), this.brush, (brush) => (this.brush = brush))}
+              <button @click=${clear}>${say("Clear")}</button>
             </div>`
           : null
       }
@@ -113,7 +124,7 @@ class OutputFigure extends Figure {
         class="plane large"
         role="application"
         tabindex="0"
-        aria-label="The output for each pair of inputs. Arrow keys move the marked point.${painting ? " Enter paints there." : ""}"
+        aria-label="${say("The output for each pair of inputs. Arrow keys move the marked point.")}${painting ? ` ${say("Enter paints there.")}` : ""}"
         @pointerdown=${drag}
         @pointermove=${drag}
         @keydown=${onKey}
@@ -122,17 +133,16 @@ class OutputFigure extends Figure {
         ${inside ? html`<span class="cursor" .style=${`left:${at[0] * 100}%;top:${at[1] * 100}%`}></span>` : null}
       </div>
       <p class="remark">
-        ${painting && !wanted.data.points.length ? "Click or drag on the map to paint points." : null}
-        ${across} across, ${span(box[0])}; ${up}
-        up${String(box[0]) === String(box[1]) ? "" : `, ${span(box[1])}`}. ${this.#key(picture)}
-        ${inside ? null : `The input (${this.#point.map((value) => format(value)).join(", ")}) is outside the map.`}
+        ${painting && !wanted.data.points.length ? say("Click or drag on the map to paint points.") : null}
+        ${axes} ${this.#key(picture)}
+        ${inside ? null : say("The input ({values}) is outside the map.", { values: this.#point.map((value) => format(value)).join(", ") })}
       </p>`;
   }
 
   /** @param {{range?: number[]}} picture */
   #key({ range: shades }) {
     const { data, scores } = this.#model.view;
-    const hollow = scores?.test ? " Hollow points are for testing." : "";
+    const hollow = scores?.test ? ` ${say("Hollow points are for testing.")}` : "";
     if (data?.classes && data.names) {
       /** @type {string[]} */
       const names = data.classes.slice(0, 8);
@@ -140,7 +150,10 @@ class OutputFigure extends Figure {
     }
     if (!shades || data?.classes) return hollow;
     const [low, middle, high] = amounts(shades);
-    return `Striped orange is ${low}, clear is ${middle} and blue is ${high}.${hollow}`;
+    return (
+      say("Striped orange is {low}, clear is {middle} and blue is {high}.", { low, middle, high }) +
+      hollow
+    );
   }
 
   /** @param {{box: Box, ys: Cell[], pieces: Cell[][]}} picture */
@@ -167,7 +180,7 @@ class OutputFigure extends Figure {
       ...frame,
       y,
       height: pieces.length ? 190 : 260,
-      label: "The output for each input",
+      label: say("The output for each input"),
       lines: [{ xs: along(ys), ys, kind: "yours" }],
       extra: (place) => [
         guard(
@@ -184,16 +197,15 @@ class OutputFigure extends Figure {
               ...frame,
               y: axisOver(pieces.flat()),
               height: 130,
-              label: "Each hidden unit's piece of the output",
+              label: say("Each hidden unit's piece of the output"),
               lines: pieces.map((piece) => ({ xs: along(piece), ys: piece, kind: "piece" })),
             })}
             <p class="remark">
-              Each hidden unit's piece: its value times its weight. With the bias, they add up to
-              the curve above.
+              ${say("Each hidden unit's piece: its value times its weight. With the bias, they add up to the curve above.")}
             </p>`
         : null
     }
-    ${inside ? null : html`<p class="remark">The input ${format(input)} is outside the picture.</p>`}`;
+    ${inside ? null : html`<p class="remark">${say("The input {value} is outside the picture.", { value: format(input) })}</p>`}`;
   }
 
   /** @param {{weights: Grid, bias: Grid}} single */
@@ -206,11 +218,10 @@ class OutputFigure extends Figure {
         convention === "rows" ? shape : shape.toReversed(),
         cells.map((row) => row.map((cell) => ({ cell, state: "" }))),
       );
+    const code = convention === "rows" ? "X @ W + b" : "W @ X + b";
     return html`<div class="matrices">
       <p>
-        With no activations, the whole network is one layer,
-        <code>${convention === "rows" ? "X @ W + b" : "W @ X + b"}</code>. This is only a view:
-        scores and exports keep the activations.
+        ${sayRich("With no activations, the whole network is one layer, `{code}`. This is only a view: scores and exports keep the activations.", { code })}
       </p>
       <div class="equation">${array("W", weights)}${array("b", bias)}</div>
     </div>`;
@@ -223,8 +234,11 @@ class OutputFigure extends Figure {
     return html`${
       picture && outputs > 1 && !picture.classes
         ? select(
-            "Which output",
-            range(Math.min(outputs, 1000)).map((unit) => [unit, `Output ${unit + 1}`]),
+            say("Which output"),
+            range(Math.min(outputs, 1000)).map((unit) => [
+              unit,
+              say("Output {number}", { number: unit + 1 }),
+            ]),
             output,
             (unit) => model.lookAt({ output: unit }),
           )
@@ -232,7 +246,7 @@ class OutputFigure extends Figure {
     }
     ${picture ? html`<div class="function ${picture.kind}-of">${picture.kind === "map" ? this.#map(picture) : this.#curve(picture)}</div>` : null}
     ${example(model)} ${single ? this.#single(single) : null}
-    ${picture || single || data ? null : html`<p class="remark">A network with one or two inputs is drawn here as a function.</p>`}
+    ${picture || single || data ? null : html`<p class="remark">${say("A network with one or two inputs is drawn here as a function.")}</p>`}
     ${data && (this.hasAttribute("trains") || model.kept?.run) ? learning(model, this.width) : null}`;
   }
 }

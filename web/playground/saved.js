@@ -1,5 +1,6 @@
 // Keeps the playground's state on a shelf, where each step of Undo is a version of its own.
 import { Shelf } from "../state/shelf.js";
+import { say } from "../words.js";
 import { filesIn, stateIn, withoutFiles } from "./state.js";
 
 const EVERY_MS = 3000; // while it trains
@@ -120,8 +121,9 @@ export class SavedState {
     const state = this.stateOf(item);
     this.#hadTable = !!state?.data?.table;
     if (!state)
-      this.#model.refusal =
-        "The browser no longer holds the weights that you had open. Open them again.";
+      this.#model.refusal = say(
+        "The browser no longer holds the weights that you had open. Open them again.",
+      );
     return state;
   }
 }

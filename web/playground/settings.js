@@ -4,19 +4,21 @@ import { live } from "lit/directives/live.js";
 import { fieldOf, segments, select, slider } from "../components/controls.js";
 import { fileButton } from "../components/files.js";
 import { numberField } from "../components/number-field.js";
+import { grouped, say, wording } from "../words.js";
 import { openFile } from "./opening.js";
+import { tableName } from "./state.js";
 
 /** @typedef {import("./model.js").PlaygroundModel} PlaygroundModel */
 
 const SHAPES = {
-  spiral: "Spiral",
-  circle: "Circle",
+  spiral: wording("Spiral"),
+  circle: wording("Circle"),
   xor: "XOR",
-  clusters: "Clusters",
-  plane: "Plane (regression)",
-  bumps: "Bumps (regression)",
-  wave: "Wave (one input)",
-  step: "Step (one input)",
+  clusters: wording("Clusters"),
+  plane: wording("Plane (regression)"),
+  bumps: wording("Bumps (regression)"),
+  wave: wording("Wave (one input)"),
+  step: wording("Step (one input)"),
 };
 const FEATURES = {
   x1: "x₁",
@@ -28,13 +30,16 @@ const FEATURES = {
   "sin(2*x2)": "sin 2x₂",
 };
 const OPTIMISERS = /** @type {Record<string, string>} */ ({
-  plain: "Plain descent",
-  momentum: "Momentum",
+  plain: wording("Plain descent"),
+  momentum: wording("Momentum"),
   adam: "Adam",
 });
-const STARTS = { he: "He", xavier: "Xavier", uniform: "Uniform", zeros: "Zeros" };
+const STARTS = { he: "He", xavier: "Xavier", uniform: wording("Uniform"), zeros: wording("Zeros") };
 const SMALL = [0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1];
 const MAX_SEED = 2 ** 31;
+
+/** @param {Record<string, string>} names @returns {[string, string][]} */
+const optionsOf = (names) => Object.entries(names).map(([id, name]) => [id, say(name)]);
 
 /** @param {string} label @param {unknown} control */
 const field = (label, control) =>
@@ -50,7 +55,7 @@ const field = (label, control) =>
 function numbers(label, offered, current, choose) {
   const all = [...new Set([...offered, current])].sort((a, b) => a - b);
   const text = (/** @type {number} */ value) =>
-    value === MAX_SEED ? "All rows" : value >= 1000 ? value.toLocaleString("en") : String(value);
+    value === MAX_SEED ? say("All rows") : value >= 1000 ? grouped(value) : String(value);
   const options = all.map((value) => /** @type {[number, string]} */ ([value, text(value)]));
   return field(label, select(label, options, current, choose));
 }
@@ -66,10 +71,10 @@ const setTraining = (model, training) => model.change({ patch: { training }, red
 function sourceField(model) {
   const { source, table } = model.wanted.data;
   const sources = {
-    ...SHAPES,
-    painted: "Paint your own",
-    ...(table && { [source]: table.name ?? "Rows from this page" }),
-    none: "None",
+    ...Object.fromEntries(optionsOf(SHAPES)),
+    painted: say("Paint your own"),
+    ...(table && { [source]: tableName(model.wanted.data) ?? say("Rows from this page") }),
+    none: say("None"),
   };
   const choose = (/** @type {string} */ chosen) => {
     if (chosen === "painted" || chosen === "none") model.pause();
@@ -79,7 +84,7 @@ function sourceField(model) {
       edit: { kind: "data" },
     });
   };
-  return field("Data", select("Data", Object.entries(sources), source, choose));
+  return field(say("Data"), select(say("Data"), Object.entries(sources), source, choose));
 }
 
 /** @param {PlaygroundModel} model */
@@ -88,16 +93,16 @@ export function mainSettings(model) {
   /** @type {[string, string][]} */
   const optimisers = [...new Set([...model.view.optimisers, training.optimiser])].map((name) => [
     name,
-    OPTIMISERS[name] ?? name,
+    name in OPTIMISERS ? say(OPTIMISERS[name]) : name,
   ]);
   const descent = () =>
-    html`${numbers("Learning rate", [...SMALL, 3, 10], training.rate, (rate) => setTraining(model, { rate }))}
+    html`${numbers(say("Learning rate"), [...SMALL, 3, 10], training.rate, (rate) => setTraining(model, { rate }))}
       <div class="if-room">
-        ${select("Optimiser", optimisers, training.optimiser, (optimiser) => setTraining(model, { optimiser }))}
+        ${select(say("Optimiser"), optimisers, training.optimiser, (optimiser) => setTraining(model, { optimiser }))}
       </div>`;
   return html`${sourceField(model)}
     <div class="if-room">
-      ${fileButton("Open CSV…", ".csv,.tsv,.txt", (file) => openFile(model, file, true))}
+      ${fileButton(say("Open CSV…"), ".csv,.tsv,.txt", (file) => openFile(model, file, true))}
     </div>
     ${data.source === "none" ? null : descent()}`;
 }
@@ -120,10 +125,11 @@ function dataSettings(model) {
   const unanswered = { ...choice, target: null, answers: {} };
   const askAgain = () =>
     model.open({ patch: { data: { table: unanswered } }, edit: { kind: "data" } });
-  return html`${generated ? share("Noise", "noise") : null} ${share("Held out", "test", 0.9)}
-  ${generated ? numbers("Points", counts, data.count, (count) => setData(model, { count })) : null}
-  ${data.source === "painted" ? null : html`<button @click=${reseed}>${generated ? "New data" : "New split"}</button>`}
-  ${choice ? html`<button @click=${askAgain}>Choose columns…</button>` : null}`;
+  return html`${generated ? share(say("Noise"), "noise") : null}
+  ${share(say("Held out"), "test", 0.9)}
+  ${generated ? numbers(say("Data points"), counts, data.count, (count) => setData(model, { count })) : null}
+  ${data.source === "painted" ? null : html`<button @click=${reseed}>${generated ? say("New data") : say("New split")}</button>`}
+  ${choice ? html`<button @click=${askAgain}>${say("Choose columns…")}</button>` : null}`;
 }
 
 /** @param {PlaygroundModel} model */
@@ -153,14 +159,19 @@ function trainingSettings(model) {
     setTraining(model, { [name]: value });
   /** @type {[boolean, string][]} */
   const speeds = [
-    [false, "Full"],
-    [true, "Slow"],
+    [false, say("Full")],
+    [true, say("Slow")],
   ];
   return [
-    numbers("Batch size", [1, 2, 5, 10, 20, 32, 64, 128, 256, 1024, MAX_SEED], batch, set("batch")),
+    numbers(
+      say("Batch size"),
+      [1, 2, 5, 10, 20, 32, 64, 128, 256, 1024, MAX_SEED],
+      batch,
+      set("batch"),
+    ),
     numbers("L1", [0, ...SMALL], l1, set("l1")),
     numbers("L2", [0, ...SMALL], l2, set("l2")),
-    field("Speed", select("Speed", speeds, slow, set("slow"))),
+    field(say("Speed"), select(say("Speed"), speeds, slow, set("slow"))),
   ];
 }
 
@@ -180,19 +191,19 @@ function weightSettings(model) {
     model.change({ patch: { training: { seed: (training.seed + +seeded) % MAX_SEED } }, edit });
   return [
     field(
-      "Start",
-      select("Initialisation", Object.entries(STARTS), training.init, (init) => choose({ init })),
+      say("Start"),
+      select(say("Initialisation"), optionsOf(STARTS), training.init, (init) => choose({ init })),
     ),
     field(
-      "Seed",
-      numberField("seed", training.seed, (seed) => choose({ seed: whole(seed) })),
+      say("Seed"),
+      numberField(say("Seed"), training.seed, (seed) => choose({ seed: whole(seed) })),
     ),
-    html`<button @click=${afresh}>Re-initialise</button>`,
+    html`<button @click=${afresh}>${say("Re-initialise")}</button>`,
     segments(
-      "Convention",
+      say("Convention"),
       [
-        ["rows", "Rows"],
-        ["columns", "Columns"],
+        ["rows", say("Rows")],
+        ["columns", say("Columns")],
       ],
       model.view.pass.convention,
       (convention) => model.edit({ kind: "convention", convention }),
@@ -203,16 +214,20 @@ function weightSettings(model) {
 /** @param {PlaygroundModel} model */
 export function moreSettings(model) {
   const { data, picture } = model.view;
-  const group = (/** @type {string} */ name, /** @type {unknown} */ controls) =>
-    html`<div role="group" aria-label="${name} settings">
+  const group = (
+    /** @type {string} */ name,
+    /** @type {string} */ label,
+    /** @type {unknown} */ controls,
+  ) =>
+    html`<div role="group" aria-label=${label}>
       <strong>${name}</strong>
       <div class="offers">${controls}</div>
     </div>`;
   const takesFeatures = data && picture?.kind === "map" && !model.wanted.data.table;
   return html`<div class="settings">
-    ${data ? group("Data", dataSettings(model)) : null}
-    ${takesFeatures ? group("Inputs", featureSettings(model)) : null}
-    ${data ? group("Training", trainingSettings(model)) : null}
-    ${group("Weights", weightSettings(model))}
+    ${data ? group(say("Data"), say("Data settings"), dataSettings(model)) : null}
+    ${takesFeatures ? group(say("Inputs"), say("Inputs settings"), featureSettings(model)) : null}
+    ${data ? group(say("Training"), say("Training settings"), trainingSettings(model)) : null}
+    ${group(say("Weights"), say("Weights settings"), weightSettings(model))}
   </div>`;
 }

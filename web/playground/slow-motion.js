@@ -3,6 +3,7 @@ import { html } from "lit";
 import { define, Part } from "../components/part.js";
 import "../figures/named/gradients.js";
 import { FigureModel } from "../state/figure-model.js";
+import { say } from "../words.js";
 import { amounts } from "./amount.js";
 
 const STAGE_MS = 1500;
@@ -46,14 +47,16 @@ class SlowMotion extends Part {
     const { before, loss, move } = this.step;
     const rows = before.pass.inputs.shape[0];
     if (!this.moved)
-      return `A batch of ${rows} goes forwards to the loss, and the gradients come back.`;
-    const weight = amounts([move.old, move.new]);
-    const losses = amounts([before.backward.loss, loss]);
+      return say("A batch of {rows} goes forwards to the loss, and the gradients come back.", {
+        rows,
+      });
+    const [from, to] = amounts([move.old, move.new]);
+    const [was, now] = amounts([before.backward.loss, loss]);
     const furthest =
       move.old === move.new
-        ? "No weight has moved."
-        : `The marked weight moved furthest, from ${weight[0]} to ${weight[1]}.`;
-    return `${furthest} The batch's loss went from ${losses[0]} to ${losses[1]}.`;
+        ? say("No weight has moved.")
+        : say("The marked weight moved furthest, from {from} to {to}.", { from, to });
+    return `${furthest} ${say("The batch's loss went from {from} to {to}.", { from: was, to: now })}`;
   }
 
   render() {
@@ -75,11 +78,11 @@ class SlowMotion extends Part {
     return html`<div class="toolbar">
         <span role="status">${this.#words()}</span>
         <div class="actions">
-          ${moved ? null : html`<button @click=${() => (this.paused = !paused)}>${paused ? "Go on" : "Hold"}</button>`}
+          ${moved ? null : html`<button @click=${() => (this.paused = !paused)}>${paused ? say("Go on") : say("Hold")}</button>`}
           <button @click=${() => (moved ? this.emit("again") : this.#move())}>
-            ${moved ? "Next batch" : "Move the weights"}
+            ${moved ? say("Next batch") : say("Move the weights")}
           </button>
-          <button @click=${() => this.emit("done")}>Close</button>
+          <button @click=${() => this.emit("done")}>${say("Close")}</button>
         </div>
       </div>
       ${figure}`;

@@ -1,5 +1,6 @@
 // The playground's state on its ways in and out of the page. Python checks what is in it.
 import { fromBase64 } from "../state/base64.js";
+import { say } from "../words.js";
 
 const MAX_INLINE = 100_000; // characters of base64
 const MAX_CURVE = 600;
@@ -67,6 +68,10 @@ export function fileAway(state, keep) {
     delete held.bytes;
   }
 }
+
+/** @param {PlaygroundData} data */
+export const tableName = ({ source, table }) =>
+  source === "digits" ? say("Digits from the lesson") : table?.name;
 
 /** The network and settings, without a table's rows or the run. @param {PlaygroundState} state */
 export const withoutFiles = (state) =>

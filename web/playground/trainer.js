@@ -5,10 +5,12 @@ import { guard } from "lit/directives/guard.js";
 import { keyed } from "lit/directives/keyed.js";
 import { segments } from "../components/controls.js";
 import { define, Part } from "../components/part.js";
+import { sayRich } from "../components/text.js";
 import "../figures/network/network.js";
 import { python } from "../runtime/python.js";
 import css from "../styles/playground.css";
 import { addStyles } from "../styles/sheet.js";
+import { grouped, say, spoken } from "../words.js";
 import { inspector, layerControls, offSwitch } from "./controls.js";
 import { notices } from "./notices.js";
 import "./output.js";
@@ -110,8 +112,9 @@ export class Trainer extends Part {
       (await this.prepare()) && model.play({ epochs });
     const restart = () => model.change({ edit: { kind: "restart" } });
     if (data.source === "none")
-      return html`<span class="soft">To train it, choose some data.</span>`;
+      return html`<span class="soft">${say("To train it, choose some data.")}</span>`;
     const going = model.playing && !model.playing.once && model.playing.epochs !== 1;
+    const epoch = html`<b>${grouped(run?.epoch ?? 0)}</b>`;
     return html`<button
         class="primary play"
         @click=${() => (going ? model.pause() : play(undefined))}
@@ -119,18 +122,18 @@ export class Trainer extends Part {
         <svg width="10" height="12" aria-hidden="true">
           <path d=${going ? "M0 0h3.5v12H0zM6.5 0H10v12H6.5z" : "M0 0l10 6-10 6z"} />
         </svg>
-        ${going ? "Pause" : "Train"}
+        ${going ? say("Pause") : say("Train")}
       </button>
-      <button title="Train for one epoch" @click=${() => play(1)}>Step</button>
+      <button title=${say("Train for one epoch")} @click=${() => play(1)}>${say("Step")}</button>
       <button
         class="slowly"
-        title="Follow one batch through the network"
+        title=${say("Follow one batch through the network")}
         @click=${this.#slowMotion}
       >
-        Slow motion
+        ${say("Slow motion")}
       </button>
-      <button aria-disabled=${!run} @click=${() => run && restart()}>Restart</button>
-      <span class="epoch">Epoch <b>${(run?.epoch ?? 0).toLocaleString("en")}</b></span>`;
+      <button aria-disabled=${!run} @click=${() => run && restart()}>${say("Restart")}</button>
+      <span class="epoch">${sayRich("Epoch {number}", { number: epoch })}</span>`;
   }
 
   #network() {
@@ -148,20 +151,20 @@ export class Trainer extends Part {
     const fields = (/** @type {Pick | null} */ picked) =>
       inspector(model, picked, (pick) => this.showNumbers(pick));
     const { activations, known, pass, data } = model.view;
-    return html`<section class="figure network-pane" aria-label="The network">
+    return html`<section class="figure network-pane" aria-label=${say("The network")}>
       <div class="toolbar">
         ${segments(
-          "Picture",
+          say("Picture"),
           [
-            ["units", "Units"],
-            ["numbers", "Numbers"],
+            ["units", say("Units")],
+            ["numbers", say("Numbers")],
           ],
           this.form,
           (form) => (this.form = form),
         )}
         <div class="actions">${offSwitch(model)}</div>
       </div>
-      ${guard([activations, known, pass.layers.length, !data], () => layerControls(model))}
+      ${guard([activations, known, pass.layers.length, !data, spoken()], () => layerControls(model))}
       ${
         this.form === "units"
           ? html`<forward-lab-units
@@ -187,13 +190,17 @@ export class Trainer extends Part {
     if (failure) return [failure];
     if ((playing || changing) && python.status.state !== "ready")
       return [
-        `${playing ? "Training will start" : "The picture will follow"} as soon as Python has loaded.`,
+        playing
+          ? say("Training will start as soon as Python has loaded.")
+          : say("The picture will follow as soon as Python has loaded."),
       ];
     return [
-      ...(wrong ? ["The gradient is wrong: the code says on which line."] : []),
+      ...(wrong ? [say("The gradient is wrong: the code says on which line.")] : []),
       ...(view.oddSums
         ? [
-            "Your forward.py does not give X @ W + b as the sums, so they do not add up as they are spelt out here.",
+            say(
+              "Your forward.py does not give X @ W + b as the sums, so they do not add up as they are spelt out here.",
+            ),
           ]
         : []),
       ...(view.health?.notes ?? []),
@@ -207,7 +214,7 @@ export class Trainer extends Part {
         <div class="offers ${this.more ? "" : "brief"}">
           ${mainSettings(model)}
           <button aria-expanded=${this.more} @click=${() => (this.more = !this.more)}>
-            More settings
+            ${say("More settings")}
           </button>
         </div>
       </div>

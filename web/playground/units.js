@@ -5,6 +5,7 @@ import { define } from "../components/part.js";
 import { format, range, subscript } from "../components/text.js";
 import { Figure } from "../figures/figure.js";
 import { shadesOf, shading } from "../figures/plane.js";
+import { grouped, say, spoken } from "../words.js";
 
 const MAX_TILES = 10; // as in function.py
 const [MARGIN, MIN_GAP, LETTER] = [14, 14, 7.2];
@@ -138,7 +139,7 @@ class UnitsFigure extends Figure {
       };
     const more = (/** @type {number} */ size, /** @type {number} */ column) =>
       size > MAX_TILES
-        ? svg`<text class="small" x=${x(column) + side / 2} y=${height - 12}>+${(size - MAX_TILES).toLocaleString("en")}</text>`
+        ? svg`<text class="small" x=${x(column) + side / 2} y=${height - 12}>+${grouped(size - MAX_TILES)}</text>`
         : null;
     const switches =
       picture?.kind === "map" && picture.tiles.some((/** @type {any} */ t) => t.sums);
@@ -146,7 +147,7 @@ class UnitsFigure extends Figure {
       html`<div
         class="wiring"
         role="img"
-        aria-label="A network of ${sizes.join(", ")} units, with a small picture of each. Numbers has its values."
+        aria-label=${say("A network of {sizes} units, with a small picture of each. Numbers has its values.", { sizes: sizes.join(", ") })}
         .style=${`width:${width}px`}
       >
         <svg width=${width} height=${height}>
@@ -155,13 +156,16 @@ class UnitsFigure extends Figure {
         ${counts.map(tiles)}
       </div>`;
     return html`<div class="stage" tabindex=${width > this.width ? 0 : -1}>
-        ${guard([wiring, this.width], drawing)}
+        ${guard([wiring, this.width, spoken()], drawing)}
       </div>
       <div class="legend">
-        <span class="key positive">positive</span><span class="key negative">negative</span>
+        <span class="key positive">${say("positive")}</span
+        ><span class="key negative">${say("negative")}</span>
         <span>
-          ${picture ? `Each ${picture.kind === "map" ? "square maps" : "square plots"} one unit's value.` : null}
-          ${switches ? "A ReLU's line is where its sum is 0." : null} Click a weight to change it.
+          ${picture?.kind === "map" ? say("Each square maps one unit's value.") : null}
+          ${picture?.kind === "curve" ? say("Each square plots one unit's value.") : null}
+          ${switches ? say("A ReLU's line is where its sum is 0.") : null}
+          ${say("Click a weight to change it.")}
         </span>
       </div>`;
   }

@@ -11,12 +11,22 @@ from forward_lab.playground.editing import Draft
 from forward_lab.playground.recipe import recipe_of
 from forward_lab.playground.state import STOCK, Json
 from forward_lab.tutor.grading.task import task_of
-
-TRAINING, BY_HAND = "Training", "Made by hand"
+from forward_lab.tutor.words import say, translated, wording
 
 
 def _shown(state: Json, **edit: str) -> Any:
     return actions.perform({"action": "show", "state": state, "edit": edit, "seconds": 60})
+
+
+def _preset(group: str, name: str, about: str, state: Json) -> Json:
+    """Saved networks and links hold the `id`, which is the same in every language."""
+    return {
+        "id": name,
+        "group": group,
+        "name": translated(name),
+        "about": say(about),
+        "state": state,
+    }
 
 
 def _trains(name: str, about: str, sizes: list[int], hidden: str, data: Json, **how: Any) -> Json:
@@ -25,7 +35,7 @@ def _trains(name: str, about: str, sizes: list[int], hidden: str, data: Json, **
     training = {"init": "he" if hidden == "relu" else "xavier"} | how
     start = {"network": recipe_of(Draft(layers, "rows").network()), "seeded": True}
     state = _shown(start | {"data": data, "training": training}, kind="data")["state"]
-    return {"group": TRAINING, "name": name, "about": about, "state": state}
+    return _preset("training", name, about, state)
 
 
 def _made(
@@ -33,7 +43,7 @@ def _made(
 ) -> Json:
     network = Draft(Draft.of(layers, "rows").layers, convention).network()
     state = _shown({"network": recipe_of(network), "inputs": X, "data": data})["state"]
-    return {"group": BY_HAND, "name": name, "about": about, "state": state}
+    return _preset("hand", name, about, state)
 
 
 def _of_exercise(exercise: Exercise) -> Json | None:
@@ -43,13 +53,14 @@ def _of_exercise(exercise: Exercise) -> Json | None:
         return None
     if export.parameter_count(network) > export.SMALL:
         return None
-    return _made(
-        f"The example in “{exercise.config['title']}”",
+    made = _made(
+        exercise.id,
         "Move an input, or click a weight to change it.",
         network.X[:1].tolist(),
         [layer[:3] for layer in network.layers],
         network.convention,
     )
+    return made | {"name": say("The example in “{title}”", title=exercise.config["title"])}
 
 
 def presets(exercises: list[Exercise]) -> list[Json]:
@@ -80,7 +91,7 @@ def presets(exercises: list[Exercise]) -> list[Json]:
             circle,
         ),
         _trains(
-            "Overfitting",
+            wording("Overfitting"),
             "With few points and much noise, the network learns the noise: the training loss "
             "falls while the test loss climbs. Try an L2 of 0.01, under More settings.",
             [2, 8, 8, 1],

@@ -26,6 +26,7 @@ from forward_lab.playground.view import point_of, view_of
 from forward_lab.tutor.grading.network import Network
 from forward_lab.tutor.running.limits import TimeLimit, time_limit
 from forward_lab.tutor.running.output import Output
+from forward_lab.tutor.words import say
 
 NO_MEMORY = "There is not enough memory for that. Use a smaller network, batch or file."
 
@@ -34,7 +35,7 @@ def _trainable(
     request: Json, network: Network, problem: Problem | None, code: EditedCode
 ) -> Problem:
     if not problem:
-        raise ValueError("Choose some data to train on first.")
+        raise ValueError(say("Choose some data to train on first."))
     if not request.get("anyway") and (fault := slopes.hindrance(network, code)):
         raise NeedsAnswerError({"key": "gradient", "text": fault})
     return problem
@@ -66,8 +67,11 @@ def _perform(request: Json, state: State) -> object:
             export.check_stands_alone(network, code, with_features(point, state.features), embedded)
             if embedded and problem and state.code.backward != STOCK.backward:
                 raise ValueError(
-                    "An embed trains with the original backward.py, and you have edited yours. "
-                    "Use Share, which carries your code, or reset backward.py and run it."
+                    say(
+                        "An embed trains with the original backward.py, and you have edited "
+                        "yours. Use Share, which carries your code, or reset backward.py and run "
+                        "it."
+                    )
                 )
             write = {"json": export.as_json, "npz": export.as_npz}.get(form)
             return base64.b64encode(write(network, state.features)).decode() if write else ""
@@ -92,5 +96,5 @@ def perform(request: Json) -> object:
         return {"question": question.args[0]}
     except (BrokenEditError, SyntaxError, TimeLimit, MemoryError) as error:
         if isinstance(error.__cause__ or error, MemoryError):
-            raise ValueError(NO_MEMORY) from error
+            raise ValueError(say(NO_MEMORY)) from error
         return {"error": located(error.__cause__ or error, state.code)}

@@ -11,6 +11,7 @@ from forward_lab.playground.questions import NeedsAnswerError
 from forward_lab.playground.recipe import network_of, recipe_of, stated_features
 from forward_lab.playground.state import Json, State, checked_features
 from forward_lab.tutor.grading.network import Network
+from forward_lab.tutor.words import say
 
 
 def _draft(network: Network) -> Draft:
@@ -45,7 +46,9 @@ def _opened(state: State, code: EditedCode) -> State:
     network = network_of(state.network, code)
     features = checked_features(stated_features(state.network["base"]))
     if features and len(features) != sizes_of(network)[0]:
-        raise ValueError("The file's `features` must name one for each input of the first layer.")
+        raise ValueError(
+            say("The file's `features` must name one for each input of the first layer.")
+        )
     state = replace(state, features=features, seeded=False, opened=True, box=None, run=None)
     if export.parameter_count(network) <= export.SMALL:
         state = replace(state, network=recipe_of(network))

@@ -17,6 +17,7 @@ from forward_lab.tutor.grading.case import Array
 from forward_lab.tutor.grading.network import Network
 from forward_lab.tutor.running.learner import Learner, compile_source, report_error, source_lines
 from forward_lab.tutor.running.output import Output
+from forward_lab.tutor.words import say
 
 T = TypeVar("T")
 MAX_VALUES = 2_000_000  # of one layer at a time, so that a wide network takes few rows at once
@@ -85,7 +86,7 @@ class EditedCode:
             wanted = [[(len(X), units)] * 2 for units in sizes_of(network)[1:]]
             if [[array.shape for array in step] for step in arrays] != wanted:
                 raise ValueError(
-                    "forward_pass must give each layer's Z and A, one value for each unit"
+                    say("forward_pass must give each layer's Z and A, one value for each unit")
                 )
             return [forward.Step(*step) for step in arrays]
 
@@ -110,7 +111,7 @@ class EditedCode:
         def draw() -> Array:
             drawn = np.array(self.forward.init_weights(inputs, units, method, random), dtype=float)
             if not np.isfinite(drawn).all():
-                raise ValueError("init_weights must give finite numbers")
+                raise ValueError(say("init_weights must give finite numbers"))
             return drawn.reshape(units, inputs).T
 
         return self.call(draw)

@@ -9,6 +9,7 @@ from forward_lab.playground.descent import Layers, turner
 from forward_lab.playground.edited import EditedCode
 from forward_lab.playground.weights import MAX_LAYERS, MAX_PARAMETERS
 from forward_lab.tutor.grading.network import Layer, Network
+from forward_lab.tutor.words import say
 
 NEW_LAYER_UNITS = 3
 RESHAPING = ("size", "add-layer", "remove-layer")  # the edits that draw weights
@@ -60,7 +61,7 @@ class Draft:
             case {"kind": "initialise", "method": method, "seed": int(seed)} if seed >= 0:
                 self.initialise(method, seed, code)  # in the edits that version 1 stored
             case _:
-                raise ValueError("That change cannot be made to this network.")
+                raise ValueError(say("That change cannot be made to this network."))
 
     def initialise(self, method: str, seed: int, code: EditedCode) -> None:
         random = np.random.default_rng(seed)
@@ -73,7 +74,13 @@ class Draft:
         """Weights that still have a place keep their values, and new ones are drawn."""
         shapes = list(pairwise(sizes))
         if len(shapes) > MAX_LAYERS or sum(n * m for n, m in shapes) > MAX_PARAMETERS:
-            raise ValueError(f"The limits are {MAX_LAYERS} layers and {MAX_PARAMETERS:,} weights.")
+            raise ValueError(
+                say(
+                    "The limits are {layers} layers and {weights:,} weights.",
+                    layers=MAX_LAYERS,
+                    weights=MAX_PARAMETERS,
+                )
+            )
         random = np.random.default_rng(sizes)
         for index, (inputs, units) in enumerate(shapes):
             old_W, old_b, name = self.layers[index]

@@ -16,9 +16,10 @@ from forward_lab.playground.editing import Draft
 from forward_lab.playground.state import MAX_PAINTED, Data, State, unpacked
 from forward_lab.tutor.grading.case import Array
 from forward_lab.tutor.grading.network import Network
+from forward_lab.tutor.words import say, say_count, wording
 
 PIXELS = 28 * 28
-PAINTS = ["orange", "blue", "green", "purple"]
+PAINTS = [wording("orange"), wording("blue"), wording("green"), wording("purple")]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +46,9 @@ class Examples:
 
 
 def _numbers(given: Any, name: str) -> Array:
-    wanted = f"`{name}` must be rows of finite numbers, all of one length, such as [[0], [1]]."
+    wanted = say(
+        "`{name}` must be rows of finite numbers, all of one length, such as [[0], [1]].", name=name
+    )
     try:
         array = np.array(given, dtype=float)
     except (ValueError, TypeError, OverflowError) as error:
@@ -59,14 +62,21 @@ def _given(content: bytes) -> Examples:
     given = json.loads(content)
     X, Y = _numbers(given["rows"], "rows"), _numbers(given["targets"], "targets")
     if len(X) != len(Y):
-        raise ValueError(f"There are {len(X):,} rows, but {len(Y):,} rows of targets.")
+        raise ValueError(
+            say_count(
+                len(X),
+                "There is {count:,} row, but {targets:,} rows of targets.",
+                "There are {count:,} rows, but {targets:,} rows of targets.",
+                targets=len(Y),
+            )
+        )
     return Examples(X, Y)
 
 
 def _painted(points: Any) -> Examples:
     rows = _numbers(points[:MAX_PAINTED], "points") if points else np.zeros((0, 3))
     if rows.shape[1] != 3 or not np.isin(rows[:, 2], range(len(PAINTS))).all():
-        raise ValueError("Each of `points` must be x1, x2 and a class from 0 to 3.")
+        raise ValueError(say("Each of `points` must be x1, x2 and a class from 0 to 3."))
     return Examples(rows[:, :2], rows[:, 2], PAINTS[: int(rows[:, 2].max(initial=1)) + 1])
 
 
@@ -80,7 +90,7 @@ def _examples(text: str) -> Examples:
         classify = shapes.SHAPES[data.source].classify
         found = Examples(X, targets, PAINTS[:2]) if classify else Examples(X, targets[:, None])
     elif not data.table:
-        raise ValueError("The data's file is missing. Open it again.")
+        raise ValueError(say("The data's file is missing. Open it again."))
     elif data.source == "given":
         found = _given(unpacked(data.table))
     elif data.source == "digits":
@@ -200,10 +210,21 @@ def problem_of(state: State, network: Network) -> Problem | None:
     if not examples.fit(sizes, state.features):
         inputs, given = raw_width(network, state.features), examples.X.shape[1]
         if inputs != given:
-            raise ValueError(f"The network takes {inputs} values, but each row has {given}.")
+            raise ValueError(
+                say_count(
+                    inputs,
+                    "The network takes {count} value, but each row has {given}.",
+                    "The network takes {count} values, but each row has {given}.",
+                    given=given,
+                )
+            )
         raise ValueError(
-            f"Each row of targets needs one value for each output: the network has {sizes[-1]}, "
-            f"and the targets have {examples.outputs}. Class 1 of three is written [0, 1, 0]."
+            say(
+                "Each row of targets needs one value for each output: the network has {outputs}, "
+                "and the targets have {targets}. Class 1 of three is written [0, 1, 0].",
+                outputs=sizes[-1],
+                targets=examples.outputs,
+            )
         )
     features = tuple(state.features or ())
     return _problem(examples, features, sizes[-1], network.layers[-1].activation)

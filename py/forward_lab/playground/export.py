@@ -13,6 +13,7 @@ from forward_lab.playground.state import STOCK
 from forward_lab.playground.weights.json_file import FORMAT, VERSION
 from forward_lab.tutor.grading.case import Array
 from forward_lab.tutor.grading.network import Network
+from forward_lab.tutor.words import say
 
 SMALL = 3000  # parameters: up to here a network is written out as readable numbers
 MAX_JSON = 1_000_000
@@ -42,7 +43,10 @@ def _stated(features: list[str] | None) -> dict[str, Any]:
 def as_json(network: Network, features: list[str] | None = None) -> bytes:
     if parameter_count(network) > MAX_JSON:
         raise ValueError(
-            f"JSON is limited to {MAX_JSON:,} parameters. Export this network as .npz."
+            say(
+                "JSON is limited to {limit:,} parameters. Export this network as .npz.",
+                limit=MAX_JSON,
+            )
         )
     return json.dumps(as_numbers(network) | _stated(features)).encode()
 
@@ -71,8 +75,11 @@ def check_stands_alone(network: Network, code: EditedCode, X: Array, embedded: b
     added = [each.activation for each in network.layers if each.activation not in stock.activations]
     if added and embedded:
         raise ValueError(
-            f"An embed runs the original forward.py, which has no `{added[0]}`. Use Share or the "
-            "NumPy script: they carry your code."
+            say(
+                "An embed runs the original forward.py, which has no `{name}`. Use Share or the "
+                "NumPy script: they carry your code.",
+                name=added[0],
+            )
         )
     sizes = np.repeat(10.0 ** np.arange(-3, 7), 8)[:, None]
     probes = np.vstack([X, sizes * random.normal(size=(len(sizes), sizes_of(network)[0]))])
@@ -90,7 +97,9 @@ def check_stands_alone(network: Network, code: EditedCode, X: Array, embedded: b
         theirs, original = code.outputs(each, rows), stock.outputs(each, rows)
         if not np.allclose(theirs, original, rtol=1e-9, atol=1e-12, equal_nan=True):
             raise ValueError(
-                "Your edit of forward.py changes this network's outputs, and this export holds "
-                "only weights, so it would give other numbers than the page. Use the NumPy script "
-                "or Share, which carry your code, or reset forward.py and run it."
+                say(
+                    "Your edit of forward.py changes this network's outputs, and this export "
+                    "holds only weights, so it would give other numbers than the page. Use the "
+                    "NumPy script or Share, which carry your code, or reset forward.py and run it."
+                )
             )

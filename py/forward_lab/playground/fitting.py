@@ -9,6 +9,7 @@ from forward_lab.playground.scores import sample_size
 from forward_lab.playground.state import Json, taken_up
 from forward_lab.tutor.grading.case import Array
 from forward_lab.tutor.grading.network import Network
+from forward_lab.tutor.words import say
 
 # The size of a unit's weights. On standardised rows, those from the seed have about 1.
 FOR_A_TABLE = (0.05, 5)
@@ -47,7 +48,7 @@ def oversized(record: Json | None, network: Network, problem: Problem) -> str | 
         return None
     if _largest(unflattened(taken_up(record["start"]), laid_out(network))) < FAR_TOO_LARGE:
         return None
-    return (
+    return say(
         "The weights that this run began with are far too large for the values in this table. "
         "Press Re-initialise, under More settings, for weights that suit them."
     )

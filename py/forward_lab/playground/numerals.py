@@ -12,6 +12,7 @@ import numpy as np
 from forward_lab.playground.questions import answer_to
 from forward_lab.playground.state import Json
 from forward_lab.tutor.grading.case import Array
+from forward_lab.tutor.words import say
 from forward_lab.weight_files import quoted
 
 LOOK_AHEAD = 60  # cells of a column, to tell the decimal mark
@@ -38,10 +39,20 @@ class Column:
     cells: Sequence[str] | None  # kept only if there is such a cell
 
     @property
+    def label(self) -> str:
+        return quoted(shown_name(self.name))
+
+    @property
     def numeric(self) -> bool:
         """Most of its cells are numbers."""
         filled = sum(not is_missing(cell) for cell in self.cells) if self.cells else 1
         return bool(2 * np.isfinite(self.values).sum() >= max(filled, 1))
+
+
+def shown_name(name: str) -> str:
+    """A column with no header is `column 3` in answers and scripts, whatever the language."""
+    unnamed = re.fullmatch(r"column (\d+)", name)
+    return say("column {number}", number=unnamed[1]) if unnamed else name
 
 
 def is_missing(cell: str) -> bool:
@@ -113,10 +124,15 @@ def _decimal_mark(name: str, cells: Sequence[str], usual: str | None, answers: J
     if not doubtful or (usual and not (usual in doubtful and _has_hundreds(cells))):
         return usual or "."
     whole, sign, rest = doubtful[:-4], doubtful[-4], doubtful[-3:]
-    text = f"Column {quoted(name)} has `{doubtful}`. Does its `{sign}` mark thousands or decimals?"
+    text = say(
+        "Column {column} has `{number}`. Does its `{sign}` mark thousands or decimals?",
+        column=quoted(shown_name(name)),
+        number=doubtful,
+        sign=sign,
+    )
     options = {
-        "," if sign == "." else ".": f"Thousands: it is {whole}{rest}",
-        sign: f"Decimals: it is between {whole} and {int(whole) + 1}",
+        "," if sign == "." else ".": say("Thousands: it is {number}", number=whole + rest),
+        sign: say("Decimals: it is between {low} and {high}", low=whole, high=int(whole) + 1),
     }
     return answer_to(answers, f"decimal {sign}", text, options) or usual or "."
 
@@ -125,7 +141,7 @@ def _column(name: str, cells: Sequence[str], mark: str) -> Column:
     whole = "".join(cells)
     try:
         if "_" in whole or (mark == "," and "." in whole):
-            raise ValueError("Python would read these in its own way")
+            raise ValueError  # Python would read these in its own way
         values = np.fromiter(map(float, cells), float, len(cells))
         values[np.isinf(values)] = np.nan
     except ValueError:

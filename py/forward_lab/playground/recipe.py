@@ -19,6 +19,7 @@ from forward_lab.playground.state import Json, packed, unpacked
 from forward_lab.playground.weights import MAX_LAYERS, Question, Weights, read_weights
 from forward_lab.playground.weights.results import CONVENTIONS
 from forward_lab.tutor.grading.network import Network
+from forward_lab.tutor.words import say, say_count
 from forward_lab.weight_files import quoted
 
 
@@ -45,9 +46,15 @@ def _from_file(base: Json, known: list[str]) -> Draft:
         raise NeedsAnswerError({"key": "activations", "sizes": sizes, "options": known})
     if len(activations) != len(weights.layers):
         raise ValueError(
-            f"The file has {len(weights.layers)} layers ({' → '.join(map(str, sizes))}), but "
-            f"`activations` names {len(activations)}. Give one for each layer, the output's "
-            "included, with `linear` for none."
+            say_count(
+                len(weights.layers),
+                "The file has {count} layer ({sizes}), but `activations` names {named}.",
+                "The file has {count} layers ({sizes}), but `activations` names {named}.",
+                sizes=" → ".join(map(str, sizes)),
+                named=len(activations),
+            )
+            + " "
+            + say("Give one for each layer, the output's included, with `linear` for none.")
         )
     layers = zip(weights.layers, activations, strict=True)
     return Draft([(W.copy(), b.copy(), name) for (W, b), name in layers], weights.convention)
@@ -75,7 +82,7 @@ def _built(text: str, code: EditedCode) -> Network:
         for edit in recipe["edits"]:
             draft.apply(edit, code)
     except (TypeError, KeyError, IndexError, OSError) as error:
-        raise ValueError("The network is damaged, and cannot be opened.") from error
+        raise ValueError(say("The network is damaged, and cannot be opened.")) from error
     return draft.network()
 
 
@@ -83,9 +90,12 @@ def check_activations(network: Network, code: EditedCode) -> None:
     for layer in network.layers:
         if layer.activation not in code.activations:
             raise ValueError(
-                f"{quoted(layer.activation)} is not an activation. Use one of "
-                f"{', '.join(code.activations)}, or add it to `ACTIVATIONS` in the playground's "
-                "`forward.py`."
+                say(
+                    "{name} is not an activation. Use one of {names}, or add it to `ACTIVATIONS` "
+                    "in the playground's `forward.py`.",
+                    name=quoted(layer.activation),
+                    names=", ".join(code.activations),
+                )
             )
 
 

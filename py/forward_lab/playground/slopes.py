@@ -15,6 +15,7 @@ from forward_lab.tutor.grading.case import Array
 from forward_lab.tutor.grading.network import Network
 from forward_lab.tutor.running.learner import source_lines
 from forward_lab.tutor.running.limits import FILENAME
+from forward_lab.tutor.words import say, spoken
 
 # None is round, so none sits on a kink. The plainest to quote come first.
 SIZES = (1.3, 0.47, 2.3, 0.83, 3.7, 0.23, 1.7, 5.3, 0.07, 7.1, 0.013, 13.3, 37.1, 131.3, 1313.1)
@@ -45,7 +46,12 @@ def _no_value(name: str, code: EditedCode) -> str | None:
     sums = np.vstack([SUMS[abs(SUMS[:, 0]) < OVERFLOWS], np.zeros(SUMS.shape[1])])
     values = np.broadcast_to(code.forward.ACTIVATIONS[name](sums.copy()), sums.shape)
     for at in map(tuple, np.argwhere(~np.isfinite(values))):
-        return f"At z = {sums[at]:.3g}, `{name}` gives {values[at]}, so it has no slope there."
+        return say(
+            "At z = {z:.3g}, `{name}` gives {value}, so it has no slope there.",
+            z=sums[at],
+            name=name,
+            value=values[at],
+        )
     return None
 
 
@@ -62,15 +68,18 @@ def _wrong_slope(name: str, code: EditedCode) -> str | None:
     overflows = ~np.isfinite(theirs) & (abs(SUMS) > OVERFLOWS)
     for at in map(tuple, np.argwhere(_apart(theirs, numerical) & ~overflows)):
         said, true = (round(float(each[at] / dA[at]), 6) + 0.0 for each in (theirs, numerical))
-        return (
-            f"At z = {SUMS[at]:.3g}, `{name}` has the slope {true:.4g}, but backward.py uses "
-            f"{said:.4g}."
+        return say(
+            "At z = {z:.3g}, `{name}` has the slope {true:.4g}, but backward.py uses {used:.4g}.",
+            z=SUMS[at],
+            name=name,
+            true=true,
+            used=said,
         )
     return None
 
 
 @lru_cache(maxsize=16)
-def _slope_fault(name: str, code: EditedCode) -> Json | None:
+def _slope_fault(name: str, code: EditedCode, _language: str) -> Json | None:
     try:
         if message := code.call(lambda: _no_value(name, code)):
             return {"message": message, "places": _returns(code.originals[name], code.text)}
@@ -98,20 +107,23 @@ def _wrong_gradient(activations: tuple[str, ...], convention: str, code: EditedC
     if not np.isfinite(loss := step(weights)[0]):
         steps = code.forward.forward_pass(X.copy(), like, convention)
         if not any(np.isinf(each.A).any() for each in steps):  # as layers of `exp` overflow
-            return f"On a small network, the loss is {loss}, so it has no slope."
+            return say("On a small network, the loss is {loss}, so it has no slope.", loss=loss)
     nudges = NUDGE * np.eye(len(weights))
     numerical = np.array([step(weights + n)[0] - step(weights - n)[0] for n in nudges]) / 2 / NUDGE
     theirs = weights - flattened(step(weights)[1])
-    names = [
-        f"`d{letter}` of layer {number}"
+    entries = [
+        {"name": name, "layer": number}
         for number, (W, b, _) in enumerate(like, start=1)
-        for letter, array in (("W", W), ("b", b))
+        for name, array in (("dW", W), ("db", b))
         for _ in range(array.size)
     ]
     for at in np.flatnonzero(_apart(theirs, numerical))[::-1]:  # the last layer's comes first
-        return (
-            f"On a small network, a step uses {theirs[at]:.4g} for an entry of {names[at]}, but "
-            f"nudging it shows that the slope of the loss is {numerical[at]:.4g}."
+        return say(
+            "On a small network, a step uses {used:.4g} for an entry of `{name}` of layer "
+            "{layer}, but nudging it shows that the slope of the loss is {true:.4g}.",
+            used=theirs[at],
+            true=numerical[at],
+            **entries[at],
         )
     return None
 
@@ -134,7 +146,9 @@ def _changed_lines(code: EditedCode) -> list[Json]:
 
 
 @lru_cache(maxsize=8)
-def _gradient_fault(activations: tuple[str, ...], convention: str, code: EditedCode) -> Json | None:
+def _gradient_fault(
+    activations: tuple[str, ...], convention: str, code: EditedCode, _language: str
+) -> Json | None:
     try:
         message = code.call(lambda: _wrong_gradient(activations, convention, code))
     except BrokenEditError as error:
@@ -146,15 +160,16 @@ def faults(activations: list[str], convention: str, code: EditedCode) -> list[Js
     """`matters` is true of a fault that this network's training would run into."""
     if code.text == STOCK:
         return []
+    language = spoken().tag  # the caches hold messages
     found = [
         fault | {"matters": name in activations}
         for name in code.activations
-        if (fault := _slope_fault(name, code))
+        if (fault := _slope_fault(name, code, language))
     ]
     if any(fault["matters"] for fault in found):
         return found
     kinds = activations[:-1] if len(activations) <= MAX_DEPTH else dict.fromkeys(activations[:-1])
-    whole = _gradient_fault((*kinds, activations[-1]), convention, code)
+    whole = _gradient_fault((*kinds, activations[-1]), convention, code, language)
     return [whole | {"matters": True}, *found] if whole else found
 
 

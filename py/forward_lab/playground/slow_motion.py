@@ -13,6 +13,7 @@ from forward_lab.playground.examples import Problem
 from forward_lab.playground.state import Json, State
 from forward_lab.playground.view import input_names
 from forward_lab.tutor.grading.network import Network
+from forward_lab.tutor.words import say
 
 MAX_BATCH = 1024  # the diagram nudges each weight in turn, on the whole batch
 
@@ -30,7 +31,9 @@ def _largest_move(before: Network, after: Network) -> Json:
 def next_step(state: State, network: Network, problem: Problem, code: EditedCode) -> Json:
     """It changes nothing. The page takes that same step once it has been shown."""
     if min(state.training.batch, len(problem.train.X)) > MAX_BATCH:
-        raise ValueError(f"Slow motion shows a batch of at most {MAX_BATCH:,} rows.")
+        raise ValueError(
+            say("Slow motion shows a batch of at most {limit:,} rows.", limit=MAX_BATCH)
+        )
     progress = training.train(state, network, problem, code, {"slice": 0})
     if progress.stopped:
         raise ValueError(progress.stopped)

@@ -17,6 +17,7 @@ import forward
 from forward_lab.playground.descent import FEATURES
 from forward_lab.playground.shapes import SHAPES
 from forward_lab.training import checkpoint
+from forward_lab.tutor.words import say
 
 Json = dict[str, Any]
 # `{"bytes": base64}`. The page turns a large one into `{"file": path}`, to send it only once.
@@ -57,17 +58,24 @@ STOCK = Code(*(Path(str(module.__file__)).read_text("utf-8") for module in (forw
 
 def _between(default: float, low: float, high: float) -> Any:
     kinds = (int,) if isinstance(default, int) else (int, float)
+    wanted = (
+        "`{name}` must be a number from {low:,} to {high:,}."
+        if float in kinds
+        else "`{name}` must be a whole number from {low:,} to {high:,}."
+    )
     return field(
         default=default,
         metadata={
             "fits": lambda value: type(value) in kinds and low <= value <= high,
-            "wanted": f"a {'whole ' * (float not in kinds)}number from {low:,} to {high:,}",
+            "wanted": lambda name: say(wanted, name=name, low=low, high=high),
         },
     )
 
 
 def _among(default: str, options: Collection[str]) -> Any:
-    wanted = f"one of {', '.join(options)}"
+    def wanted(name: str) -> str:
+        return say("`{name}` must be one of {names}.", name=name, names=", ".join(options))
+
     return field(default=default, metadata={"fits": list(options).__contains__, "wanted": wanted})
 
 
@@ -80,7 +88,7 @@ class _Settings:
             if (value := (given or {}).get(each.name)) is None:
                 continue
             if each.metadata and not each.metadata["fits"](value):
-                raise ValueError(f"`{each.name}` must be {each.metadata['wanted']}.")
+                raise ValueError(each.metadata["wanted"](each.name))
             chosen[each.name] = value
         return cls(**chosen)
 
@@ -155,7 +163,7 @@ class State:
                 run=Run(**given["run"]) if given.get("run") else None,
             )
         except (TypeError, KeyError, AttributeError) as error:
-            raise ValueError("This playground is damaged, and cannot be opened.") from error
+            raise ValueError(say("This playground is damaged, and cannot be opened.")) from error
 
     def written(self) -> Json:
         """A file that is not edited is left empty, so that it follows later releases."""
@@ -184,5 +192,7 @@ def checked_features(names: Any) -> list[str] | None:
     if names is None or names == ["x1", "x2"]:
         return None
     if not isinstance(names, list) or not names or any(str(n) not in FEATURES for n in names):
-        raise ValueError(f"`features` must be a list of one or more of {', '.join(FEATURES)}.")
+        raise ValueError(
+            say("`features` must be a list of one or more of {names}.", names=", ".join(FEATURES))
+        )
     return names

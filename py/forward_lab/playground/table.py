@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from forward_lab.playground.numerals import Column, columns_of, is_missing
+from forward_lab.playground.numerals import Column, columns_of, is_missing, shown_name
 from forward_lab.playground.questions import NeedsAnswerError, answer_to
 from forward_lab.playground.state import Json, unpacked
 from forward_lab.playground.table_rows import (
@@ -24,6 +24,7 @@ from forward_lab.playground.table_rows import (
 )
 from forward_lab.spreadsheet import WHICH_SPELLING, rows_of
 from forward_lab.tutor.grading.case import Array
+from forward_lab.tutor.words import say, say_count
 from forward_lab.weight_files import quoted
 
 MAX_BYTES, MAX_ROWS, MAX_CELLS = 128 * 2**20, 250_000, 8_000_000
@@ -53,8 +54,13 @@ def _records(rows: Iterable[Record]) -> list[Record]:
 
 def _too_large() -> ValueError:
     return ValueError(
-        f"The file is past the limit of {MAX_ROWS:,} rows, {MAX_CELLS:,} cells or "
-        f"{MAX_BYTES // 2**20} MB. Open a part of it."
+        say(
+            "The file is past the limit of {rows:,} rows, {cells:,} cells or {size} MB. Open a "
+            "part of it.",
+            rows=MAX_ROWS,
+            cells=MAX_CELLS,
+            size=MAX_BYTES // 2**20,
+        )
     )
 
 
@@ -62,7 +68,15 @@ def _columns(header: list[str], body: list[Record], separator: str, answers: Jso
     width = len(header) or max(Counter(len(row) for _, row in body).most_common(1), default=[0])[0]
     for number, row in body:
         if len(row) > width and filled(row[width:]):
-            raise ValueError(f"Row {number} has {len(row)} cells, but the table has {width}.")
+            raise ValueError(
+                say_count(
+                    len(row),
+                    "Row {row} has {count} cell, but the table has {width}.",
+                    "Row {row} has {count} cells, but the table has {width}.",
+                    row=number,
+                    width=width,
+                )
+            )
     cells = zip_longest(*(row for _, row in body), fillvalue="")
     named: list[tuple[str, Sequence[str]]] = [
         (name.strip() or f"column {index + 1}", column)
@@ -70,7 +84,9 @@ def _columns(header: list[str], body: list[Record], separator: str, answers: Jso
         if name.strip() or "".join(column).strip()
     ]
     if len(named) < 2 or len(body) < 2:
-        raise ValueError("The file needs two rows and two columns at least: an input and a target.")
+        raise ValueError(
+            say("The file needs two rows and two columns at least: an input and a target.")
+        )
     return columns_of(named, separator, answers)
 
 
@@ -79,7 +95,7 @@ def read_table(data: bytes, answers: Json) -> Table:
         raise _too_large()
 
     def spelling(readings: dict[str, str]) -> str:
-        answer = answer_to(answers, "encoding", WHICH_SPELLING, readings)
+        answer = answer_to(answers, "encoding", say(WHICH_SPELLING), readings)
         return answer if answer in readings else next(iter(readings))
 
     separator, rows = rows_of(data, spelling)
@@ -115,16 +131,24 @@ def _fault(table: Table, column: Column, wrong: Any) -> str | None:
     if not column.cells or not len(places):
         return None
     cell = column.cells[places[0]].strip()
-    what = f"{quoted(cell)} is not a number"
-    if is_missing(cell):
-        what = "the value is missing"
-    more = f" The column has {len(places) - 1:,} more like it." * (len(places) > 1)
-    return f"Row {table.rows[places[0]]}, column {quoted(column.name)}: {what}.{more}"
+    fault = say(
+        "Row {row}, column {column}: the value is missing."
+        if is_missing(cell)
+        else "Row {row}, column {column}: {cell} is not a number.",
+        row=table.rows[places[0]],
+        column=column.label,
+        cell=quoted(cell),
+    )
+    if more := len(places) - 1:
+        fault += " " + say_count(
+            more, "The column has {count:,} more like it.", "The column has {count:,} more like it."
+        )
+    return fault
 
 
 def _numbers(table: Table, column: Column) -> Array:
     if fault := _fault(table, column, np.isnan(column.values)):
-        raise ValueError(f"{fault} Correct the file, or leave the column out.")
+        raise ValueError(f"{fault} " + say("Correct the file, or leave the column out."))
     return column.values
 
 
@@ -141,14 +165,21 @@ def _check_labels(table: Table, column: Column, cells: dict[int, str], answers: 
         is_range = times > 1 and any(map(str.isdigit, cell))
         if not is_missing(cell) and (is_range or not among_numbers):
             continue
-        text = f"In column {quoted(column.name)}, is {quoted(cell)} the name of a class?"
-        options = {"class": "It is a class", "fault": "It is a missing value or a mistake"}
+        text = say(
+            "In column {column}, is {cell} the name of a class?",
+            column=column.label,
+            cell=quoted(cell),
+        )
+        options = {
+            "class": say("It is a class"),
+            "fault": say("It is a missing value or a mistake"),
+        }
         if (
             not cell
             or answer_to(answers, f"class {cell} in {column.name}", text, options) != "class"
         ):
             fault = _fault(table, column, [cells.get(i) == cell for i in range(len(table.rows))])
-            raise ValueError(f"{fault} Correct the file, or choose another target.")
+            raise ValueError(f"{fault} " + say("Correct the file, or choose another target."))
 
 
 def _classes(table: Table, column: Column, answers: Json) -> tuple[Array, list[str]]:
@@ -163,8 +194,13 @@ def _classes(table: Table, column: Column, answers: Json) -> tuple[Array, list[s
     names = [f"{number:.15g}" for number in numbers] + texts
     if not 2 <= len(names) <= MAX_CLASSES:
         raise ValueError(
-            f"Classes need from 2 to {MAX_CLASSES} different values, and {quoted(column.name)} "
-            f"has {len(names):,}. Choose another target."
+            say(
+                "Classes need from 2 to {limit} different values, and {column} has {found:,}. "
+                "Choose another target.",
+                limit=MAX_CLASSES,
+                column=column.label,
+                found=len(names),
+            )
         )
     _check_labels(table, column, cells, answers)
     order = {_label(name): number for number, name in enumerate(texts, start=len(numbers))}
@@ -200,14 +236,14 @@ def question(choice: Json) -> Json:
         few = len(numbers) <= min(LIKELY_CLASSES, max(len(table.rows) / 2, 2))
         idle = None
         if column.numeric and len(numbers) == 1:
-            idle = "is the same in every row"
+            idle = "constant"
         elif _numbers_the_rows(column):
-            idle = "only numbers the rows"
+            idle = "counter"
         labels = 2 <= len(texts) <= min(MAX_CLASSES, max(len(table.rows) - 1, 2))
         if not idle and (column.numeric or labels) and 2 * _gaps(column) < len(table.rows):
             targets.append(index)
         return {
-            "name": column.name[:80],
+            "name": shown_name(column.name)[:80],
             "numeric": column.numeric,
             "input": column.numeric and not idle,
             "idle": idle,
@@ -226,7 +262,7 @@ def chosen(choice: Json) -> tuple[Array, Array, list[str] | None, list[str]]:
     target = table.columns[choice["target"]]
     inputs = [table.columns[index] for index in choice["columns"] if index != choice["target"]]
     if not inputs:
-        raise ValueError("Choose at least one column of numbers as an input.")
+        raise ValueError(say("Choose at least one column of numbers as an input."))
     X = np.column_stack([_numbers(table, column) for column in inputs])
     names = [column.name[:80] for column in (*inputs, target)]
     if choice["classify"]:

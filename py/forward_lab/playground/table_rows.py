@@ -10,6 +10,7 @@ from forward_lab.playground.numerals import Column, is_missing, is_number
 from forward_lab.playground.questions import answer_to
 from forward_lab.playground.state import Json
 from forward_lab.tutor.grading.case import Array
+from forward_lab.tutor.words import say, say_count
 from forward_lab.weight_files import quoted
 
 Record = tuple[int, list[str]]  # a row's number in the spreadsheet, and its cells
@@ -42,10 +43,19 @@ def _start_of(row: list[str]) -> str:
 
 
 def _left_out(records: list[Record], key: str, text: str, answers: Json) -> bool:
-    named = [f"Row {number} is {_start_of(row)}." for number, row in records[:MAX_NAMED]]
+    named = [
+        say("Row {row} is {cells}.", row=number, cells=_start_of(row))
+        for number, row in records[:MAX_NAMED]
+    ]
     if len(records) > MAX_NAMED:
-        named.append(f"There are {len(records):,} such rows in all.")
-    options = {"out": "Leave out", "data": "Keep as data"}
+        named.append(
+            say_count(
+                len(records),
+                "There is {count:,} such row in all.",
+                "There are {count:,} such rows in all.",
+            )
+        )
+    options = {"out": say("Leave out"), "data": say("Keep as data")}
     return bool(records) and answer_to(answers, key, " ".join([text, *named]), options) == "out"
 
 
@@ -69,7 +79,7 @@ def _without_notes(body: list[Record], numeric: set[int], answers: Json) -> list
         if end and number == body[end - 1][0] + count
         if not any(cell.strip() for i, cell in enumerate(row) if i in numeric)
     ]
-    text = "The file ends with text that has no numbers. Is it a note to leave out?"
+    text = say("The file ends with text that has no numbers. Is it a note to leave out?")
     return body[:end] + ([] if _left_out(short, "notes", text, answers) else short)
 
 
@@ -79,7 +89,7 @@ def header_and_body(records: list[Record], answers: Json) -> tuple[list[str], li
     usual = Counter(i for row in rows[len(rows) // 2 :] for i in _numbers_in(row))
     numeric = {i for i, times in usual.items() if 2 * times >= len(rows) - len(rows) // 2}
     if not numeric:
-        raise ValueError("The file has no column of numbers. It needs one for each input.")
+        raise ValueError(say("The file has no column of numbers. It needs one for each input."))
 
     def is_data(row: list[str]) -> bool:
         if row is rows[0] and len(numeric) > 1 and all(row[i : i + 1] == [str(i)] for i in numeric):
@@ -95,8 +105,12 @@ def header_and_body(records: list[Record], answers: Json) -> tuple[list[str], li
     header = max(above, key=lambda i: filled(rows[i]), default=-1)
     headed = bool(above) and filled(rows[header]) > 1
     if filled(rows[first]) > 1 and _may_be_names(rows[first], rows[first + 1 :], headed):
-        text = f"Does row {records[first][0]} name the columns? It is {_start_of(rows[first])}."
-        options = {"names": "It names the columns", "data": "It is data"}
+        text = say(
+            "Does row {row} name the columns? It is {cells}.",
+            row=records[first][0],
+            cells=_start_of(rows[first]),
+        )
+        options = {"names": say("It names the columns"), "data": say("It is data")}
         if answer_to(answers, "header", text, options) == "names":
             header, headed = first, True
     body = records[header + 1 :]
@@ -148,7 +162,7 @@ def without_summaries(body: list[Record], columns: list[Column], answers: Json) 
     found.update(range(start, len(body)))
     if _is_summary(columns, 0, slice(1, start)):
         found.add(0)
-    text = "The file seems to hold totals or averages. Should training leave them out?"
+    text = say("The file seems to hold totals or averages. Should training leave them out?")
     if not _left_out([body[i] for i in sorted(found)], "summaries", text, answers):
         return body
     return [record for index, record in enumerate(body) if index not in found]

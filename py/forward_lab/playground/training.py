@@ -18,6 +18,7 @@ from forward_lab.training.advice import Signs, advice
 from forward_lab.training.loop import Loop, stretched
 from forward_lab.tutor.grading.case import Array
 from forward_lab.tutor.grading.network import Network
+from forward_lab.tutor.words import say
 
 MAX_TRAINED = 2_000_000  # parameters
 MAX_BATCH_VALUES = 20_000_000  # the rows of a batch, times the units
@@ -41,18 +42,23 @@ class Progress:
 def _check(state: State, network: Network, problem: Problem, code: EditedCode) -> None:
     Y, batch = problem.train.Y, min(state.training.batch, len(problem.train.Y))
     if not len(Y):
-        raise ValueError("There is nothing to train on yet. Paint some points on the map.")
+        raise ValueError(say("There is nothing to train on yet. Paint some points on the map."))
     if export.parameter_count(network) > MAX_TRAINED:
-        raise ValueError(f"Training is limited to {MAX_TRAINED:,} parameters.")
+        raise ValueError(say("Training is limited to {limit:,} parameters.", limit=MAX_TRAINED))
     if batch * sum(b.size for _, b, _ in laid_out(network)) > MAX_BATCH_VALUES:
-        raise ValueError("A batch of this size does not fit in memory. Choose a smaller one.")
+        raise ValueError(say("A batch of this size does not fit in memory. Choose a smaller one."))
     if state.training.optimiser not in code.optimisers:
-        raise ValueError(f"Choose one of the optimisers {', '.join(code.optimisers)}.")
+        raise ValueError(
+            say("Choose one of the optimisers {names}.", names=", ".join(code.optimisers))
+        )
     begun = state.run and state.run.record
     if not begun and problem.activation in ("sigmoid", "softmax") and (abs(Y - 0.5) > 0.5).any():
         raise ValueError(
-            f"A {problem.activation} output is between 0 and 1, but some targets are not. "
-            "Use a linear output, or targets from 0 to 1."
+            say(
+                "A {activation} output is between 0 and 1, but some targets are not. Use a linear "
+                "output, or targets from 0 to 1.",
+                activation=problem.activation,
+            )
         )
 
 
@@ -93,7 +99,7 @@ def train(
 
     def fault() -> str | None:
         is_wrong = slopes.hindrance(network, code)
-        return WRONG_GRADIENT if is_wrong else oversized(record, network, problem)
+        return say(WRONG_GRADIENT) if is_wrong else oversized(record, network, problem)
 
     def why(loss: float) -> str:
         signs = Signs([run.first_loss, loss], leg["rate"], True, epoch + 1, fault=fault)

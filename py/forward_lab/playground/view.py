@@ -15,10 +15,12 @@ from forward_lab.playground.descent import with_features
 from forward_lab.playground.edited import BrokenEditError, EditedCode, raw_width
 from forward_lab.playground.examples import Problem
 from forward_lab.playground.health import health
+from forward_lab.playground.numerals import shown_name
 from forward_lab.playground.scores import scores
 from forward_lab.playground.state import STOCK, Json, State
 from forward_lab.tutor.grading.case import Array
 from forward_lab.tutor.grading.network import Network
+from forward_lab.tutor.words import translated
 
 LABELS = str.maketrans({"1": "₁", "2": "₂", "*": None, "(": " ", ")": None})
 
@@ -43,7 +45,7 @@ def point_of(state: State, network: Network, problem: Problem | None, look: Json
 
 def input_names(state: State, problem: Problem | None) -> list[str] | None:
     if problem and problem.examples.names:
-        return problem.examples.names[:-1]
+        return [*map(shown_name, problem.examples.names[:-1])]
     return state.features and [
         name.replace("^2", "²").translate(LABELS).replace(" ₂", " 2") for name in state.features
     ]
@@ -68,9 +70,10 @@ def _odd_sums(network: Network, steps: list[forward.Step]) -> bool:
 
 def _data(problem: Problem, output: int) -> Json:
     examples = problem.examples
+    classes, names = examples.classes, examples.names
     return {
-        "classes": examples.classes,
-        "names": examples.names,
+        "classes": [*map(translated, classes)] if classes and not names else classes,
+        "names": names and [*map(shown_name, names)],
         "rows": len(examples.X),
         "scale": problem.scale,
         "points": function.points(examples, output) if examples.X.shape[1] <= 2 else [],

@@ -9,6 +9,7 @@ from forward_lab.playground.weights.pairing import pairings
 from forward_lab.playground.weights.questions import Answers
 from forward_lab.playground.weights.readings import settle
 from forward_lab.playground.weights.results import CONVENTIONS, Array, Contents, Convention, Weights
+from forward_lab.tutor.words import say
 from forward_lab.weight_files import WeightsError, quoted
 
 
@@ -18,7 +19,14 @@ def _stated_convention(text: str | None) -> Convention | None:
     for convention in CONVENTIONS:
         if text.strip().lower() == convention:
             return convention
-    raise WeightsError(f"The file's `convention` is {quoted(text)}. Write rows or columns.")
+    raise WeightsError(
+        say(
+            "The file's `convention` is {text}. Write {rows} or {columns}.",
+            text=quoted(text),
+            rows="rows",
+            columns="columns",
+        )
+    )
 
 
 def _stated_activations(stated: list[str] | None, layers: int) -> list[str] | None:
@@ -26,8 +34,12 @@ def _stated_activations(stated: list[str] | None, layers: int) -> list[str] | No
         return None
     if len(stated) != layers:
         raise WeightsError(
-            f"The number of `activations` is {len(stated)}, but the number of layers is {layers}. "
-            'Give one for each layer, with "linear" for none.'
+            say(
+                "The number of `activations` is {activations}, but the number of layers is "
+                '{layers}. Give one for each layer, with "linear" for none.',
+                activations=len(stated),
+                layers=layers,
+            )
         )
     # Any other name may be one that the learner added to forward.py.
     return [
@@ -39,8 +51,11 @@ def _check_finite(arrays: dict[str, Array]) -> None:
     for name, array in arrays.items():
         if not np.isfinite(array).all():
             raise WeightsError(
-                f"{quoted(name)} holds NaN or infinity. Training may have diverged, or the numbers "
-                "outgrew their type: save an earlier or a more precise copy."
+                say(
+                    "{name} holds NaN or infinity. Training may have diverged, or the numbers "
+                    "outgrew their type: save an earlier or a more precise copy.",
+                    name=quoted(name),
+                )
             )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from forward_lab.playground.weights.limits import MAX_ARRAYS, check_layers, check_parameters
 from forward_lab.playground.weights.results import Array, Contents
 from forward_lab.playground.weights.screening import screen
+from forward_lab.tutor.words import say
 from forward_lab.weight_files import WeightsError, damaged, quoted
 
 FORMAT, VERSION = "forward-lab-network", 1
@@ -20,7 +21,9 @@ def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields = {}
     for name, value in pairs:
         if name.lower() in fields:
-            raise WeightsError(f"The JSON gives {quoted(name)} twice in one place. Keep one.")
+            raise WeightsError(
+                say("The JSON gives {name} twice in one place. Keep one.", name=quoted(name))
+            )
         fields[name.lower()] = value
     return fields
 
@@ -30,33 +33,50 @@ def _parsed(data: bytes) -> Any:
     check_parameters(data.count(b",") - MAX_ARRAYS)
     if data.count(b"[") + data.count(b"{") + data.count(b":") > MAX_LISTS:
         raise WeightsError(
-            f"The JSON has more than the limit of {MAX_LISTS:,} lists and fields. Save it as .npz."
+            say(
+                "The JSON has more than the limit of {limit:,} lists and fields. Save it as .npz.",
+                limit=MAX_LISTS,
+            )
         )
     try:
         # Given bytes, json.loads finds the encoding and skips a byte order mark.
         return json.loads(data, parse_int=float, object_pairs_hook=_fields)
     except json.JSONDecodeError as error:
-        where = f"line {error.lineno}, column {error.colno}"
         raise damaged(
-            f"it is not JSON at {where}", "Look for a stray comma or bracket there."
+            say(
+                "it is not JSON at line {line}, column {column}",
+                line=error.lineno,
+                column=error.colno,
+            ),
+            say("Look for a stray comma or bracket there."),
         ) from error
     except UnicodeDecodeError as error:
-        raise damaged("it is not UTF-8 text") from error
+        raise damaged(say("it is not UTF-8 text")) from error
     except RecursionError as error:
-        raise damaged("its lists are nested too deeply") from error
+        raise damaged(say("its lists are nested too deeply")) from error
 
 
 def _check_format(document: Any) -> None:
     if not isinstance(document, dict) or str(document.get("format", FORMAT)).lower() != FORMAT:
-        raise WeightsError(f"This JSON is not a Forward Lab network. One looks like {EXAMPLE}.")
+        raise WeightsError(
+            say(
+                "This JSON is not a Forward Lab network. One looks like {example}.", example=EXAMPLE
+            )
+        )
     version = document.get("version", VERSION)
     if isinstance(version, float) and version > VERSION:
         raise WeightsError(
-            f"The file is version {version:g} of the format, and this page reads version "
-            f"{VERSION}. Open it in a newer Forward Lab."
+            say(
+                "The file is version {version:g} of the format, and this page reads version "
+                "{known}. Open it in a newer Forward Lab.",
+                version=version,
+                known=VERSION,
+            )
         )
     if version not in (VERSION, str(VERSION)):
-        raise WeightsError(f"The file's `version` is not one this page reads. Use {VERSION}.")
+        raise WeightsError(
+            say("The file's `version` is not one this page reads. Use {known}.", known=VERSION)
+        )
 
 
 def _are_numbers(values: Any) -> bool:
@@ -71,19 +91,31 @@ def _are_rows(values: Any) -> bool:
 def _arrays(layer: Any, number: int) -> dict[str, Array]:
     if not isinstance(layer, dict) or not _are_rows(layer.get("weights")):
         raise WeightsError(
-            f"Layer {number} needs `weights`: lists of numbers, all of one length, "
-            "such as [[1, 2], [3, 4]]."
+            say(
+                "Layer {number} needs `weights`: lists of numbers, all of one length, such as "
+                "[[1, 2], [3, 4]].",
+                number=number,
+            )
         )
     for field in layer:
         if field not in LAYER_FIELDS:
             raise WeightsError(
-                f"Layer {number} has the field {quoted(field)}. "
-                f"Rename or remove it: the fields are {', '.join(LAYER_FIELDS)}."
+                say(
+                    "Layer {number} has the field {field}. Rename or remove it: the fields are "
+                    "{names}.",
+                    number=number,
+                    field=quoted(field),
+                    names=", ".join(LAYER_FIELDS),
+                )
             )
     arrays = {f"layer {number} weights": np.array(layer["weights"])}
     if (bias := layer.get("bias")) is not None:
         if not _are_numbers(bias) and not _are_rows(bias):
-            raise WeightsError(f"Layer {number}'s `bias` must be a list of numbers, or left out.")
+            raise WeightsError(
+                say(
+                    "Layer {number}'s `bias` must be a list of numbers, or left out.", number=number
+                )
+            )
         arrays[f"layer {number} bias"] = np.array(bias)
     return arrays
 
@@ -94,7 +126,10 @@ def _activations(layers: list[dict[str, Any]]) -> list[str] | None:
     for number, layer in enumerate(layers, start=1):
         if not isinstance(layer.get("activation"), str):
             raise WeightsError(
-                f'Layer {number} does not name its `activation`. Write "linear" if it has none.'
+                say(
+                    'Layer {number} does not name its `activation`. Write "linear" if it has none.',
+                    number=number,
+                )
             )
     return [layer["activation"] for layer in layers]
 
@@ -104,7 +139,11 @@ def read_json(data: bytes) -> Contents:
     _check_format(document)
     layers, convention = document.get("layers"), document.get("convention")
     if not isinstance(layers, list) or not layers:
-        raise WeightsError(f"The JSON has no list of `layers`. A network looks like {EXAMPLE}.")
+        raise WeightsError(
+            say(
+                "The JSON has no list of `layers`. A network looks like {example}.", example=EXAMPLE
+            )
+        )
     check_layers(len(layers))
     arrays: dict[str, Array] = {}
     for number, layer in enumerate(layers, start=1):

@@ -13,9 +13,11 @@ import numpy as np
 from forward_lab.playground.weights.limits import check_arrays
 from forward_lab.playground.weights.results import Array, Contents, Shape
 from forward_lab.playground.weights.screening import screen
+from forward_lab.tutor.words import say
 from forward_lab.weight_files import WeightsError, damaged, quoted
 
 STATEMENTS = ("convention", "activations", "features")
+ONE_BY_ONE = 'np.savez("model.npz", *weights, *biases)'
 MAX_HEADER_BYTES = 4096
 MAX_STATEMENT_BYTES = 100_000
 DIRECTORY_ENTRY, DIRECTORY_END = b"PK\x01\x02", b"PK\x05\x06"
@@ -49,14 +51,20 @@ def _member(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Member:
     name = entry.filename.removesuffix(".npy")
     if name == entry.filename:
         raise WeightsError(
-            f"This zip holds {quoted(name)}, which is not a NumPy array. "
-            "Unzip it if the weights are inside, or save them with np.savez."
+            say(
+                "This zip holds {name}, which is not a NumPy array. Unzip it if the weights are "
+                "inside, or save them with np.savez.",
+                name=quoted(name),
+            )
         )
     # Other methods unpack without a bound on their output.
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) or entry.flag_bits & 1:
         raise WeightsError(
-            f"{quoted(name)} is encrypted, or packed in a way that NumPy does not use. "
-            "Save it with np.savez."
+            say(
+                "{name} is encrypted, or packed in a way that NumPy does not use. Save it with "
+                "np.savez.",
+                name=quoted(name),
+            )
         )
     with archive.open(entry) as stream:
         head = stream.read(MAX_HEADER_BYTES)
@@ -64,7 +72,7 @@ def _member(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Member:
     start = text_start + int.from_bytes(head[8:text_start], "little")
     header = HEADER.fullmatch(head[text_start:start].decode("latin-1"))
     if not head.startswith(b"\x93NUMPY") or not header:
-        raise damaged(f"the header of {quoted(name)} cannot be read")
+        raise damaged(say("the header of {name} cannot be read", name=quoted(name)))
     shape = tuple(map(int, re.findall("[0-9]+", header["shape"])))
     return Member(name, entry, header["type"].strip("'"), shape, header["fortran"] == "True", start)
 
@@ -76,21 +84,30 @@ def _is_statement(member: Member) -> bool:
 def _check_type(member: Member) -> None:
     if member.dtype == "|O":
         raise WeightsError(
-            f"{quoted(member.name)} is an object array, which is a pickle. Opening one can run any "
-            "code, so it is never done here. Save each matrix and bias as an array of its own: "
-            'np.savez("model.npz", *weights, *biases).'
+            say(
+                "{name} is an object array, which is a pickle. Opening one can run any code, so "
+                "it is never done here. Save each matrix and bias as an array of its own: {code}.",
+                name=quoted(member.name),
+                code=ONE_BY_ONE,
+            )
         )
     if not NUMBERS.fullmatch(member.dtype) and not _is_statement(member):
         raise WeightsError(
-            f"{quoted(member.name)} has the type {quoted(member.dtype)}, not a float of 16, 32 or "
-            "64 bits or an integer. Convert it with .astype(float), or leave it out."
+            say(
+                "{name} has the type {type}, not a float of 16, 32 or 64 bits or an integer. "
+                "Convert it with .astype(float), or leave it out.",
+                name=quoted(member.name),
+                type=quoted(member.dtype),
+            )
         )
 
 
 def _array(archive: zipfile.ZipFile, member: Member) -> Array:
     size = member.start + math.prod(member.shape) * np.dtype(member.dtype).itemsize
     if size != member.entry.file_size:
-        raise damaged(f"{quoted(member.name)} is not the size that its header states")
+        raise damaged(
+            say("{name} is not the size that its header states", name=quoted(member.name))
+        )
     with archive.open(member.entry) as stream:
         values = np.frombuffer(stream.read(size), member.dtype, offset=member.start)
     return values.reshape(member.shape, order="F" if member.fortran else "C")
@@ -98,7 +115,9 @@ def _array(archive: zipfile.ZipFile, member: Member) -> Array:
 
 def _words(archive: zipfile.ZipFile, member: Member) -> list[str]:
     if member.entry.file_size > MAX_STATEMENT_BYTES:
-        raise WeightsError(f"{quoted(member.name)} is far too long. Save the file without it.")
+        raise WeightsError(
+            say("{name} is far too long. Save the file without it.", name=quoted(member.name))
+        )
     # NumPy does not check that its text is valid Unicode, so decode the bytes.
     encoding = {"<U": "utf-32-le", ">U": "utf-32-be"}.get(member.dtype[:2], "latin-1")
     rows = _array(archive, member).reshape(-1, 1)
@@ -108,7 +127,7 @@ def _words(archive: zipfile.ZipFile, member: Member) -> list[str]:
 def _contents(archive: zipfile.ZipFile) -> Contents:
     members = [_member(archive, entry) for entry in archive.infolist()]
     if len({member.name for member in members}) < len(members):
-        raise damaged("two arrays have the same name")
+        raise damaged(say("two arrays have the same name"))
     for member in members:
         _check_type(member)
     numeric = [member for member in members if not _is_statement(member)]
@@ -130,9 +149,9 @@ def read_npz(data: bytes) -> Contents:
             # A damaged directory can hide entries, and zipfile does not count them.
             (count,) = struct.unpack_from("<H", data, data.rfind(DIRECTORY_END) + 10)
             if count != len(archive.infolist()):
-                raise damaged("its list of arrays is incomplete")
+                raise damaged(say("its list of arrays is incomplete"))
             return _contents(archive)
     except WeightsError:
         raise
     except ZIP_FAULTS as error:
-        raise damaged("it cannot be unzipped") from error
+        raise damaged(say("it cannot be unzipped")) from error

@@ -4,6 +4,7 @@ from forward_lab.playground.weights.layer import Layer
 from forward_lab.playground.weights.names import precedes, words_mislead
 from forward_lab.playground.weights.questions import Answers, Question, choose
 from forward_lab.playground.weights.results import Convention
+from forward_lab.tutor.words import say
 from forward_lab.weight_files import WeightsError
 
 # Orders grow as a factorial, so the search gives up after looking at this many layers.
@@ -30,8 +31,10 @@ class Chain:
         self._looks += len(self.layers)
         if self._looks > MAX_LOOKS:
             raise WeightsError(
-                "The layers' names do not give their order, and there are too many orders to try. "
-                "Number them, as in W1, b1, W2, b2."
+                say(
+                    "The layers' names do not give their order, and there are too many orders to "
+                    "try. Number them, as in W1, b1, W2, b2."
+                )
             )
         return [
             at
@@ -58,10 +61,14 @@ class Chain:
             fitting = self._fitting(placed, width)
             possible = [at for at in fitting if self.can_finish(placed | 1 << at, self._units[at])]
             asked += len(possible) > 1
-            place = f"after {row[-1].weights}" if row else "first"
+            which = (
+                say("Which layer comes after {name}?", name=row[-1].weights)
+                if row
+                else say("Which layer comes first?")
+            )
             question = Question(
                 f"order {asked}" if asked > 1 else "order",
-                f"The names and shapes allow more than one order. Which layer comes {place}?",
+                say("The names and shapes allow more than one order.") + " " + which,
                 [(str(at), self.layers[at].label(self.convention)) for at in possible],
             )
             chosen = possible[choose(question, answers)]

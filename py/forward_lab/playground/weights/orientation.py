@@ -2,6 +2,7 @@
 
 from forward_lab.playground.weights.layer import Layer
 from forward_lab.playground.weights.results import Convention
+from forward_lab.tutor.words import say
 from forward_lab.weight_files import WeightsError
 
 
@@ -10,8 +11,10 @@ def named_convention(layers: tuple[Layer, ...]) -> Convention | None:
     pytorch, keras = any(n.is_pytorch for n in names), any(n.is_keras for n in names)
     if pytorch and keras:
         raise WeightsError(
-            "The file mixes `.weight`, which is (units, inputs), with `kernel`, which is "
-            "(inputs, units). Save every layer the same way round."
+            say(
+                "The file mixes `.weight`, which is (units, inputs), with `kernel`, which is "
+                "(inputs, units). Save every layer the same way round."
+            )
         )
     if pytorch:
         return "columns"

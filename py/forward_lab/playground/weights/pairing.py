@@ -7,6 +7,7 @@ from itertools import combinations, permutations
 from forward_lab.playground.weights.layer import Layer, Stored
 from forward_lab.playground.weights.names import PLACES, Stem, natural
 from forward_lab.playground.weights.screening import is_vector
+from forward_lab.tutor.words import say
 from forward_lab.weight_files import WeightsError
 
 Pairing = tuple[Layer, ...]
@@ -18,9 +19,13 @@ DATA_WORDS = {"x", "y", "data", "train", "test", "inputs", "outputs", "labels", 
 
 def _left_over(array: Stored) -> WeightsError:
     return WeightsError(
-        f"{array}, of shape {array.shape}, is not clearly the weights or the bias of a dense "
-        "layer, and leaving it out could change the network. Save the file without it, or name "
-        "the arrays W1, b1, W2, b2 and so on."
+        say(
+            "{name}, of shape {shape}, is not clearly the weights or the bias of a dense layer, "
+            "and leaving it out could change the network. Save the file without it, or name the "
+            "arrays W1, b1, W2, b2 and so on.",
+            name=array,
+            shape=array.shape,
+        )
     )
 
 
@@ -126,9 +131,13 @@ def pairings(stored: list[Stored]) -> list[Pairing]:
             return found
         vectors = [array for array in arrays if len(array.shape) < 2]
         raise WeightsError(
-            f"The file's vectors ({len(vectors)}) cannot be matched with its matrices "
-            f"({len(arrays) - len(vectors)}) by position. Some may belong to a normalisation "
-            "layer. Save only dense layers, and name the arrays W1, b1, W2, b2 and so on."
+            say(
+                "The file's vectors ({vectors}) cannot be matched with its matrices ({matrices}) "
+                "by position. Some may belong to a normalisation layer. Save only dense layers, "
+                "and name the arrays W1, b1, W2, b2 and so on.",
+                vectors=len(vectors),
+                matrices=len(arrays) - len(vectors),
+            )
         )
     biases = [array for array in arrays if array.name.role == "bias"]
     matrices = [array for array in arrays if array.name.role != "bias"]

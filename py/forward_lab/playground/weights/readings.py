@@ -10,9 +10,13 @@ from forward_lab.playground.weights.orientation import named_convention, suggest
 from forward_lab.playground.weights.pairing import Pairing
 from forward_lab.playground.weights.questions import Answers, Question, choose
 from forward_lab.playground.weights.results import CONVENTIONS, Convention
+from forward_lab.tutor.words import say, say_count, wording
 from forward_lab.weight_files import WeightsError
 
-LAYOUTS = {"rows": "(inputs, units), as in X @ W", "columns": "(units, inputs), as in W @ X"}
+LAYOUTS = {
+    "rows": wording("Rows: (inputs, units), as in X @ W"),
+    "columns": wording("Columns: (units, inputs), as in W @ X"),
+}
 MAX_LISTED = 8
 
 
@@ -40,14 +44,29 @@ def _listed(labels: list[str]) -> str:
 
 def _faults(layers: Pairing, convention: Convention) -> list[str]:
     return [
-        f"The bias {layer.bias} has shape {layer.bias.shape}, which does not fit "
-        f"{layer.label(convention)}. Save one bias for each unit."
+        say(
+            "The bias {name} has shape {shape}, which does not fit {layer}. Save one bias for "
+            "each unit.",
+            name=layer.bias,
+            shape=layer.bias.shape,
+            layer=layer.label(convention),
+        )
         for layer in layers
         if layer.bias and not layer.bias_fits(convention)
     ] + [
-        f"The layers do not chain: {first.weights} gives {first.units(convention)} values, but "
-        f"{second.weights} takes {second.inputs(convention)}. Check that no layer is missing or "
-        "transposed, and that none is an embedding or a branch."
+        say_count(
+            first.units(convention),
+            "The layers do not chain: {first} gives {count} value, but {second} takes {takes}.",
+            "The layers do not chain: {first} gives {count} values, but {second} takes {takes}.",
+            first=first.weights,
+            second=second.weights,
+            takes=second.inputs(convention),
+        )
+        + " "
+        + say(
+            "Check that no layer is missing or transposed, and that none is an embedding or a "
+            "branch."
+        )
         for first, second in pairwise(layers)
         if first.units(convention) != second.inputs(convention)
         and precedes(first.weights.name, second.weights.name, trust_words=True)
@@ -61,20 +80,26 @@ def _misfit(layers: Pairing, stated: Convention | None) -> WeightsError:
     if faults := _faults(layers, convention):
         return WeightsError(faults[0])
     return WeightsError(
-        "The layers do not chain in any order that their names allow: "
-        f"{_listed([layer.label(convention) for layer in layers])}. Save one network, without "
-        "branches, in which each layer takes as many values as the one before gives."
+        say(
+            "The layers do not chain in any order that their names allow: {layers}. Save one "
+            "network, without branches, in which each layer takes as many values as the one "
+            "before gives.",
+            layers=_listed([layer.label(convention) for layer in layers]),
+        )
+    )
+
+
+def _with_bias(layer: Layer) -> str:
+    return say(
+        "{weights} with {bias}" if layer.bias else "{weights} with no bias", **layer._asdict()
     )
 
 
 def _which_biases(pairings: list[Pairing]) -> Question:
-    labels = [
-        ", ".join(f"{layer.weights} with {layer.bias or 'no bias'}" for layer in layers)
-        for layers in pairings
-    ]
+    labels = [", ".join(map(_with_bias, layers)) for layers in pairings]
     return Question(
         "biases",
-        "The names do not say which bias goes with which weights. Which is right?",
+        say("The names do not say which bias goes with which weights. Which is right?"),
         [(str(at), label) for at, label in enumerate(labels)],
     )
 
@@ -83,8 +108,12 @@ def _which_orientation(chains: list[Chain]) -> Question:
     weights = chains[0].layers[0].weights
     return Question(
         "orientation",
-        f"The shapes work both ways round. How is {weights}, of shape {weights.shape}, laid out?",
-        [(c.convention, f"{c.convention.title()}: {LAYOUTS[c.convention]}") for c in chains],
+        say(
+            "The shapes work both ways round. How is {name}, of shape {shape}, laid out?",
+            name=weights,
+            shape=weights.shape,
+        ),
+        [(c.convention, say(LAYOUTS[c.convention])) for c in chains],
     )
 
 
