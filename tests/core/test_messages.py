@@ -10,7 +10,7 @@ import pytest
 from authored import CROSS_ENTROPY, write_exercise
 from course import COURSE, ask, run, two_layer
 from forward_lab.tutor import Case
-from forward_lab.tutor.diagnosis import evidence, explanation
+from forward_lab.tutor.diagnosis import evidence, explanation, finding
 from forward_lab.tutor.diagnosis.finding import Finding
 from forward_lab.tutor.diagnosis.result.relations import relation
 from forward_lab.tutor.diagnosis.search import Search
@@ -267,3 +267,11 @@ def test_a_slip_in_other_words_than_the_solution(tmp_path, id, right, wrong):
     cases = "TESTS = [Case(str(s), {'x': n.floats(s, 3), 'k': s / 7}) for s in (2, 3, 4, 5)]"
     found = diagnosis(tmp_path, right, wrong, cases)
     assert found["id"] == id, found["message"]
+
+
+def test_the_kinds_that_are_kept_are_those_of_sentences_in_use():
+    paths = (each for each in Path(finding.__file__).parent.rglob("*.py") if each.stem != "finding")
+    source = "".join(path.read_text("utf-8") for path in paths)
+    for what, kind in finding.EARLIER_KINDS.items():
+        assert f'"{what}"' in source
+        assert Finding("id", what, "", 7, {"too_long": "", "too_much": ""}).report()["kind"] == kind

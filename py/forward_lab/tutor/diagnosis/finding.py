@@ -8,6 +8,16 @@ from typing import Any
 from forward_lab.tutor.tracing.instrument import Site
 from forward_lab.tutor.words import say
 
+# A teacher's comments are stored by kind, so these keep that of the one sentence they came from.
+EARLIER_KINDS = {
+    "{too_long}": "485c0551",
+    "{too_much}": "18d9c694",
+    "Line {line} takes the maximum of each column, across different examples": "4d9410fa",
+    "Line {line} takes the maximum of each row, across different examples": "4d9410fa",
+    "Line {line} normalises each column, across different examples": "751f1721",
+    "Line {line} normalises each row, across different examples": "751f1721",
+}
+
 
 @dataclass
 class Finding:
@@ -35,9 +45,10 @@ class Finding:
         why = say(self.why, line=self.line, **self.blanks)
         more = say("There is more to put right after this.") * self.more
         body = " ".join(filter(None, [self.seen, more]))
+        kind = EARLIER_KINDS.get(self.what) or f"{zlib.crc32(self.what.encode()):08x}"
         return {
             "id": self.id,
-            "kind": f"{zlib.crc32(self.what.encode()):08x}",  # one id may have several sentences
+            "kind": kind,  # one id may have several sentences
             "message": " ".join(filter(None, [f"{self.title}.", body, why])),
             "title": self.title,
             "body": body,

@@ -19,7 +19,7 @@ from forward_lab.tutor.running.learner import error_line
 from forward_lab.tutor.running.limits import FILENAME
 from forward_lab.tutor.running.nose import nose_modules
 from forward_lab.tutor.values import copy_of, count_numbers, is_number_list, map_leaves
-from forward_lab.tutor.words import say
+from forward_lab.tutor.words import say, translated
 
 MAX_CALLS, MAX_NUMBERS, MAX_REPLAYED = 12, 20_000, 5
 PLAIN = (np.ndarray, np.generic, int, float, str, list, type(None))
@@ -56,7 +56,7 @@ class _Recording(Sitting):
             given = dict(signature.bind(*args, **options).arguments)
             before, result = copy_of(given), function(*args, **options)
             if result is not None and _is_plain([before, result]):
-                test = self.cells[len(self.tried)].name or name
+                test = translated(self.cells[len(self.tried)].name) or name
                 case = Case(
                     say("Call {number}, in “{test}”", number=len(self.cases) + 1, test=test),
                     before,
@@ -115,7 +115,7 @@ def _replay(cells: Sequence[Cell]) -> Case:
             return 0.0
         return 1.0
 
-    return Case(cells[-1].name, {}, passes)
+    return Case(translated(cells[-1].name), {}, passes)
 
 
 class _Replaying(_TutorsTask):

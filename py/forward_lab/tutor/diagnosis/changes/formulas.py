@@ -200,7 +200,7 @@ def _numbers(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
     if getattr(parent, "arg", None) in ("axis", "keepdims"):
         return
     if isinstance(getattr(parent, "op", None), ast.USub):
-        yield code.edit(parent, "0", "constant", code.text(parent), "UnaryOp near")
+        yield code.edit(parent, "0", "constant", code.text(parent), f"{type(parent).__name__} near")
     if isinstance(number, bool):
         yield code.edit(node, repr(not number), "setting", written)
         return

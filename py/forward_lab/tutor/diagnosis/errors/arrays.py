@@ -22,11 +22,11 @@ KINDS: list[Rule] = [
      "A list or tuple has positions, and only a dict has names."),
     (r'only concatenate str \(not "int"\)', "text-plus-number",
      "Line {line} adds a number to a piece of text", "Text joins only with text."),
-    ("Cannot interpret '.*' as a data type", "not-a-dtype",
+    ("interpret '.*' as a data type", "not-a-dtype",
      "Line {line} passes something else in the place of a dtype",
      "Arguments are matched by position unless they are named. A shape is one argument, in "
      "brackets of its own."),
-    ("Cannot cast ufunc .* from dtype.'float.* to dtype.'u?int", "integer-in-place",
+    ("cast ufunc .* from dtype.'float.* to dtype.'u?int", "integer-in-place",
      "Line {line} puts floats into an array of whole numbers",
      "An array keeps the dtype that it was made with, and a step in place cannot change that."),
     ("list assignment index out of range", "list-too-short",

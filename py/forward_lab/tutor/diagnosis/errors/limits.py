@@ -3,13 +3,13 @@
 from forward_lab.tutor.diagnosis.finding import Finding
 from forward_lab.tutor.running.learner import error_line
 from forward_lab.tutor.running.progress import Progress, progress_of
-from forward_lab.tutor.words import listed
+from forward_lab.tutor.words import listed, say_count
 
 ENDLESS = "Nothing inside the `while` loop changes its condition, so it stays true."
 
 
 def _time(progress: Progress) -> tuple[str, str]:
-    what = "Your code was still running at the limit of {amount:.3g} seconds"
+    what = "{too_long}"
     if progress.waiting:
         return what, "It was waiting in `sleep`, and nothing needs to be waited for."
     if progress.ending == "endless":
@@ -38,7 +38,7 @@ def _output(progress: Progress) -> tuple[str, str]:
     if progress.ending == "endless":
         return "Your code prints without end", ENDLESS
     why = "The run was stopped to keep the page usable. A `print` in a loop runs on every turn."
-    return "Your code prints more than the limit of {amount:,} characters", why
+    return "{too_much}", why
 
 
 def _depth(progress: Progress) -> tuple[str, str]:
@@ -64,4 +64,16 @@ def limit_reached(error: BaseException, source: str) -> Finding | None:
         "depth": ("runaway-recursion", _depth),
     }[progress.limit]
     loops = {"loops": listed(progress.loops, "{}"), "outer": next(iter(progress.loops), None)}
-    return Finding(id, *words(progress), error_line(error), progress._asdict() | loops)
+    counted = {
+        "too_long": say_count(
+            progress.amount,
+            "Your code was still running at the limit of {count:.3g} second",
+            "Your code was still running at the limit of {count:.3g} seconds",
+        ),
+        "too_much": say_count(
+            progress.amount,
+            "Your code prints more than the limit of {count:,} character",
+            "Your code prints more than the limit of {count:,} characters",
+        ),
+    }
+    return Finding(id, *words(progress), error_line(error), progress._asdict() | loops | counted)

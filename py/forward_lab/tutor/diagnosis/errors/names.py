@@ -71,7 +71,7 @@ def _imports(f: Failure) -> Finding | None:
         what = "Line {line} imports `{name}`, which a graded answer cannot use"
         why = "It holds the answer. Write the steps yourself, with NumPy."
         why = "It holds some of the answers. Try it in the Console." if name in UNGRADED else why
-    elif f.says("No module named"):
+    elif f.says("module named"):
         name, what = f.error.name or name, "Line {line} imports `{name}`, which is not available"
         why = "This exercise has {packages} and Python's standard library."
     packages = listed(["NumPy", *f.packages], "{}")

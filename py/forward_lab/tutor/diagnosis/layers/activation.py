@@ -6,11 +6,12 @@ import numpy as np
 
 import forward
 from forward_lab.tutor.diagnosis.layers.guess import Curve, Guess, Spot
+from forward_lab.tutor.words import translated, wording
 
 PURPOSE = {
     "relu": "ReLU keeps each positive sum as it is and turns each negative one into 0.",
     "sigmoid": "The sigmoid squeezes each sum to between 0 and 1, and gives 0.5 for a sum of 0.",
-    "tanh": "tanh squeezes each sum to between -1 and 1, and gives 0 for a sum of 0.",
+    "tanh": wording("tanh squeezes each sum to between -1 and 1, and gives 0 for a sum of 0."),
     "softmax": "Softmax turns one example's sums into shares that add up to 1.",
 }
 STACKED = "Without an activation between them, two layers in a row can do no more than one."
@@ -18,15 +19,15 @@ STACKED = "Without an activation between them, two layers in a row can do no mor
 # The activations that people reach for by mistake, or add where none belongs.
 CURVES: list[tuple[str, Curve]] = [
     ("ReLU", forward.relu),
-    ("a sigmoid", forward.sigmoid),
+    (wording("a sigmoid"), forward.sigmoid),
     ("tanh", forward.tanh),
     ("softmax", forward.softmax),
     ("softmax", lambda z: forward.softmax(z, axis=0)),
-    ("the absolute value", np.abs),
+    (wording("the absolute value"), np.abs),
 ]
 SLOPES: list[tuple[str, Curve]] = [
-    ("a step from 0 to 1", lambda z: (z > 0) * 1.0),
-    ("the sigmoid's derivative", lambda z: forward.sigmoid(z) * forward.sigmoid(-z)),
+    (wording("a step from 0 to 1"), lambda z: (z > 0) * 1.0),
+    (wording("the sigmoid's derivative"), lambda z: forward.sigmoid(z) * forward.sigmoid(-z)),
 ]
 
 
@@ -45,7 +46,7 @@ def guesses(at: Spot) -> Iterator[Guess]:
     for other, curve in CURVES + SLOPES:
         if curve is not forward.ACTIVATIONS[name] and other != name:
             what = "Line {line} applies {other} where {activation} belongs"
-            yield _guess("wrong-activation", what, purpose, curve, other=other)
+            yield _guess("wrong-activation", what, purpose, curve, other=translated(other))
 
 
 def _relu(at: Spot, purpose: str) -> Iterator[Guess]:

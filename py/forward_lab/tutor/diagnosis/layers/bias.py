@@ -37,8 +37,11 @@ def guesses(at: Spot) -> Iterator[Guess]:
     yield Guess(
         "bias-broadcast-axis",
         "Line {line} lines the bias `{b}` up with the examples instead of the units",
-        "There is one bias per unit, so per {unit}. In this shape NumPy spreads it the other way, "
-        "and when the sizes happen to fit it broadcasts without any error.",
+        "There is one bias per unit, so per column. In this shape NumPy spreads it the other way, "
+        "and when the sizes happen to fit it broadcasts without any error."
+        if at.in_rows
+        else "There is one bias per unit, so per row. In this shape NumPy spreads it the other "
+        "way, and when the sizes happen to fit it broadcasts without any error.",
         lambda s: s.before + s.b[:, None],
     )
     yield Guess(

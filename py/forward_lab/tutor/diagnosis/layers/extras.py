@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from forward_lab.tutor.diagnosis.layers.activation import CURVES
 from forward_lab.tutor.diagnosis.layers.guess import Curve, Guess, Spot
+from forward_lab.tutor.words import translated
 
 
 def _guess(id: str, what: str, why: str, change: Curve, **blanks: object) -> Guess:
@@ -59,4 +60,4 @@ def _activations(at: Spot) -> Iterator[Guess]:
                 else "The output layer has no activation here, so it can give any number, "
                 "negative ones included."
             )
-        yield _guess(id, what, why, curve, other=other)
+        yield _guess(id, what, why, curve, other=translated(other))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from forward_lab.tutor.grading.case import Array
 from forward_lab.tutor.grading.network import ACTIVATION_NAMES, Network
-from forward_lab.tutor.words import say
+from forward_lab.tutor.words import translated
 
 
 class Spot:
@@ -20,17 +20,14 @@ class Spot:
         self.before = network.stages[max(index - 1, 0)].value
         self.layer = network.layers[max(self.stage.number - 1, 0)]
         self.is_last = index == len(network.stages) - 1
-        rows = network.convention == "rows"
+        self.in_rows = network.convention == "rows"  # whether the exercise has an example in each
         self.blanks: dict[str, object] = {
             "W": self.layer.weights_name,
             "b": self.layer.bias_name,
-            "activation": ACTIVATION_NAMES.get(self.layer.activation, ""),
+            "activation": translated(ACTIVATION_NAMES.get(self.layer.activation, "")),
             "name": network.describe(self.stage),
             "before": network.describe(network.stages[max(index - 1, 0)]),
             "layer": network.layer_title(self.stage.number),
-            # What holds one example, and what holds one unit, in the exercise's own convention.
-            "example": say("row" if rows else "column"),
-            "unit": say("column" if rows else "row"),
         }
 
     @property

@@ -12,14 +12,21 @@ def guesses(at: Spot) -> Iterator[Guess]:
         "matmul-order",
         "Line {line} multiplies `{W}` and the layer's input in the wrong order",
         "A matrix product depends on its order. That order belongs to the other convention, with "
-        "one example per {unit}. Here each example is a {example}.",
+        "one example per column. Here each example is a row."
+        if at.in_rows
+        else "A matrix product depends on its order. That order belongs to the other convention, "
+        "with one example per row. Here each example is a column.",
         lambda s: s.W @ s.before,
     )
     yield Guess(
         "weights-transposed",
         "Line {line} uses `{W}` transposed",
-        "`{W}` already has one {unit} for each unit. Turned round, it connects the wrong inputs to "
+        "`{W}` already has one column for each unit. Turned round, it connects the wrong inputs to "
         "each unit, and a square matrix raises no error to warn you. Courses that use the other "
+        "convention store their weights that way."
+        if at.in_rows
+        else "`{W}` already has one row for each unit. Turned round, it connects the wrong inputs "
+        "to each unit, and a square matrix raises no error to warn you. Courses that use the other "
         "convention store their weights that way.",
         lambda s: s.before @ s.W.T,
     )

@@ -24,7 +24,9 @@ def loop_slips(at: Spot) -> Iterator[Guess]:
         yield Guess(
             "one-example-only",
             "Line {line} keeps only one of the examples",
-            "The batch can hold many examples, and each needs its own {example} in the result.",
+            "The batch can hold many examples, and each needs its own row in the result."
+            if at.in_rows
+            else "The batch can hold many examples, and each needs its own column in the result.",
             lambda s, row=row: s.right[row],
         )
     for axis in (0, 1, None) if at.stage.kind != "input" else ():

@@ -10,12 +10,20 @@ import numpy as np
 from forward_lab.tutor.diagnosis.layers.guess import Curve, Guess, Spot
 from forward_lab.tutor.grading.case import Array
 
+Words = str | tuple[str, str]  # a pair is for examples in rows, and for examples in columns
+
 MISALIGNED = (
-    "There is one number for each {example}, but as a flat list they are matched against each "
-    "{unit}: an error for most shapes, and silently the wrong numbers for a square one. The "
-    "reduced axis has to stay, with length 1."
+    "There is one number for each row, but as a flat list they are matched against each column: "
+    "an error for most shapes, and silently the wrong numbers for a square one. The reduced axis "
+    "has to stay, with length 1.",
+    "There is one number for each column, but as a flat list they are matched against each row: "
+    "an error for most shapes, and silently the wrong numbers for a square one. The reduced axis "
+    "has to stay, with length 1.",
 )
-OWN_SHARES = "Each {example} is one example, and its own shares must add up to 1."
+OWN_SHARES = (
+    "Each row is one example, and its own shares must add up to 1.",
+    "Each column is one example, and its own shares must add up to 1.",
+)
 FORMULA = "Softmax takes `e` to the power of each sum, and divides by the total of those powers."
 
 
@@ -23,9 +31,13 @@ class Part(NamedTuple):
     """A wrong shift (from the sums), or a wrong denominator (from the powers and the sums)."""
 
     id: str
-    what: str
-    why: str
+    what: Words
+    why: Words
     compute: Curve
+
+    def guess(self, at: Spot, shift: Curve, total: Curve) -> Guess:
+        what, why = (w if isinstance(w, str) else w[not at.in_rows] for w in (self.what, self.why))
+        return Guess(self.id, what, why, partial(_softmax, shift, total))
 
 
 def _largest(z: Array) -> Array:
@@ -38,9 +50,12 @@ def _total(e: Array, _z: Array | None = None) -> Array:
 
 SHIFTS = [
     Part("softmax-wrong-axis",
-         "Line {line} takes the maximum of each {unit}, across different examples",
-         "Softmax works within one example, which is a {example} here. Along the other axis, an "
-         "example's answer depends on which others share its batch.", lambda z: z.max(0)),
+         ("Line {line} takes the maximum of each column, across different examples",
+          "Line {line} takes the maximum of each row, across different examples"),
+         ("Softmax works within one example, which is a row here. Along the other axis, an "
+          "example's answer depends on which others share its batch.",
+          "Softmax works within one example, which is a column here. Along the other axis, an "
+          "example's answer depends on which others share its batch."), lambda z: z.max(0)),
     Part("softmax-keepdims", "Line {line} drops an axis when it takes the maximum",
          MISALIGNED, lambda z: z.max(1)),
     Part("softmax-wrong-shift", "Line {line} shifts each sum by an amount of its own",
@@ -50,7 +65,9 @@ SHIFTS = [
 DENOMINATORS = [
     Part("softmax-whole-matrix", "Line {line} divides by one sum for the whole batch",
          OWN_SHARES, lambda e, z: e.sum()),
-    Part("softmax-wrong-axis", "Line {line} normalises each {unit}, across different examples",
+    Part("softmax-wrong-axis",
+         ("Line {line} normalises each column, across different examples",
+          "Line {line} normalises each row, across different examples"),
          OWN_SHARES, lambda e, z: e.sum(0)),
     Part("softmax-keepdims", "Line {line} divides by totals that have lost an axis",
          MISALIGNED, lambda e, z: e.sum(1)),
@@ -79,12 +96,12 @@ def guesses(at: Spot, was_made: Callable[[Array], bool]) -> Iterator[Guess]:
             if was_made(np.exp(at.before - shift.compute(at.before))):
                 made.append(shift)
     for part in made:
-        yield Guess(part.id, part.what, part.why, partial(_softmax, part.compute, _total))
+        yield part.guess(at, part.compute, _total)
     # Where both are wrong, the value appears on the line that divides, so that is what is named.
     harmless: list[Curve] = [_largest, np.zeros_like, np.max]
     for part in DENOMINATORS:
         for compute in (*harmless, *(shift.compute for shift in made)):
-            yield Guess(part.id, part.what, part.why, partial(_softmax, compute, part.compute))
+            yield part.guess(at, compute, part.compute)
     for top in (lambda z: z, lambda z: z - _largest(z)):
         yield Guess(
             "softmax-formula",

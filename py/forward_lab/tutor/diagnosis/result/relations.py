@@ -9,7 +9,7 @@ import numpy as np
 from forward_lab.tutor.grading.case import Array, Case
 from forward_lab.tutor.grading.redrawing import arrays_in
 from forward_lab.tutor.values import numeric
-from forward_lab.tutor.words import say
+from forward_lab.tutor.words import say, say_count
 
 ROUND = (0, 1, -1, math.inf, -math.inf)
 Sample = tuple[Case, Array, Array]  # the call, their value and the right one
@@ -33,18 +33,6 @@ FORMS: list[tuple[str, str, Callable[[Array], Array]]] = [
     ("complement", "{it} is one minus what it should be.", lambda v: 1 - v),
     ("sign-lost", "{it} is right apart from its signs.", np.abs),
 ]
-# By what else in the call equals the factor: the sentence for too small, and for too large.
-FACTORS = {
-    None: ("{it} is {n:.4g} times too small.", "{it} is {n:.4g} times too large."),
-    "number": ("{it} is {n:.4g} times too small, and `{argument}` is {size:g}.",
-               "{it} is {n:.4g} times too large, and `{argument}` is {size:g}."),
-    "rows": ("{it} is {n:.4g} times too small, and `{argument}` has {size} rows.",
-             "{it} is {n:.4g} times too large, and `{argument}` has {size} rows."),
-    "columns": ("{it} is {n:.4g} times too small, and `{argument}` has {size} columns.",
-                "{it} is {n:.4g} times too large, and `{argument}` has {size} columns."),
-    "entries": ("{it} is {n:.4g} times too small, and `{argument}` has {size} entries.",
-                "{it} is {n:.4g} times too large, and `{argument}` has {size} entries."),
-}  # fmt: skip
 
 
 def _same(a: Array, b: Array) -> bool:
@@ -65,6 +53,21 @@ def _quantities(case: Case, n: float) -> dict[tuple[str, str], float]:
     return {k: v for k, v in found.items() if np.isclose([n, 1 / n], v, 1e-5, 0).any()}
 
 
+def _size(name: str, kind: str, size: float) -> str:
+    """What else in the call equals a factor. It ends a sentence."""
+    if kind == "rows":
+        return say_count(size, "`{name}` has {count} row", "`{name}` has {count} rows", name=name)
+    if kind == "columns":
+        return say_count(
+            size, "`{name}` has {count} column", "`{name}` has {count} columns", name=name
+        )
+    if kind == "entries":
+        return say_count(
+            size, "`{name}` has {count} entry", "`{name}` has {count} entries", name=name
+        )
+    return say("`{name}` is {number:g}", name=name, number=size)
+
+
 def _factor(samples: Sequence[Sample]) -> Found:
     factors = []
     for _, theirs, right in samples:
@@ -81,8 +84,12 @@ def _factor(samples: Sequence[Sample]) -> Found:
     if math.isclose(factors[0], 1, rel_tol=1e-3) or not telling:
         return None
     blanks: dict[str, object] = {"n": max(factors[0], 1 / factors[0])}
-    blanks |= {"argument": key[0], "size": equal[0][key]} if key else {}
-    return "wrong-factor", FACTORS[key[1] if key else None][factors[0] > 1], blanks
+    small, large = "{it} is {n:.4g} times too small.", "{it} is {n:.4g} times too large."
+    if key:
+        blanks["fact"] = _size(*key, equal[0][key])
+        small = "{it} is {n:.4g} times too small, and {fact}."
+        large = "{it} is {n:.4g} times too large, and {fact}."
+    return "wrong-factor", large if factors[0] > 1 else small, blanks
 
 
 def _offset(samples: Sequence[Sample]) -> Found:

@@ -6,6 +6,7 @@ import unicodedata
 
 from forward_lab.tutor.diagnosis.finding import Finding
 from forward_lab.tutor.running.learner import source_lines
+from forward_lab.tutor.words import spoken
 
 LOOK_ALIKES = {
     **dict.fromkeys("\u201c\u201d\u201e\u2033", '"'),
@@ -46,9 +47,9 @@ KNOWN = [
     ("forgot a comma", "missing-separator", "Line {line} has two values with nothing between them",
      "Values need a comma, an operator or a closing bracket between them. Python never "
      "multiplies by writing side by side."),
-    ("Missing parentheses in call to 'print'", "print-statement",
+    ("parentheses in call to 'print'", "print-statement",
      "Line {line} uses `print` without brackets", "`print` is a function in Python 3."),
-    ("Maybe you meant '=='|perhaps you meant \"==\"|cannot assign to", "assignment-misplaced",
+    ("you meant ['\"]==['\"]|cannot assign to", "assignment-misplaced",
      "Line {line} assigns where Python cannot",
      "`=` needs a name or an entry in square brackets on its left. To compare, use `==`."),
     ("positional argument follows keyword", "argument-order",
@@ -135,14 +136,16 @@ def explain_syntax(error: SyntaxError, source: str) -> Finding:
         why = "A module's name cannot have one, so it is written `{name}`."
         return Finding("hyphen-in-import", what, why, line, {"name": hyphened[1].replace("-", "_")})
     if odd := re.search(r"invalid .*character.*U\+([0-9A-F]+)", error.msg):
-        mended = _mend(source)
+        mended, name = _mend(source), f"U+{odd[1]}"
+        if spoken().tag.partition("-")[0] == "en":  # Unicode's names are in English
+            name = unicodedata.name(chr(int(odd[1], 16)), name).lower()
         return Finding(
             "pasted-unicode",
             "Line {line} contains a typographic character ({name})",
             "Web pages and word processors swap in curly quotes, long dashes and special spaces. "
             "They look almost the same, but Python accepts only the plain ones on your keyboard.",
             line,
-            {"name": unicodedata.name(chr(int(odd[1], 16)), f"U+{odd[1]}").lower()},
+            {"name": name},
             repair=mended if mended != "\n".join(lines) else None,
         )
     for pattern, why in () if isinstance(error, IndentationError) else HABITS:
