@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from forward_lab.tutor.values import Array
+from forward_lab.tutor.words import say
 
 MAX_HEADER_BYTES = 4 * 2**20
 DTYPES = {
@@ -27,8 +28,10 @@ class WeightsError(ValueError):
     """The message is for the person who opened the file: the cause, then what to do."""
 
 
-def damaged(detail: str, advice: str = "Save or download it again.") -> WeightsError:
-    return WeightsError(f"The file is damaged or cut short: {detail}. {advice}")
+def damaged(detail: str, advice: str = "") -> WeightsError:
+    """Both have been said: `detail` as a whole clause, and `advice` as a sentence."""
+    what = say("The file is damaged or cut short: {detail}.", detail=detail)
+    return WeightsError(f"{what} {advice or say('Save or download it again.')}")
 
 
 def quoted(name: object) -> str:
@@ -55,33 +58,31 @@ def _entry(name: str, entry: Any) -> Entry:
         case {"dtype": str(dtype), "shape": shape, "data_offsets": [start, end]}:
             if _are_sizes(shape) and _are_sizes([start, end]):
                 return Entry(start, end, name, dtype, tuple(shape))
-    raise damaged(f"the header of {quoted(name)} cannot be read")
+    raise damaged(say("the header of {name} cannot be read", name=quoted(name)))
 
 
 def _entries(text: memoryview) -> list[Entry]:
     if len(text) > MAX_HEADER_BYTES:
-        raise WeightsError(
-            f"The file's header is over the limit of {MAX_HEADER_BYTES // 2**20} MB. "
-            "Save it without its metadata."
-        )
+        why = "The file's header is over the limit of {most} MB. Save it without its metadata."
+        raise WeightsError(say(why, most=MAX_HEADER_BYTES // 2**20))
     try:
         header = json.loads(str(text, "utf-8"))
     except (ValueError, RecursionError) as error:
-        raise damaged("its header cannot be read") from error
+        raise damaged(say("its header cannot be read")) from error
     if not isinstance(header, dict):
-        raise damaged("its header cannot be read")
+        raise damaged(say("its header cannot be read"))
     return sorted(_entry(name, entry) for name, entry in header.items() if name != "__metadata__")
 
 
 def stored_type(stored: Entry) -> np.dtype[Any]:
     if stored.dtype not in DTYPES:
-        raise WeightsError(
-            f"{quoted(stored.name)} has the type {quoted(stored.dtype)}. "
-            "Save the model unquantised, as F16, BF16, F32 or F64."
-        )
+        why = "{name} has the type {type}. Save the model unquantised, as F16, BF16, F32 or F64."
+        raise WeightsError(say(why, name=quoted(stored.name), type=quoted(stored.dtype)))
     dtype = np.dtype(DTYPES[stored.dtype])
     if stored.end - stored.start != math.prod(stored.shape) * dtype.itemsize:
-        raise damaged(f"{quoted(stored.name)} is not the size that its header states")
+        raise damaged(
+            say("{name} is not the size that its header states", name=quoted(stored.name))
+        )
     return dtype
 
 
@@ -97,7 +98,7 @@ def read_header(data: bytes, size: int) -> tuple[list[Entry], int]:
     """From the start of a file of that size. It also gives where the body starts."""
     body_start = 8 + int.from_bytes(data[:8], "little")
     if body_start > size:
-        raise damaged("it ends inside its header")
+        raise damaged(say("it ends inside its header"))
     return _entries(memoryview(data)[8:body_start]), body_start
 
 
@@ -105,4 +106,4 @@ def check_length(entries: list[Entry], body_size: int) -> None:
     """The arrays must fill the body exactly, so none is missing, repeated or overlapping."""
     starts, ends = [t.start for t in entries], [t.end for t in entries]
     if [*starts, body_size] != [0, *ends] or max(ends, default=0) > body_size:
-        raise damaged("its length is not what its header states")
+        raise damaged(say("its length is not what its header states"))

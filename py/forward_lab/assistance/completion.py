@@ -5,10 +5,12 @@ import keyword
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from forward_lab.assistance import manual
 from forward_lab.assistance.scope import BUILTINS, Definition, Imported, Name, Scope, readable
+from forward_lab.tutor.words import say
 
 MAX_EXPRESSION = 300  # characters
 # These come first among NumPy's five hundred names.
@@ -56,7 +58,7 @@ class Cursor:
         if lines[at].strip() == self._word:
             lines[at] = " " * indent + "pass"
         self._scope = Scope(readable(lines), at + 1, indent, example)
-        if self._scope.names.get(self._word, Name("")).about == f"Set on line {at + 1}.":
+        if self._scope.names.get(self._word, Name("")).set_on == at + 1:
             del self._scope.names[self._word]  # it is the very word that is being typed
 
     def _callee(self) -> ast.expr | None:
@@ -67,10 +69,12 @@ class Cursor:
         callee = self._callee()
         if not callee or not self._lead.rstrip().endswith((",", "(")):
             return {}
-        about = f"An option of {ast.unparse(callee)}"
+        about = partial(say, "An option of {function}: {option}", function=ast.unparse(callee))
         taken = manual.parameters(self._scope.resolve(callee)) or []
         pairs = (each.split("=", 1) for each in taken if "=" in each)
-        return {f"{name}=": Name(f"{about}: {name}={default}", None) for name, default in pairs}
+        return {
+            f"{name}=": Name(about(option=f"{name}={default}"), None) for name, default in pairs
+        }
 
     def _candidates(self) -> tuple[dict[str, Name], dict[str, Name]]:
         """The learner's own names, and the rest."""
@@ -81,7 +85,7 @@ class Cursor:
             return {}, {name: each for name, each in members.items() if name[0] != "_"}
         if NEW_NAME.search(self._lead[-MAX_EXPRESSION:]):
             return {}, {}
-        words = {word: Name("A keyword of Python.", None) for word in keyword.kwlist}
+        words = dict.fromkeys(keyword.kwlist, Name(say("A keyword of Python."), None))
         general = {name: Name("", value) for name, value in BUILTINS.items()} | words
         return self._keywords() | self._scope.names, general
 

@@ -8,6 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from forward_lab.tutor.running.printed import DRAWING_FUNCTIONS, HELP
+from forward_lab.tutor.words import say
+
 MAX_HELP = 160
 # Options that nearly every NumPy function has, and that no learner needs.
 CLUTTER = {"self", "out", "where", "casting", "order", "subok", "like", "device", "signature"}
@@ -61,6 +64,8 @@ def parameters(thing: Any) -> list[str] | None:
 
 def summary(thing: Any) -> str:
     """The first sentence that is neither a signature nor a heading."""
+    if any(thing is each for each in DRAWING_FUNCTIONS.values()):
+        return say(HELP[thing.__name__][1])
     for paragraph in re.split(r"\n\s*\n", _docstring(thing)):
         prose = re.sub(r"^([\w.]+\([^)]*\)+.*\n?)+", "", paragraph.strip())
         if prose.strip() and not re.search(r"^(===|---|--$)", prose, re.M):

@@ -15,6 +15,7 @@ import numpy as np
 
 from forward_lab.tutor.running.printed import DRAWING_FUNCTIONS
 from forward_lab.tutor.values import describe
+from forward_lab.tutor.words import say
 
 # Only these are imported for a look inside: they are quick, and they hold no answers.
 MODULES = ("numpy", "numpy.linalg", "numpy.random", "math", "random", "itertools", "functools")
@@ -42,6 +43,11 @@ class Name:
 
     about: str
     value: Any = np.ndarray  # in this course, what nothing is known about is an array
+    set_on: int | None = None  # the line that assigns it
+
+
+def _assigned(line: int, value: Any) -> Name:
+    return Name(say("Set on line {line}.", line=line), value, line)
 
 
 @dataclass
@@ -87,17 +93,18 @@ def _bound(scope: ast.AST) -> Iterator[tuple[str, Name]]:
         if isinstance(node, ast.Assign):
             values |= dict.fromkeys(node.targets, node.value)
         elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            yield node.id, Name(f"Set on line {node.lineno}.", values.get(node, np.ndarray))
+            yield node.id, _assigned(node.lineno, values.get(node, np.ndarray))
         elif isinstance(node, Definition):
-            yield node.name, Name(f"Defined on line {node.lineno}.", node)
+            yield node.name, Name(say("Defined on line {line}.", line=node.lineno), node)
         elif isinstance(node, ast.Import):
             for each in node.names:
                 path = each.name if each.asname else each.name.partition(".")[0]
-                yield each.asname or path, Name(f"The module {path}.", Imported(path))
+                about = say("The module {name}.", name=path)
+                yield each.asname or path, Name(about, Imported(path))
         elif isinstance(node, ast.ImportFrom):
             for each in node.names:
-                imported = Imported(f"{node.module}.{each.name}")
-                yield each.asname or each.name, Name(f"Imported from {node.module}.", imported)
+                about = say("Imported from {module}.", module=node.module)
+                yield each.asname or each.name, Name(about, Imported(f"{node.module}.{each.name}"))
 
 
 def _attributes(owner: ast.ClassDef) -> dict[str, Name]:
@@ -108,7 +115,7 @@ def _attributes(owner: ast.ClassDef) -> dict[str, Name]:
             for each in ast.walk(target):
                 if isinstance(each, ast.Attribute) and ast.unparse(each.value) == "self":
                     value = getattr(node, "value", None) if each is target else np.ndarray
-                    found.setdefault(each.attr, Name(f"Set on line {each.lineno}.", value))
+                    found.setdefault(each.attr, _assigned(each.lineno, value))
     return found
 
 
@@ -134,15 +141,15 @@ class Scope:
         for node in ast.iter_child_nodes(function.args):
             if not isinstance(node, ast.arg):
                 continue
-            about = f"An argument of {function.name}"
             if node.arg == "self" and isinstance(owner, ast.ClassDef):
-                yield node.arg, Name(f"This {owner.name}.", owner)
+                yield node.arg, Name(say("This {kind}.", kind=owner.name), owner)
             elif node.arg in self._example:
                 value = self._example[node.arg]
                 kind = describe(value).replace("`", "")
-                yield node.arg, Name(f"{about}: in an example, {kind}.", type(value))
+                about = "An argument of {function}: in an example, {value}."
+                yield node.arg, Name(say(about, function=function.name, value=kind), type(value))
             else:
-                yield node.arg, Name(f"{about}.")
+                yield node.arg, Name(say("An argument of {function}.", function=function.name))
 
     def members(self, owner: Any) -> dict[str, Name]:
         if isinstance(owner, ast.ClassDef):

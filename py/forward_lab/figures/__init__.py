@@ -14,6 +14,7 @@ import numpy as np
 
 from forward_lab.tutor.grading.task import Task
 from forward_lab.tutor.running.limits import TimeLimit, time_limit
+from forward_lab.tutor.words import say
 
 Figure = Callable[[Task, str | None, dict[str, Any]], dict[str, Any]]
 
@@ -31,7 +32,7 @@ def draw(name: str, task: Task, source: str | None, state: dict[str, Any]) -> di
         with time_limit(task.time_limit), np.errstate(all="ignore"):
             return figure(task, source and source.removeprefix("\ufeff"), state)
     except TimeLimit:
-        problem = "Your code takes too long on this input."
+        problem = say("Your code takes too long on this input.")
     except SyntaxError:
-        problem = "Your code has a syntax error."
+        problem = say("Your code has a syntax error.")
     return {**figure(task, None, state), "problem": problem}

@@ -12,6 +12,7 @@ from forward_lab.figures.plane import pixel_centres, shades
 from forward_lab.tutor.grading.case import Array, Numbers
 from forward_lab.tutor.grading.task import Task
 from forward_lab.tutor.values import NoPictureError, shaped
+from forward_lab.tutor.words import say
 
 CLASSES, ARM = 3, 40
 BOX, SIDE = [[-2.4, 2.4], [-2.4, 2.4]], 48
@@ -44,7 +45,7 @@ class Descent(DenseTraining):
 
     def parameters_in(self, result: Any) -> Any:
         if not isinstance(result, tuple | list) or len(result) != 2:
-            raise NoPictureError("Your code does not return the pair (parameters, losses).")
+            raise NoPictureError(say("Your code does not return the pair (parameters, losses)."))
         return result[0]
 
     def step(self, run: Run) -> None:

@@ -15,6 +15,7 @@ from forward_lab.tutor.tracing.annotations import annotate
 from forward_lab.tutor.tracing.follow import stage_places, their_stages
 from forward_lab.tutor.tracing.trace import Trace
 from forward_lab.tutor.values import describe
+from forward_lab.tutor.words import say
 
 
 def shown_case(task: Task, state: dict[str, Any]) -> tuple[Case, Network]:
@@ -23,7 +24,7 @@ def shown_case(task: Task, state: dict[str, Any]) -> tuple[Case, Network]:
         network = task.network(case)
         if network and all(layer.W is not None for layer in network.layers):
             return case, network
-    raise ValueError("This exercise has no network.")
+    raise ValueError(say("This exercise has no network."))
 
 
 def outputs(task: Task, state: dict[str, Any], rows: Any) -> Array:
@@ -84,9 +85,9 @@ def _their_side(
         problem = why_it_stopped(trace.attempt.error)
     elif trace.attempt.problem in ("type", "length", "shape"):
         got, wanted = describe(trace.result), describe(task.expected(base))
-        problem = f"Your code returns {got}" + (
-            f", not {wanted}." if got != wanted else " with a wrong part."
-        )
+        why = "Your code returns {value}, not {wanted}."
+        why = "Your code returns {value} with a wrong part." if got == wanted else why
+        problem = say(why, value=got, wanted=wanted)
     numbers = range(1, len(network.layers) + 1)
     return {
         "yours": [{"sums": stage(f"Z{n}"), "values": stage(f"A{n}")} for n in numbers],

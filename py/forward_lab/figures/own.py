@@ -16,8 +16,8 @@ from forward_lab.tutor.running.learner import Learner, Outcome, learner_frames
 from forward_lab.tutor.tracing.trace import Trace
 from forward_lab.tutor.values import NoPictureError, copy_of
 from forward_lab.tutor.views.controls import Button, Control
-from forward_lab.tutor.views.numbers import View, view
-from forward_lab.tutor.words import say
+from forward_lab.tutor.views.numbers import View, view, worded
+from forward_lab.tutor.words import say, translated
 
 TRAININGS_KEYS = ("rate", "seed", "side", "run", "advance", "batch", "length", "download")
 
@@ -131,7 +131,7 @@ def _is_unfinished(shown: View) -> bool:
 def _reason(error: BaseException, with_theirs: bool) -> str:
     """It is the learner's fault only if their code raised it."""
     if isinstance(error, NoPictureError):
-        return str(error)
+        return translated(str(error))
     if learner_frames(error):
         return theirs.why_it_stopped(error)
     if isinstance(error, MemoryError):
@@ -168,7 +168,7 @@ class OwnFigure:
             if not isinstance(control, Control):
                 raise TypeError(f"the control {key!r} must be a Slider, or another of `views`")
             self.settings[key], shown = control.read(state.get(key))
-            self.controls.append({"key": key, "label": control.label, **shown})
+            self.controls.append({"key": key, **shown, "label": worded(control.label)})
             if isinstance(control, Button):
                 self.kept[key] = self.settings[key]
 
@@ -207,7 +207,7 @@ class OwnFigure:
             except NoPictureError as error:  # if both fail, it is not for anything of theirs
                 problem = str(error)
         parts = list(drawn) if isinstance(drawn, list | tuple) else [drawn]
-        caption = parts.pop() if parts and isinstance(parts[-1], str) else ""
+        caption = translated(parts.pop()) if parts and isinstance(parts[-1], str) else ""
         views = list(map(as_view, parts))
         shown = {"views": views, "caption": caption, "controls": self.controls}
         more = {"kept": self.kept, "unfinished": any(map(_is_unfinished, views))}

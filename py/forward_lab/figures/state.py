@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from forward_lab.tutor.grading.case import Array
+from forward_lab.tutor.words import say_count
 
 T = TypeVar("T")
 MAX_ROWS = 10_000
@@ -22,15 +23,35 @@ def number(state: dict[str, Any], key: str, default: float, low: float, high: fl
 
 
 def input_rows(rows: Any, width: int) -> Array:
-    wanted = f"The inputs must be a list of rows with {width} finite numbers each"
+    wanted = say_count(
+        width,
+        "The inputs must be a list of rows with {count} finite number each.",
+        "The inputs must be a list of rows with {count} finite numbers each.",
+    )
     try:
         X = np.array(rows, dtype=float)
     except (ValueError, TypeError, OverflowError) as error:
-        raise ValueError(f"{wanted}.") from error
-    if X.ndim != 2 or X.shape[1] != width or not np.isfinite(X).all():
+        raise ValueError(wanted) from error
+    if not np.isfinite(X).all():
+        raise ValueError(wanted)
+    if X.ndim != 2 or X.shape[1] != width:
         raise ValueError(
-            f"{wanted}, but their shape is {X.shape}." if np.isfinite(X).all() else f"{wanted}."
+            say_count(
+                width,
+                "The inputs must be a list of rows with {count} finite number each, but their "
+                "shape is {shape}.",
+                "The inputs must be a list of rows with {count} finite numbers each, but their "
+                "shape is {shape}.",
+                shape=X.shape,
+            )
         )
     if len(X) > MAX_ROWS:
-        raise ValueError(f"There are {len(X):,} input rows, and the limit is {MAX_ROWS:,}.")
+        raise ValueError(
+            say_count(
+                len(X),
+                "There is {count:,} input row, and the limit is {most:,}.",
+                "There are {count:,} input rows, and the limit is {most:,}.",
+                most=MAX_ROWS,
+            )
+        )
     return X

@@ -7,13 +7,17 @@ from forward_lab.tutor.grading.case import Case
 from forward_lab.tutor.grading.task import Task
 from forward_lab.tutor.running.learner import compile_source, error_line
 from forward_lab.tutor.values import NoPictureError, copy_of
+from forward_lab.tutor.words import say
 
 
 def why_it_stopped(error: BaseException) -> str:
     if isinstance(error, NotImplementedError):
-        return "Your code is not written yet."
+        return say("Your code is not written yet.")
     line = error_line(error)
-    return f"Your code stops with {type(error).__name__}{f' on line {line}' if line else ''}."
+    why = (
+        "Your code stops with {error} on line {line}." if line else "Your code stops with {error}."
+    )
+    return say(why, error=type(error).__name__, line=line)
 
 
 compiled = lru_cache(maxsize=16)(compile_source)

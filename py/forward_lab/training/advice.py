@@ -36,7 +36,8 @@ class Signs:
 
 def rounded(value: float, digits: int = 2) -> str:
     """Written out where that is short."""
-    return f"{float(f'{value:.{digits}g}'):,.9g}".replace("nan", "NaN")
+    number = float(f"{value:.{digits}g}")
+    return "NaN" if math.isnan(number) else say("{number:,.9g}", number=number)
 
 
 def _divergence(signs: Signs) -> str:
@@ -102,7 +103,7 @@ def _about_gradients(sizes: Sequence[float], is_thrown: bool) -> str | None:
 
 
 def _about_the_rate(signs: Signs) -> str:
-    sentences, rate = [], f"{signs.rate:,.9g}"
+    sentences, rate = [], rounded(signs.rate, 9)
     if signs.first_move:
         move = (
             "At a learning rate of {rate}, the first step moves the weights by {share}% of their "

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from forward_lab.tutor.grading.case import Array
+from forward_lab.tutor.words import say
 
 MAX_NUMBERS = 5_000_000
 
@@ -30,7 +31,7 @@ def written(tree: Any) -> tuple[bytes, Any]:
 
     layout = laid_out(tree)
     if sum(each.size for each in arrays) > MAX_NUMBERS:
-        raise ValueError(f"A run is limited to {MAX_NUMBERS:,} numbers.")
+        raise ValueError(say("A run is limited to {most:,} numbers.", most=MAX_NUMBERS))
     return b"".join(each.tobytes() for each in arrays), layout
 
 
@@ -54,5 +55,5 @@ def read(data: bytes, layout: Any) -> Any:
 
     tree = built(layout)
     if used != len(data):
-        raise ValueError("The checkpoint is of another size.")
+        raise ValueError("the checkpoint is of another size")
     return tree

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from forward_lab.tutor.grading.case import Array
-from forward_lab.tutor.words import listed, say
+from forward_lab.tutor.words import listed, say, say_count
 
 SAME = 1e-3  # two moves differ by less than this share of their size
 LATER = 3  # steps
@@ -78,6 +78,8 @@ def wrong_step(move: Callable[[bool, int], Named], batch: int | None = None) -> 
         sentence = (
             "Your first step moves {names} {ratio:.4g} times too little for this learning rate."
         )
-    is_batch = batch and abs(ratio - batch) < 0.01
-    hint = [say("A step has {count} examples.", count=batch)] if is_batch else []
-    return " ".join([say(sentence, names=names, ratio=ratio), *hint])
+    said = say(sentence, names=names, ratio=ratio)
+    if batch and abs(ratio - batch) < 0.01:
+        hint = say_count(batch, "A step has {count} example.", "A step has {count} examples.")
+        return f"{said} {hint}"
+    return said

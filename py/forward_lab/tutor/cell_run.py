@@ -22,7 +22,7 @@ from forward_lab.tutor.running.learner import compile_source, error_line, report
 from forward_lab.tutor.running.limits import TimeLimit, time_limit
 from forward_lab.tutor.running.output import live
 from forward_lab.tutor.running.printed import entries
-from forward_lab.tutor.words import say
+from forward_lab.tutor.words import say, translated
 
 
 def _failing(sitting: Sitting) -> list[int]:
@@ -109,9 +109,8 @@ class CellRun:
             return Finding("exception", "Line {line} raises {error}", why, line, blanks)
         name = self.task.cells[self.failed or 0].name
         why = "Look at the line of the test that failed, and at the values that it compared."
-        return Finding(
-            f"fails {name}", "Your code fails the test “{name}”", why, None, {"name": name}
-        )
+        what = "Your code fails the test “{name}”"
+        return Finding(f"fails {name}", what, why, None, {"name": translated(name)})
 
     def _diagnosis(self) -> dict[str, Any]:
         finding = self._plain_fact() or self._cause() or self._symptom()

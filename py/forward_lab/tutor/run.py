@@ -17,12 +17,14 @@ from forward_lab.tutor.running.limits import TimeLimit, time_limit
 from forward_lab.tutor.running.output import Output, live
 from forward_lab.tutor.running.printed import entries
 from forward_lab.tutor.values import show
+from forward_lab.tutor.words import say
 
 MAX_CODE = 100_000  # characters
 
 
 def too_long() -> SyntaxError:
-    return SyntaxError(f"the code is longer than the limit of {MAX_CODE:,} characters")
+    why = "the code is longer than the limit of {most:,} characters"
+    return SyntaxError(say(why, most=MAX_CODE))
 
 
 def with_its_fix(diagnosis: dict[str, Any], task: Task) -> dict[str, Any]:
@@ -84,7 +86,7 @@ class Run:
         shown = entries(self.output.text())
         for each in self.grade.attempts[: len(self.task.examples)]:
             shown += [
-                {"kind": "note", "text": f"Example: {each.case.name}"},
+                {"kind": "note", "text": say("Example: {name}", name=each.case.name)},
                 *entries(each.printed),
             ]
             shown += [] if each.error else [{"kind": "value", "text": show(each.value)}]

@@ -114,7 +114,7 @@ def _show(value: Any, digits: int, depth: int) -> str:
         return "…"
     if isinstance(value, np.ndarray):
         if value.size > 48:
-            return f"<array of shape {value.shape}>"
+            return f"<{say('array of shape {shape}', shape=value.shape)}>"
         return f"np.array({_show(value.tolist(), digits, depth)})"
     if isinstance(value, float | np.floating):
         text = f"{value + 0.0:.{digits}g}"

@@ -10,7 +10,7 @@ import numpy as np
 
 from forward_lab.figures.language.weights import nested, shapes
 from forward_lab.tutor.grading.case import Array
-from forward_lab.tutor.words import say
+from forward_lab.tutor.words import say, say_count
 from forward_lab.weight_files import (
     MAX_HEADER_BYTES,
     Entry,
@@ -57,10 +57,13 @@ def _checked(entries: list[Entry]) -> dict[str, Entry]:
     if not fits or sizes != shapes(tables[0], tables[2], tables[1], blocks):
         raise WeightsError(say("This is not GPT-2: some arrays are missing, or of other shapes."))
     if (count := sum(map(math.prod, sizes.values()))) > MAX_WEIGHTS:
-        why = (
-            "This model has {count:,} weights, and a page has room for {most:,}. Use the smallest."
+        why = say_count(
+            count,
+            "This model has {count:,} weight, and a page has room for {most:,}. Use the smallest.",
+            "This model has {count:,} weights, and a page has room for {most:,}. Use the smallest.",
+            most=MAX_WEIGHTS,
         )
-        raise WeightsError(say(why, count=count, most=MAX_WEIGHTS))
+        raise WeightsError(why)
     for entry in found.values():
         stored_type(entry)
     return found

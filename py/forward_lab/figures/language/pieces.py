@@ -21,7 +21,7 @@ from forward_lab.tutor.grading.task import NotRecordedError
 from forward_lab.tutor.running.imports import module_name
 from forward_lab.tutor.running.learner import Learner, error_message
 from forward_lab.tutor.running.limits import FILENAME, IMPORTED, LEARNERS_FILES
-from forward_lab.tutor.words import listed, say, shorten
+from forward_lab.tutor.words import all_of, listed, say, shorten
 from tensor import Tensor
 
 # What each exercise gives. None imports a later one.
@@ -93,7 +93,7 @@ class Code:
             (self.theirs, "Your own code is running for {names}."),
             (self.unpassed, "The solution stands in for {names}, until you pass there."),
         ):
-            names = ", ".join(f"`{module_name(id)}`" for id in ids)
+            names = all_of([f"`{module_name(id)}`" for id in ids])
             sentences += [say(sentence, names=names)] * bool(ids)
         return " ".join(sentences)
 

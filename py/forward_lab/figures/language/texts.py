@@ -10,7 +10,7 @@ import numpy as np
 
 from forward_lab.tutor.grading.case import Array
 from forward_lab.tutor.values import NoPictureError
-from forward_lab.tutor.words import say
+from forward_lab.tutor.words import say, say_count
 
 MAX_LETTERS = 1000  # kinds. Rarer ones than these become one
 RARE = "\ufffd"
@@ -57,8 +57,13 @@ def opened(file: Path) -> Corpus:
     if "\0" in text:
         raise NoPictureError(say("This file is not plain text. Save it as UTF-8 text."))
     if len(text) < SHORTEST:
-        why = "This text is too short to learn from. It has {count:,} letters, and needs {least:,}."
-        raise NoPictureError(say(why, count=len(text), least=SHORTEST))
+        why = say_count(
+            len(text),
+            "This text is too short to learn from. It has {count:,} letter, and needs {least:,}.",
+            "This text is too short to learn from. It has {count:,} letters, and needs {least:,}.",
+            least=SHORTEST,
+        )
+        raise NoPictureError(why)
     if len(set(text[:100_000])) < 2:
         raise NoPictureError(say("This text is one letter over and over, so it teaches nothing."))
     return corpus_of(text)

@@ -18,7 +18,7 @@ from forward_lab.tutor.grading.case import Array
 from forward_lab.tutor.values import NoPictureError, shaped
 from forward_lab.tutor.views import Axis, Line, lines, passage
 from forward_lab.tutor.views.numbers import View
-from forward_lab.tutor.words import say
+from forward_lab.tutor.words import say, say_count, wording
 
 CONTEXT, WIDTH, BLOCKS, HEADS, BATCH = 16, 48, 1, 4, 32
 MEASURED = {"loss": 128, HELD_OUT: 384}  # windows
@@ -141,7 +141,7 @@ def views(
 ) -> list[Any]:
     corpus, to_beat = corpus_for(*chosen), _to_beat(bigram, *chosen)
     drawn = [Line([0, steps], [to_beat] * 2, say("bigram {loss:.2f}", loss=to_beat), "reference")]
-    names = {"loss": "training {loss:.2f}", HELD_OUT: "held out {loss:.2f}"}
+    names = {"loss": wording("training {loss:.2f}"), HELD_OUT: wording("held out {loss:.2f}")}
     for name, label in names.items() if curves else ():
         drawn.append(Line(curves["at"], curves[name], say(label, loss=curves[name][-1])))
     top = None if curves else np.log(len(corpus.letters))
@@ -149,9 +149,12 @@ def views(
     plot = lines(*drawn, title=say("Loss"), x=Axis(say("step"), low=0, high=steps), y=y)
     credits = assembled(exercise, _job).credits
     if arrays is None:
-        about = "The text has {count:,} letters, of {kinds:,} kinds. Press Train."
-        count = len(corpus.training) + len(corpus.held_out)
-        about = say(about, count=count, kinds=len(corpus.letters))
+        about = say_count(
+            len(corpus.training) + len(corpus.held_out),
+            "The text has {count:,} letter, of {kinds:,} kinds. Press Train.",
+            "The text has {count:,} letters, of {kinds:,} kinds. Press Train.",
+            kinds=len(corpus.letters),
+        )
         return [plot, passage("", title=say("What it writes")), f"{about} {credits}"]
     if not np.isfinite(curves["loss"][-1]):
         return [plot, credits]

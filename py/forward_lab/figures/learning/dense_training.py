@@ -15,6 +15,7 @@ from forward_lab.training.advice import Signs
 from forward_lab.training.first_steps import flattened, moved, size
 from forward_lab.tutor.grading.case import Array, Case
 from forward_lab.tutor.values import NoPictureError, shaped
+from forward_lab.tutor.words import say
 
 Parameters = dict[str, Array]
 
@@ -56,7 +57,7 @@ class DenseTraining(Training):
         result = theirs.call(self.task, source, case) if source else self.task.solve(case)
         found, before = self.parameters_in(result), args["parameters"]
         if not isinstance(found, dict) or before.keys() - found.keys():
-            raise NoPictureError("Your code does not return a dict of W1, b1, W2 and b2.")
+            raise NoPictureError(say("Your code does not return a dict of W1, b1, W2 and b2."))
         return {name: shaped(found[name], old.shape) for name, old in before.items()}, result
 
     def signs(self, run: Run, diverged: bool) -> Signs:

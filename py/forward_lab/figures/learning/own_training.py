@@ -63,7 +63,9 @@ class OwnTraining(Training):
         given = {"arrays": run.arrays, "memory": run.memory, "rate": self.rate, "random": random}
         moved = self.figure.call("step", yours, number=run.position, **given)
         if not yours and isinstance(moved, dict) != isinstance(run.arrays, dict):
-            raise TypeError("`step` must return the next arrays alone, in the form of `start`'s")
+            raise TypeError(
+                "its `step` must return the next arrays alone, in the form of `start`'s"
+            )
         run.arrays = moved
 
     def step(self, run: Run) -> None:
@@ -72,7 +74,7 @@ class OwnTraining(Training):
     def measure(self, run: Run) -> dict[str, float]:
         found = self.figure.call("measure", self.figure.yours, arrays=run.arrays)
         if not isinstance(found, dict) or "loss" not in found:
-            raise TypeError('`measure` must return a dict with a "loss" in it')
+            raise TypeError('its `measure` must return a dict with a "loss" in it')
         return {name: float(value) for name, value in found.items()}
 
     def move(self, is_theirs: bool, steps: int) -> Named:

@@ -15,6 +15,7 @@ from forward_lab.tutor.tracing.annotations import annotate
 from forward_lab.tutor.tracing.follow import places_in
 from forward_lab.tutor.tracing.trace import Trace
 from forward_lab.tutor.values import describe, numeric
+from forward_lab.tutor.words import say
 
 Stage = dict[str, Any]
 
@@ -95,15 +96,15 @@ def _returned(task: Task, case: Case, result: Any) -> tuple[dict[str, Array], st
     """The parts that have the right shape, by name, and what is amiss with the others."""
     names, expected = task.hooks.DIAGRAM["returns"], task.expected(case)
     if not isinstance(result, tuple | list) or len(result) != len(names):
-        return {}, f"Your code returns {describe(result)}, not {describe(expected)}."
+        why = "Your code returns {value}, not {wanted}."
+        return {}, say(why, value=describe(result), wanted=describe(expected))
     parts, problem = {}, None
     for place, (name, part, right) in enumerate(zip(names, result, expected, strict=True), start=1):
         if (array := numeric(part)) is not None and array.shape == np.shape(right):
             parts[name] = array
         else:
-            problem = problem or (
-                f"Item {place} of your result is {describe(part)}, not {describe(right)}."
-            )
+            why = "Item {place} of your result is {value}, not {wanted}."
+            problem = problem or say(why, place=place, value=describe(part), wanted=describe(right))
     return parts, problem
 
 
@@ -112,7 +113,7 @@ def their_side(
 ) -> dict[str, Any]:
     grids = [grid for layer in reference["layers"] for grid in (layer["dZ"], layer["dW"])]
     if max(side for grid in grids for side in grid["shape"]) > MAX_SIDE:
-        return {"problem": "This case is too large to draw your gradients on."}
+        return {"problem": say("This case is too large to draw your gradients on.")}
     trace = Trace(task, source, case)
     formed = _Formed(trace, network)
     error = trace.attempt.error

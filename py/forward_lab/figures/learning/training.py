@@ -16,6 +16,7 @@ from forward_lab.training.first_steps import Named, wrong_step
 from forward_lab.training.loop import DivergedError, Loop
 from forward_lab.tutor.grading.task import Task
 from forward_lab.tutor.values import NoPictureError
+from forward_lab.tutor.words import say
 
 MAX_SEED = 999_999
 DIVERGED = 20  # times the first loss
@@ -125,7 +126,7 @@ class Training(ABC):
 
     def _slice(self, run: Run | None) -> tuple[Run, dict[str, Any]]:
         if self.side == "yours" and not self.source:
-            raise NoPictureError("Press Run first, so that it has the code in the editor.")
+            raise NoPictureError(say("Press Run first, so that it has the code in the editor."))
         if not run or run.origin != self._origin or run.position >= self.length:
             run = Run(self.start(), self._origin)
         diverged = self._advance(run)

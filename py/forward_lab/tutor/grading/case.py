@@ -63,7 +63,7 @@ class Mistake(Exception):
     """A named wrong answer: raised by a check, or listed in MISTAKES with an imitation."""
 
     id: str
-    what: str  # continues "Line 5 …" or "Your code …"
+    what: str  # a whole sentence, or in lower case what continues "Your code …"
     why: str
     imitation: Callable[..., Any] | None = None  # a wrong solution that makes this mistake
     value: Any = None  # the offending array, which locates the line that made it

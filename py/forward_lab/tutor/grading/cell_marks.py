@@ -5,10 +5,11 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from forward_lab.tutor.grading.marks import part_texts
 from forward_lab.tutor.grading.task import Task
 from forward_lab.tutor.running.cells import Cell, Sitting, Tried, cells_in
 from forward_lab.tutor.running.imports import Imports
-from forward_lab.tutor.words import say
+from forward_lab.tutor.words import say, translated
 
 PLACEHOLDER = re.compile(
     r"(?m)^[ \t]*(raise NotImplementedError|(.*=\s*|return\s+)?\.\.\.\s*(#|$))"
@@ -60,7 +61,7 @@ def _test(name: str, points: float, tried: list[tuple[Cell, Tried | None]]) -> d
         if not each or each.error:
             rows = each.rows if each else ()
             return {
-                "name": name,
+                "name": translated(name),
                 "passed": False,
                 "private": cell.is_private,
                 "rows": rows,
@@ -68,7 +69,7 @@ def _test(name: str, points: float, tried: list[tuple[Cell, Tried | None]]) -> d
             }
     given = [each.points for _, each in tried if each and each.points is not None]
     share = given[-1] / points if given and 0 <= given[-1] < points else 1
-    return {"name": name, "passed": True, "share": share}
+    return {"name": translated(name), "passed": True, "share": share}
 
 
 def marks(task: CellTask, tried: Sequence[Tried], finished: bool) -> dict[str, Any]:
@@ -83,7 +84,7 @@ def marks(task: CellTask, tried: Sequence[Tried], finished: bool) -> dict[str, A
             by_name.setdefault(cell.name, []).append((cell, tried[at] if at < len(tried) else None))
     points = {name: parts[name]["points"] if parts else 1 for name in by_name}
     tests = [_test(name, points[name], each) for name, each in by_name.items()]
-    shares = {test["name"]: test.pop("share") for test in tests}
+    shares = {name: test.pop("share") for name, test in zip(by_name, tests, strict=True)}
     if not tests:
         tests = [{"name": say("The code is filled in, and runs"), "passed": finished}]
     passed, total = all(test["passed"] for test in tests), sum(points.values())
@@ -95,11 +96,10 @@ def marks(task: CellTask, tried: Sequence[Tried], finished: bool) -> dict[str, A
         "tests": tests,
         "parts": [
             {
-                "name": name,
+                **part_texts(parts[name], bool(share)),
                 "points": round(points[name] * scale, 4),
                 "passed": bool(share),
                 "share": share,
-                "feedback": None if share else parts[name].get("feedback"),
             }
             for name, share in shares.items()
             if parts and (points[name] or "feedback" in parts[name])

@@ -12,6 +12,7 @@ from forward_lab.tutor.grading.task import NotRecordedError, Task
 from forward_lab.tutor.running.learner import Learner, Outcome, error_message
 from forward_lab.tutor.running.limits import RunEnded, TimeLimit
 from forward_lab.tutor.values import copy_of
+from forward_lab.tutor.words import listed, say, translated
 
 UNCHANGED_TEST = "Arguments left unchanged"
 REPEAT_TEST = "Same answer on a second call"
@@ -142,18 +143,27 @@ class Grade:
         # Code that does nothing would pass these, so a pass counts only once every case is right.
         solved = self.finished and not self.failures
         return tests + [
-            self._test(name, fault) for name, fault in checks.items() if fault or solved
+            self._check(name, fault) for name, fault in checks.items() if fault or solved
         ]
 
     def _test(self, name: str, failed: Attempt | None) -> dict[str, Any]:
-        if not failed:
-            return {"name": name, "passed": True}
-        details = comparison(self.task, failed)
-        if name == UNCHANGED_TEST:
-            details |= {"expected": "no change", "got": f"changed {', '.join(failed.changed)}"}
-        if name == REPEAT_TEST:
-            details["expected"] = f"{result_text(failed.case, self._first_value)} again"
-        return {"name": name, "passed": False, **details}
+        details = comparison(self.task, failed) if failed else {}
+        return {"name": name, "passed": not failed, **details}
+
+    def _check(self, name: str, failed: Attempt | None) -> dict[str, Any]:
+        test = self._test(say(name), failed)
+        if failed and name == UNCHANGED_TEST:
+            changed = say("changed {names}", names=listed(failed.changed, "{}"))
+            test |= {"expected": say("no change"), "got": changed}
+        if failed and name == REPEAT_TEST:
+            first = result_text(failed.case, self._first_value)
+            test["expected"] = say("{result} again", result=first)
+        return test
+
+
+def _as_a_sentence(mistake: Mistake) -> str:
+    what = translated(mistake.what).rstrip(".")
+    return (say("Your code {what}", what=what) if what[:1].islower() else what) + "."
 
 
 def comparison(task: Task, failed: Attempt) -> dict[str, Any]:
@@ -166,16 +176,17 @@ def comparison(task: Task, failed: Attempt) -> dict[str, Any]:
     if failed.error:
         got = f"{type(failed.error).__name__}: {error_message(failed.error)}"
     elif failed.mistake:
-        got = f"Your code {failed.mistake.what}.".replace("`", "")
+        got = _as_a_sentence(failed.mistake).replace("`", "")
     elif failed.problem == "dtype":
-        got += " (not floats)"
+        got = say("{result} (not floats)", result=got)
     elif failed.problem == "value" and wanted == got:
-        got += " with different numbers"
+        got = say("{result} with different numbers", result=got)
+    if failed.case.check:
+        mistake = failed.mistake
+        wanted = translated(mistake.why).replace("`", "") if mistake else say("no error")
     return {
         "call": call_text(task, failed.case),
-        "expected": (failed.mistake.why.replace("`", "") if failed.mistake else "no error")
-        if failed.case.check
-        else wanted,
+        "expected": wanted,
         "got": got,
         "case": task.cases.index(failed.case),
     }

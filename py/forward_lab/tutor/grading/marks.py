@@ -10,6 +10,7 @@ from typing import Any
 from forward_lab.tutor.grading.case import Case
 from forward_lab.tutor.grading.grade import Grade
 from forward_lab.tutor.grading.task import Task
+from forward_lab.tutor.words import say, translated
 
 OTHER_NUMBERS_TEST = "The public tests, with other numbers"
 
@@ -33,7 +34,7 @@ def _unseen_share(grade: Grade, cases: list[Case]) -> float:
     """Of their private tests or of their twins, whichever is more. 1 when they have neither."""
     task = grade.task
     right = {each.case for each in grade.attempts if not each.problem}.union(grade.right_twins)
-    telling = [case for case in cases if case.name not in task.config.get("idle", ())]
+    telling = [case for case in cases if case not in task.idle]
     private = [case in right for case in telling if case in task.unseen]
     twins = [task.twins[case] in right for case in telling if case in task.twins]
     return max((sum(each) / len(each) for each in (private, twins) if each), default=1)
@@ -43,7 +44,7 @@ def _share(grade: Grade, cases: list[Case]) -> float | None:
     """Of these cases, from 0 to 1. None when they are all right, but all idle too."""
     attempts = [each for each in grade.attempts if each.case in cases]
     right = [each.case for each in attempts if not each.problem]
-    earned = sum(case.name not in grade.task.config.get("idle", ()) for case in right)
+    earned = sum(case not in grade.task.idle for case in right)
     lost = len(cases) - len(right) + any(each.changed for each in attempts)
     lost += any(case in grade.unsteady for case in cases)
     return earned / (earned + lost) if earned + lost else None
@@ -53,6 +54,12 @@ def _awarded(grade: Grade, cases: list[Case]) -> float:
     """The lowest share that a check of these has given."""
     remarks = (each.remark for each in grade.attempts if each.case in cases)
     return min((float(each.share) for each in remarks if each), default=1)
+
+
+def part_texts(part: dict[str, Any], is_right: bool) -> dict[str, Any]:
+    """`name` is the same in every language, and `label` is for showing."""
+    feedback = None if is_right or "feedback" not in part else translated(part["feedback"])
+    return {"name": part["name"], "label": translated(part["name"]), "feedback": feedback}
 
 
 def _parts(grade: Grade, passed: bool) -> list[dict[str, Any]]:
@@ -65,11 +72,10 @@ def _parts(grade: Grade, passed: bool) -> list[dict[str, Any]]:
     scale = config.get("points", 1) / (sum(part["points"] for part in parts) or 1)
     return [
         {
-            "name": part["name"],
+            **part_texts(part, share in (1, None)),
             "points": round(part["points"] * scale, 4),
             "passed": share in earning,
             "share": _awarded(grade, groups[part["name"]]) if share in earning else 0,
-            "feedback": None if share in (1, None) else part.get("feedback"),
         }
         for part, share in zip(parts, shares, strict=True)
     ]
@@ -94,12 +100,13 @@ def marks(grade: Grade, error: BaseException | None) -> dict[str, Any]:
     solved = grade.passed and not only_public
     passed, tests, parts = solved and not error, grade.tests(), _parts(grade, solved)
     if only_public and grade.task.twins:
-        tests.append({"name": OTHER_NUMBERS_TEST, "passed": False})
+        tests.append({"name": say(OTHER_NUMBERS_TEST), "passed": False})
     if grade.passed and error:
-        tests.append({"name": "The whole file runs without an error", "passed": False})
+        tests.append({"name": say("The whole file runs without an error"), "passed": False})
     is_full = passed and _awarded(grade, grade.task.cases) == 1
     score = 1 if is_full else round(_score(grade, parts, passed), 4)
     if score == 1 and not passed:  # full marks mean a pass
         score = round(1 - 1 / max(len(tests), 2), 4)
-    notes = [*dict.fromkeys(e.remark.text for e in grade.attempts if e.remark and e.remark.text)]
+    remarks = (each.remark.text for each in grade.attempts if each.remark and each.remark.text)
+    notes = [*map(translated, dict.fromkeys(remarks))]
     return {"passed": passed, "score": score, "tests": tests, "parts": parts, "notes": notes}

@@ -11,9 +11,14 @@ import numpy as np
 
 import forward
 from forward_lab.tutor.grading.case import Array
-from forward_lab.tutor.words import say
+from forward_lab.tutor.words import say, translated, wording
 
-ACTIVATION_NAMES = {"relu": "ReLU", "sigmoid": "the sigmoid", "tanh": "tanh", "softmax": "softmax"}
+ACTIVATION_NAMES = {
+    "relu": "ReLU",
+    "sigmoid": wording("the sigmoid"),
+    "tanh": "tanh",
+    "softmax": "softmax",
+}
 
 
 class Layer(NamedTuple):
@@ -101,5 +106,5 @@ class Network:
         if stage.kind == "sum":
             return say("the sum" if single else "{layer}'s sums", layer=title)
         values = "the values after {name}" if layer.W is None else "{layer}'s values after {name}"
-        name = ACTIVATION_NAMES[layer.activation]
+        name = translated(ACTIVATION_NAMES[layer.activation])
         return say("the value after {name}" if single else values, layer=title, name=name)

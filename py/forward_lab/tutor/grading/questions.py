@@ -6,10 +6,10 @@ import unicodedata
 import zlib
 from typing import Any
 
-from forward_lab.tutor.words import say
+from forward_lab.tutor.words import say, translated
 
 Question = dict[str, Any]
-Fault = tuple[str, str, str]  # the id, what is wrong with `{answer}`, and why
+Fault = tuple[str, str, str]  # the id, what is wrong (still to be said), and why
 
 MAX_ANSWER = 1000  # characters
 THREE_FIGURES = 5e-3
@@ -21,7 +21,7 @@ GROUPED = re.compile(
     r"[-+]?[1-9]\d{0,2}(?P<gap>[ ,']|\.(?=\d{3}[.,]))\d{3}((?P=gap)\d{3})*((?!(?P=gap))[.,]\d*)?"
 )
 SIGNS = str.maketrans("\u2044\u2013\u2019\u066b\u00d7\u00b7x", "/-'.***")
-WRONG: Fault = ("answer-wrong", "{answer} is not right", "")
+WRONG: Fault = ("answer-wrong", "Your answer is not right", "")
 
 
 def kind_of(question: Question) -> str:
@@ -71,10 +71,10 @@ def reading_fault(kind: str, text: str) -> Fault | None:
         if kind == "code":
             why = "Type `{whole}` or `{decimal}`. For two numbers, put a space after the comma."
         why = say(why, whole=typed.replace(",", ""), decimal=typed.replace(",", "."))
-        return "answer-unreadable", "{answer} can be read in more than one way", why
+        return "answer-unreadable", "Your answer can be read in more than one way", why
     if kind == "number" and typed and read_number(text) is None:
         why = "Type one such as `1250`, `0.25` or `1/4`."
-        return "answer-unreadable", "{answer} is not a clear number", why
+        return "answer-unreadable", "Your answer is not a clear number", say(why)
     return None
 
 
@@ -133,12 +133,12 @@ def _same_output(question: Question, text: str) -> bool:
 def _choices_fault(question: Question, text: str) -> Fault | None:
     chosen = [each for each in question["choices"] if choice_key(each) in text.split()]
     if not chosen:
-        return "answer-missing", "{answer} is not chosen yet", ""
+        return "answer-missing", "Your answer is not chosen yet", ""
     if not all(each.get("right") for each in chosen) or len(chosen) > 1 > question["several"]:
         return WRONG
     right = sum(each.get("right", False) for each in question["choices"])
     if question["several"] and len(chosen) < right:
-        return "answer-incomplete", "{answer} is right so far, but not complete", ""
+        return "answer-incomplete", "Your answer is right so far, but not complete", ""
     return None
 
 
@@ -147,7 +147,7 @@ def fault_in(question: Question, text: str) -> Fault | None:
     if kind == "choices":
         return _choices_fault(question, text)
     if not text.strip():
-        return "answer-missing", "{answer} is not filled in yet", ""
+        return "answer-missing", "Your answer is not filled in yet", ""
     if kind == "code":
         return None if _same_output(question, text) else reading_fault(kind, text) or WRONG
     if (number := read_number(text)) is None:
@@ -166,4 +166,4 @@ def right_answer(question: Question) -> str:
 def in_words(question: Question, text: str) -> str:
     """A saved answer, for a person to read."""
     chosen = (each for each in question.get("choices", ()) if choice_key(each) in text.split())
-    return "; ".join(each["text"] for each in chosen) if "choices" in question else text
+    return "; ".join(translated(each["text"]) for each in chosen) if "choices" in question else text

@@ -19,27 +19,23 @@ from forward_lab.tutor.grading.questions import (
     right_answer,
 )
 from forward_lab.tutor.grading.task import Task
-from forward_lab.tutor.words import say
+from forward_lab.tutor.words import say, wording
 
 Shape = tuple[int, ...]
 
-NO_SHAPE = (
-    "shape-unreadable",
-    "{answer} is not a shape",
-    "Type whole numbers, as in `(3, 2)` or `3x2`.",
-)
+INPUTS, UNITS, EXAMPLES = wording("inputs"), wording("units"), wording("examples")
 MEANINGS = {
-    "W": ("inputs", "units"),
-    "b": ("1", "units"),
-    "A_prev": ("examples", "inputs"),
-    "X": ("examples", "inputs"),
-    "Z": ("examples", "units"),
-    "A": ("examples", "units"),
+    "W": (INPUTS, UNITS),
+    "b": ("1", UNITS),
+    "A_prev": (EXAMPLES, INPUTS),
+    "X": (EXAMPLES, INPUTS),
+    "Z": (EXAMPLES, UNITS),
+    "A": (EXAMPLES, UNITS),
 }
 LOOK_AGAIN = {
-    "inputs": "Look again at the inputs.",
-    "units": "Look again at the units.",
-    "examples": "Look again at the examples.",
+    INPUTS: "Look again at the inputs.",
+    UNITS: "Look again at the units.",
+    EXAMPLES: "Look again at the examples.",
     "1": "Look again at the 1.",
 }
 
@@ -69,6 +65,11 @@ def read_shape(text: str) -> Shape | None:
     return tuple(map(int, parts)) if all(part.isdecimal() for part in parts) else None
 
 
+def _no_shape() -> Fault:
+    why = say("Type whole numbers, as in `(3, 2)` or `3x2`.")
+    return "shape-unreadable", "`{name}` is not a shape", why
+
+
 def _judge(question: Question, name: str, right: Shape, text: str) -> Fault | None:
     shape, rows = read_shape(text), question["convention"] == "rows"
     meaning = MEANINGS[name.rstrip("0123456789")][:: 1 if rows else -1]
@@ -78,26 +79,27 @@ def _judge(question: Question, name: str, right: Shape, text: str) -> Fault | No
     if shape == right or (is_bias and rows and shape == right[1:]):
         return None
     if not text.strip():
-        return "shape-missing", "{answer} is not filled in yet", "Type a shape such as `(3, 2)`."
+        why = say("Type a shape such as `(3, 2)`.")
+        return "shape-missing", "`{name}` is not filled in yet", why
     if shape is None:
-        return NO_SHAPE
+        return _no_shape()
     if shape == right[::-1]:
         why = say("The numbers are right, in the other convention's order.")
-        return "shape-transposed", "{answer} is transposed", f"{why} {rule}"
+        return "shape-transposed", "`{name}` is transposed", f"{why} {rule}"
     if len(shape) != 2:
-        return "shape-dimensions", "{answer} needs two dimensions", rule
+        return "shape-dimensions", "`{name}` needs two dimensions", rule
     if name[0] in "Wb" and question.get("examples") in set(shape) - set(right):
         why = f"{say('The same weights and biases serve every example.')} {rule}"
-        return "shape-has-examples", "{answer} should not depend on the number of examples", why
+        return "shape-has-examples", "`{name}` should not depend on the number of examples", why
     wrong = (LOOK_AGAIN[m] for m, a, b in zip(meaning, shape, right, strict=True) if a != b)
-    return "shape-size", "{answer} has a wrong size", " ".join([rule, *map(say, wrong)])
+    return "shape-size", "`{name}` has a wrong size", " ".join([rule, *map(say, wrong)])
 
 
 def _marked(question: Question, field: str, text: str, fault: Fault | None) -> dict[str, Any]:
     diagnosis = None
     if fault:
         id, what, why = fault
-        title = say(what, answer=f"`{field}`" if "ask" in question else say("Your answer"))
+        title = say(what, name=field)
         diagnosis = dict.fromkeys(("line", "span", "repair", "fix", "shapes", "case")) | {
             "id": id,
             "message": f"{title}. {why}".strip(),
@@ -161,7 +163,7 @@ def unreadable(questions: list[Question], code: str) -> list[dict[str, Any]]:
         for field in question.get("ask", ["answer"] * (question["kind"] in ("number", "code"))):
             text = str(answers.get(field, ""))
             if "ask" in question:
-                fault = NO_SHAPE if text.strip() and read_shape(text) is None else None
+                fault = _no_shape() if text.strip() and read_shape(text) is None else None
             else:
                 fault = reading_fault(question["kind"], text)
             if fault:
@@ -180,7 +182,7 @@ def _score(questions: list[Question], tests: list[dict[str, Any]]) -> float:
 def run_quiz(task: Task, code: str) -> dict[str, Any]:
     questions = task.config["questions"]
     if not questions:
-        raise ValueError("This quiz is marked when the class is graded.")
+        raise ValueError(say("This quiz is marked when the class is graded."))
     answers = [*_read_answers(code), *({} for _ in questions)]
     tests = [
         {

@@ -18,6 +18,7 @@ from forward_lab.tutor.grading.network import Layer, Network
 from forward_lab.tutor.running.imports import Imports, registered
 from forward_lab.tutor.running.learner import Learner
 from forward_lab.tutor.values import as_arrays, as_lists, copy_of, map_leaves
+from forward_lab.tutor.words import ENGLISH, speaking, spoken, translated
 
 DEFAULT_TIME_LIMIT = 3
 
@@ -48,6 +49,7 @@ class Task:
         # With private tests: those whose inputs no learner has seen, and the public cases' twins.
         self.unseen: list[Case] = []
         self.twins: dict[Case, Case] = {}
+        self.idle: list[Case] = []  # as in marks.py
         self.mistakes: list[Mistake] = getattr(self.hooks, "MISTAKES", [])
         self._signatures = {
             name: inspect.signature(value)
@@ -73,11 +75,12 @@ class Task:
             unset.remove("returns")  # those names belong to the exercise's main function
         options: dict[str, Any] = {option: self.config.get(option) for option in unset}
         try:
-            return replace(case, args=convert(case.args), function=function, **options)
+            args = convert(case.args)
         except ValueError as error:
             raise ValueError(
                 f"the `args` of {case.name!r} have rows of different lengths"
             ) from error
+        return replace(case, name=translated(case.name), args=args, function=function, **options)
 
     def learner(self, imports: Imports | None = None, /, **names: Any) -> Learner:
         """A fresh namespace for a learner's code, in which it can import earlier exercises."""
@@ -204,6 +207,15 @@ def working_folder(program: dict[str, Any] | None) -> Iterator[None]:
         yield
 
 
+def _idle_cases(task: Task, program: dict[str, Any]) -> list[Case]:
+    """The build names them in the source language, in which a translated task is loaded again."""
+    names, source = task.config.get("idle", ()), task
+    if names and (program.get("words") or spoken() is not ENGLISH):
+        with speaking(ENGLISH):
+            source = compile_task(program | {"words": None})
+    return [case for case, own in zip(task.cases, source.cases, strict=True) if own.name in names]
+
+
 def compile_task(program: dict[str, Any]) -> Task:
     """Few exercises have a withheld solution or private tests, so their modules load on demand."""
     config = program["config"]
@@ -212,7 +224,7 @@ def compile_task(program: dict[str, Any]) -> Task:
     )
     if config.get("kind") == "cells":
         return import_module("forward_lab.tutor.grading.cell_marks").CellTask(program, imports)
-    with working_folder(program):
+    with working_folder(program), speaking(words=program.get("words")):
         if "recorded" in program:
             withheld = import_module("forward_lab.tutor.grading.withheld")
             task: Task = withheld.WithheldTask(
@@ -225,11 +237,13 @@ def compile_task(program: dict[str, Any]) -> Task:
         if "private" in program:
             private = import_module("forward_lab.tutor.grading.private")
             private.add_private_cases(task, **program["private"])
+    task.idle = _idle_cases(task, program)
     return task
 
 
 @lru_cache(maxsize=32)
-def _cached(program: str) -> Task:
+def _cached(program: str, _language: str) -> Task:
+    """A task holds text, as do the caches that are keyed by it."""
     return compile_task(json.loads(program))
 
 
@@ -243,4 +257,4 @@ def task_of(
     earlier = course[: course.index(own)] if own in course else []
     code = {"imports": program.get("imports", {}) | (solutions or {}), "answers": answers or {}}
     usable = {key: {id: each[id] for id in earlier if id in each} for key, each in code.items()}
-    return _cached(json.dumps(program | usable))
+    return _cached(json.dumps(program | usable), spoken().tag)

@@ -14,11 +14,11 @@ from forward_lab.tutor.running.imports import Imports
 from forward_lab.tutor.values import copy_of, map_leaves, numeric
 
 ACTIVATIONS = {
-    "linear": ["A{n} = Z{n}"],
-    "relu": ["A{n} = np.maximum(Z{n}, 0)"],
-    "sigmoid": ["A{n} = 1 / (1 + np.exp(-Z{n}))"],
-    "tanh": ["A{n} = np.tanh(Z{n})"],
-    "softmax": ["E{n} = np.exp(Z{n} - Z{n}.max({axis}))", "A{n} = E{n} / E{n}.sum({axis})"],
+    "linear": {"A": "Z{n}"},
+    "relu": {"A": "np.maximum(Z{n}, 0)"},
+    "sigmoid": {"A": "1 / (1 + np.exp(-Z{n}))"},
+    "tanh": {"A": "np.tanh(Z{n})"},
+    "softmax": {"E": "np.exp(Z{n} - Z{n}.max({axis}))", "A": "E{n} / E{n}.sum({axis})"},
 }
 
 
@@ -42,7 +42,8 @@ def from_network(config: dict[str, Any], stub: str) -> str:
     for n, layer in enumerate(network["layers"], start=1):
         product = f"{before} @ {layer['weights']}" if rows else f"{layer['weights']} @ {before}"
         lines.append(f"Z{n} = {product}" + (f" + {layer['bias']}" if "bias" in layer else ""))
-        lines += [step.format(n=n, axis=axis) for step in ACTIVATIONS[layer["activation"]]]
+        steps = ACTIVATIONS[layer["activation"]].items()
+        lines += [f"{name}{n} = {step.format(n=n, axis=axis)}" for name, step in steps]
         before = f"A{n}"
     lines.append(f"return {', '.join(network.get('returns', [before]))}")
     return "import numpy as np\n" + stub.removesuffix("pass") + "\n    ".join(lines)
@@ -57,6 +58,8 @@ class WithheldTask(Task):
         super().__init__(config, stand_in or stubs, cases, imports)
         self.solution_source = stand_in
         self._results = pickle.loads(base64.b64decode(recorded["results"]))
+        names = (key for key in self._results if isinstance(key, str))  # in the source language
+        self._names = dict(zip(self.cases, names, strict=False))
         self.mistakes = [
             Mistake(id, what, why, partial(self._imitate, index))
             for index, (id, what, why) in enumerate(recorded["mistakes"])
@@ -72,5 +75,5 @@ class WithheldTask(Task):
 
     def solve(self, case: Case) -> Any:
         if case in self.cases:
-            return self._recorded(case.name)
+            return self._recorded(self._names.get(case))
         return super().solve(case) if self.solution_source else self._recorded(None)

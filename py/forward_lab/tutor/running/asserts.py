@@ -15,6 +15,7 @@ import numpy as np
 from forward_lab.tutor.running.learner import error_message, line_of
 from forward_lab.tutor.running.limits import CELLS
 from forward_lab.tutor.values import MAX_TEXT, show
+from forward_lab.tutor.words import say
 
 NOTE = "__compared__"
 COMPARES = re.compile(r"(?i)assert|close|equal|equiv|check|test|^(all|any|isinstance|eq_|ok_)$")
@@ -175,7 +176,11 @@ class Tester:
         if statement and (isinstance(error, AssertionError) or isinstance(statement, ast.If)):
             noted = [*self._noted.get((file, statement.lineno), {}).items()][:MAX_VALUES]
             shown = ((name, _shown(value)) for name, value in noted if not callable(value))
-            values = [f"{name} is {each}" for name, each in shown if name.split() != each.split()]
+            values = [
+                say("{code} is {value}", code=name, value=each)
+                for name, each in shown
+                if name.split() != each.split()
+            ]
             rows += [("values", "\n".join(values))] if values else []
         if isinstance(error, OtherOutputError):
             return [*rows, ("expected", error.expected.rstrip()), ("got", error.got.rstrip())]

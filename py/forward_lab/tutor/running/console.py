@@ -20,6 +20,7 @@ from forward_lab.tutor.running.limits import PROMPT_FILENAME, time_limit
 from forward_lab.tutor.running.namespaces import learner_of
 from forward_lab.tutor.running.output import RollingOutput, live
 from forward_lab.tutor.running.printed import VIEWS, entries
+from forward_lab.tutor.words import say
 
 FIRST_PROMPT = re.compile(r"\s*(>>>|In \[[\d ]*\]:)( |$)?")
 NEXT_PROMPT = re.compile(r"\s*\.\.\.:?( |$)")
@@ -96,14 +97,16 @@ def _failed_line(error: BaseException, code: str) -> str:
     if not number or len(lines) == 1:
         return ""
     number = min(number, len(lines))
-    return f"Line {number} of what you entered: {lines[number - 1].strip()[:200]}\n"
+    line = lines[number - 1].strip()[:200]
+    return say("Line {number} of what you entered: {code}", number=number, code=line) + "\n"
 
 
 def _about_commands(error: BaseException) -> str:
     command = isinstance(error, SyntaxError) and NOTEBOOK_COMMAND.match(error.text or "")
     if not command:
         return ""
-    return f"\n{command[0].strip()} is a notebook command. This console takes plain Python."
+    why = "{command} is a notebook command. This console takes plain Python."
+    return "\n" + say(why, command=command[0].strip())
 
 
 def _display(value: Any) -> None:

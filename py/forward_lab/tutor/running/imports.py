@@ -10,6 +10,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from forward_lab.tutor.running.limits import IMPORTED, RunEnded
+from forward_lab.tutor.words import say
 
 HIDDEN = ("forward", "backward", "forward_lab")  # they hold the answers
 UNGRADED = ("tensor",)  # so does this, but a lesson has learners try it in the console
@@ -120,7 +121,7 @@ class Imports:
         id = self._ids[name]
         if id in self._earlier:
             return id
-        which = "is this exercise" if id == self._own else "comes later in the course"
-        raise OutOfOrderError(
-            f"`{name}` {which}, and only earlier exercises can be imported.", name=name
-        )
+        why = "`{name}` comes later in the course, and only earlier exercises can be imported."
+        if id == self._own:
+            why = "`{name}` is this exercise, and only earlier exercises can be imported."
+        raise OutOfOrderError(say(why, name=name), name=name)

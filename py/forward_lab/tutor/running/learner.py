@@ -14,6 +14,7 @@ from forward_lab.tutor.running.imports import Imports
 from forward_lab.tutor.running.isolation import Isolation
 from forward_lab.tutor.running.limits import FILENAME, OutputLimit, RunEnded
 from forward_lab.tutor.running.output import Silence
+from forward_lab.tutor.words import say
 
 
 class Outcome(NamedTuple):
@@ -92,7 +93,8 @@ def compile_source(source: str) -> CodeType:
         with warnings.catch_warnings(action="ignore"):
             return compile(source, FILENAME, "exec", dont_inherit=True)
     except (RecursionError, MemoryError, UnicodeError) as error:
-        raise SyntaxError(f"the code cannot be compiled ({type(error).__name__})") from error
+        why = say("the code cannot be compiled ({error})", error=type(error).__name__)
+        raise SyntaxError(why) from error
 
 
 def source_lines(source: str) -> list[str]:
@@ -147,11 +149,11 @@ def report_error(error: BaseException, source: str) -> dict[str, Any]:
         for number, name in places
     ]
     kind, message = type(error).__name__, error_message(error)
-    header = ["Traceback (most recent call last):"] if rows else []
+    header = "Traceback (most recent call last):\n" * bool(rows)
     return {
         "type": kind,
         "message": message,
         "line": line,
         "lines": [number for number, _ in places],
-        "traceback": "\n".join([*header, *rows, f"{kind}: {message}" if message else kind]),
+        "traceback": header + "\n".join([*rows, f"{kind}: {message}" if message else kind]),
     }

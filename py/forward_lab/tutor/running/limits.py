@@ -10,6 +10,7 @@ from typing import NoReturn
 
 from forward_lab.tutor.running.printed import VIEWS
 from forward_lab.tutor.running.speed import slowness
+from forward_lab.tutor.words import say
 
 FILENAME = "solution.py"
 PROMPT_FILENAME = "<console>"
@@ -31,7 +32,9 @@ class RunEnded(BaseException):
 
 class TimeLimit(RunEnded):
     def __init__(self, seconds: float) -> None:
-        super().__init__(f"The run passed its time limit of {seconds:.3g} seconds.")
+        super().__init__(
+            say("The run passed its time limit of {limit:.3g} seconds.", limit=seconds)
+        )
         self.seconds = seconds
 
 
@@ -142,7 +145,7 @@ def depth_limit(calls: int = MAX_DEPTH) -> Iterator[None]:
 
 
 def refuse_input(*_prompt: object, **_options: object) -> NoReturn:
-    raise NoKeyboard("There is no keyboard input during a run.")
+    raise NoKeyboard(say("There is no keyboard input during a run."))
 
 
 def interruptible_sleep(seconds: float) -> None:

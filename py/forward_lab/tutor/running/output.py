@@ -84,7 +84,9 @@ class Output(io.TextIOBase):
             self._parts.append(text[: KEPT_OUTPUT - self._length])
         self._length += len(text)
         if self._length > MAX_OUTPUT:
-            raise OutputLimit(f"The run printed more than {MAX_OUTPUT:,} characters.")
+            raise OutputLimit(
+                say("The run printed more than {most:,} characters.", most=MAX_OUTPUT)
+            )
 
     def show(self, picture: Picture) -> None:
         """A new picture, or one that has changed."""

@@ -48,15 +48,20 @@ def _on_demand(name: str) -> Callable[..., None]:
             views("axes").draw(name, args, options)
 
     draw.__name__ = draw.__qualname__ = name
-    draw.__doc__ = HELP[name]
+    draw.__doc__ = "\n\n".join(HELP[name])
     return draw
 
 
 HELP = {
-    "plot": "plot(x, y, label=None, title=None)\n\nDraws y against x, or against 0, 1, 2… alone.",
-    "scatter": "scatter(x, y, c=None, label=None, title=None)\n\nDraws points, marked by class c.",
-    "imshow": "imshow(image, rows=None, columns=None, title=None)\n\n"
-    "Draws a 2-D array as shaded cells, or a stack of them as a grid.",
-    "hist": "hist(values, bins=20, title=None)\n\nDraws how many values fall in each range.",
+    "plot": ("plot(x, y, label=None, title=None)", "Draws y against x, or against 0, 1, 2… alone."),
+    "scatter": (
+        "scatter(x, y, c=None, label=None, title=None)",
+        "Draws points, marked by class c.",
+    ),
+    "imshow": (
+        "imshow(image, rows=None, columns=None, title=None)",
+        "Draws a 2-D array as shaded cells, or a stack of them as a grid.",
+    ),
+    "hist": ("hist(values, bins=20, title=None)", "Draws how many values fall in each range."),
 }
 DRAWING_FUNCTIONS = {name: _on_demand(name) for name in HELP}

@@ -6,6 +6,7 @@ import numpy as np
 
 from forward_lab.tutor.tracing.recorder import Event
 from forward_lab.tutor.tracing.trace import Trace
+from forward_lab.tutor.words import say
 
 MAX_SHOWN = 6
 
@@ -44,6 +45,9 @@ def annotate(trace: Trace) -> list[dict[str, Any]]:
             label for e in (events if len(events) == 2 else events[-1:]) if (label := _label(e))
         ]
         if labels:
-            suffix = "  (last of several)" if len(events) > 2 else ""
-            annotations.append({"line": line, "text": ", then ".join(labels) + suffix})
+            text = labels[0]
+            if len(labels) == 2:
+                text = say("{first}, then {second}", first=text, second=labels[1])
+            suffix = "  " + say("(last of several)") if len(events) > 2 else ""
+            annotations.append({"line": line, "text": text + suffix})
     return annotations

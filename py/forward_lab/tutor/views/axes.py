@@ -4,6 +4,7 @@ Options that only set a style are passed over. No call raises in a learner's cod
 must not change a verdict: what cannot be drawn leaves the reason in its place.
 """
 
+import math
 import sys
 from collections.abc import Callable
 from functools import wraps
@@ -168,7 +169,9 @@ class Axes:
                 "None",
             )
             for at, y in enumerate(ys[: MAX_SERIES + 1]):
-                name = label if len(ys) == 1 else f"{label or say('column')} {at}"
+                name = label
+                if len(ys) > 1:
+                    name = f"{label} {at}" if label else say("column {number}", number=at)
                 name = label[at] if isinstance(label, list | tuple) else name
                 add_line(self._plot(), Line(xs[at % len(xs)], y, name, joined=joined))
 
@@ -229,7 +232,11 @@ class Axes:
             rows = listed(range(cells.shape[-2]) if rows is None else rows)[::-1]
             cells = cells[..., ::-1, :]
         limits = options.get("vmin"), options.get("vmax")
-        self._become(heat_map(cells, rows, columns, titles=titles, limits=limits, note=note))
+        drawn = heat_map(cells, rows, columns, limits=limits, note=note)
+        own = labels_for(titles, math.prod(cells.shape[:-2])) or ()  # `heat_map` would translate
+        for each, title in zip(drawn["maps"], own, strict=False):
+            each["title"] = title
+        self._become(drawn)
 
     @_drawing
     def legend(self, *given: Any, labels: Any = None, **_style: Any) -> None:

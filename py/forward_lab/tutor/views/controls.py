@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from forward_lab.tutor.views.numbers import worded
+
 OPENED = Path("/opened")  # where the page puts a learner's files
 
 Shown = dict[str, Any]  # what the page needs in order to draw a control
@@ -25,7 +27,7 @@ class Slider:
         if type(self.step) is type(self.low) is int:
             value = round(value)
         bounds = {"min": self.low, "max": self.high, "step": self.step}
-        reading = self.reading and self.reading(value)
+        reading = self.reading and worded(self.reading(value))
         return value, {"kind": "slider", "value": value, "reading": reading, **bounds}
 
 
@@ -62,7 +64,8 @@ class Choice:
         texts = texts if isinstance(texts, Mapping) else {each: str(each) for each in texts}
         value = next(each for each in (given, self.value, *texts) if each in list(texts))
         value = next(each for each in texts if each == value)  # JSON makes 1 of 1.0
-        return value, {"kind": "choice", "value": value, "options": list(texts.items())}
+        options = [(each, worded(text)) for each, text in texts.items()]
+        return value, {"kind": "choice", "value": value, "options": options}
 
 
 @dataclass(frozen=True)
@@ -88,7 +91,8 @@ class File:
         listed = given if isinstance(given, list) else []
         paths = [Path(each).resolve() for each in listed if isinstance(each, str)]
         found = [path for path in paths if path.is_relative_to(OPENED) and path.is_file()]
-        return found if self.several else next(iter(found), None), {"kind": "file", **vars(self)}
+        shown = {"kind": "file", **vars(self), "paste": worded(self.paste)}
+        return found if self.several else next(iter(found), None), shown
 
 
 Control = Slider | Number | Button | Choice | Text | File

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from forward_lab.tutor.grading.case import Array
-from forward_lab.tutor.views.numbers import View, label, left_out, listed, numbers, view
-from forward_lab.tutor.words import say
+from forward_lab.tutor.views.numbers import View, label, left_out, listed, numbers, view, worded
+from forward_lab.tutor.words import say, say_count
 
 MAX_SIDE = 100
 MAX_MAPS = 64
@@ -25,8 +25,13 @@ def _block_sums(stack: Array, side: int) -> Array:
 def labels_for(labels: Iterable[Any] | None, count: int) -> list[str] | None:
     found = None if labels is None else list(map(label, listed(labels)))
     if found is not None and len(found) != count:
-        why = "There are {given} labels for {count} rows, columns or images."
-        raise ValueError(say(why, given=len(found), count=count))
+        why = say_count(
+            len(found),
+            "There is {count} label for {places} rows, columns or images.",
+            "There are {count} labels for {places} rows, columns or images.",
+            places=count,
+        )
+        raise ValueError(why)
     return found
 
 
@@ -55,10 +60,18 @@ def heat_map(
         raise ValueError(say(why, shape=given.shape))
     stack, known = given.reshape(-1, *given.shape[-2:]), ~np.isnan(given)
     places = (str(list(place)) if place else "" for place in np.ndindex(given.shape[:-2]))
+    titles = None if titles is None else map(worded, titles)
     names = labels_for(titles, len(stack)) or [*(next(places) for _ in stack[:MAX_MAPS])]
     notes = left_out(int((~known).sum()))
     if len(stack) > MAX_MAPS:
-        notes.append(say("The first {most} of {all:,} images.", most=MAX_MAPS, all=len(stack)))
+        notes.append(
+            say_count(
+                len(stack),
+                "The first {most} of {count:,} image.",
+                "The first {most} of {count:,} images.",
+                most=MAX_MAPS,
+            )
+        )
     shown = stack[:MAX_MAPS]
     side = (
         MAX_SIDE if shown.size <= MAX_CELLS else min(int((MAX_CELLS / len(shown)) ** 0.5), MAX_SIDE)

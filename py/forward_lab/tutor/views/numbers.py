@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from forward_lab.tutor.grading.case import Array
-from forward_lab.tutor.words import say
+from forward_lab.tutor.words import say, translated
 
 View = dict[str, Any]
 
@@ -50,6 +50,11 @@ def label(text: Any) -> str:
     return "" if text is None else str(text)[:MAX_LABEL]
 
 
+def worded(text: Any) -> Any:
+    """An author's text, in the language that is spoken. Never data, or a learner's own label."""
+    return translated(text) if isinstance(text, str) else text
+
+
 def left_out(count: int) -> list[str]:
     return [say("Left out as NaN or infinite: {count:,}.", count=count)] if count else []
 
@@ -57,5 +62,5 @@ def left_out(count: int) -> list[str]:
 def view(kind: str, title: Any, right: Any = None, note: str = "", **fields: Any) -> View:
     """`right` says whether the learner's values in it are the reference's."""
     verdict = None if right is None else bool(right)
-    notes = [*fields.pop("notes", ()), *filter(None, [note])]
-    return {"kind": kind, "title": label(title), "right": verdict, "notes": notes, **fields}
+    notes = [*fields.pop("notes", ()), *filter(None, [worded(note)])]
+    return {"kind": kind, "title": label(worded(title)), "right": verdict, "notes": notes, **fields}

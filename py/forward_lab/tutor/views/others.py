@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from forward_lab.tutor.views.maps import labels_for
-from forward_lab.tutor.views.numbers import View, label, listed, numbers, view
+from forward_lab.tutor.views.numbers import View, label, listed, numbers, view, worded
 from forward_lab.tutor.words import say
 
 MAX_BARS, MAX_ROWS, MAX_TOKENS, MAX_NODES = 60, 100, 2000, 80
@@ -52,7 +52,7 @@ def table(
     """Each row's first cell is its heading. A float is rounded by the page."""
     body = [[c if isinstance(c, float) else label(c) for c in row] for row in listed(rows)]
     fields = {
-        "header": list(map(label, header)),
+        "header": [label(worded(each)) for each in header],
         "body": body[:MAX_ROWS],
         "wrongCells": listed(wrong),
     }
@@ -117,8 +117,8 @@ def graph(
         depths[at] = 1 + max((depths[each] for each in later[at]), default=-1)
     last = max(depths.values(), default=0)
     placed = [
-        {**node._asdict(), "name": label(node.name), "lines": list(map(label, node.lines))}
-        | {"column": last - depths[at]}
+        {**node._asdict(), "name": label(worded(node.name)), "column": last - depths[at]}
+        | {"lines": [label(worded(each)) for each in node.lines]}
         for at, node in enumerate(every)
     ]
     return view("graph", title, right, note, nodes=placed, edges=links)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from forward_lab.tutor.grading.case import Array
-from forward_lab.tutor.views.numbers import View, label, left_out, numbers, view
+from forward_lab.tutor.views.numbers import View, label, left_out, numbers, view, worded
 from forward_lab.tutor.words import say
 
 MAX_SERIES = 10
@@ -72,8 +72,9 @@ def add_line(plot: View, line: Line, most_points: int = MAX_POINTS) -> None:
 
 def _as_data(axis: Axis | str) -> dict[str, Any]:
     axis = Axis(axis) if isinstance(axis, str) else axis
-    lists = {"ticks": axis.ticks, "names": axis.names}.items()
-    return axis._asdict() | {name: list(each) for name, each in lists if each is not None}
+    ticks = None if axis.ticks is None else list(axis.ticks)
+    names = None if axis.names is None else list(map(worded, axis.names))
+    return axis._asdict() | {"label": worded(axis.label), "ticks": ticks, "names": names}
 
 
 def lines(
@@ -86,5 +87,5 @@ def lines(
 ) -> View:
     plot = view("plot", title, right, note, series=[], x=_as_data(x), y=_as_data(y))
     for line in each:
-        add_line(plot, line)
+        add_line(plot, line._replace(name=worded(line.name)))
     return plot
