@@ -51,7 +51,7 @@ def test_a_listed_mistake_is_named_on_its_line(id, sample):
 def test_each_mistake_has_its_own_message(id):
     """A different line number alone does not make a different message."""
     titles = [run(id, sample["code"])["diagnosis"]["title"] for sample in SAMPLES[id]]
-    causes = [re.sub(r"^(Line \d+|Your code) ", "", title) for title in titles]
+    causes = [re.sub(r"^(Line \d+:?|Your code) ", "", title) for title in titles]
     assert len(set(causes)) == len(causes), titles
 
 

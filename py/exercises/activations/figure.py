@@ -3,6 +3,7 @@
 import numpy as np
 
 from forward_lab.tutor.views import Axis, Line, NoPictureError, Slider, agree, lines, shaped
+from forward_lab.tutor.words import say
 
 CONTROLS = {"z": Slider("z", -5, 5, value=1, step=0.1)}
 SUMS = np.linspace(-5, 5, 51)
@@ -23,7 +24,8 @@ def curve(reference, yours, name, z):
             found = values_of(yours, name, zs)
             right = agree(found, wanted).all()
             drawn.append(Line(SUMS, found[:-1], role="yours" if right else "wrong"))
-            note = "" if right else f"Your curve differs. Here it gives {found[-1]:.4g}."
+            if not right:
+                note = say("Your curve differs. Here it gives {number:.4g}.", number=found[-1])
     except NoPictureError as problem:
         note = str(problem)
     low, high = np.floor(wanted.min()), np.ceil(wanted.max())

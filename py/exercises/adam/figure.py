@@ -3,7 +3,7 @@
 import numpy as np
 
 from forward_lab.tutor.views import Axis, Line, NoPictureError, Slider, agree, lines, shaped
-from forward_lab.tutor.words import say
+from forward_lab.tutor.words import say, say_count
 
 STEEPNESS, START, TURNS = np.array([0.02, 8.0]), np.array([-9.0, 1.5]), 60
 CONTROLS = {
@@ -41,7 +41,7 @@ def draw(reference, yours, adam, plain):
     descent = START * (1 - plain * STEEPNESS) ** np.arange(TURNS + 1)[:, None]
     wrong = np.argwhere(~agree(1 + found, 1 + wanted))
     paths = [(wanted[:, 0], say("the reference"), "reference")] * bool(len(wrong))
-    paths += [(found[:, 0], say("your Adam" if yours else "Adam"), "")]
+    paths += [(found[:, 0], say("your Adam") if yours else "Adam", "")]
     paths += [(descent, say("plain descent"), "")]
     marks, note = [], ""
     if len(wrong):
@@ -52,7 +52,11 @@ def draw(reference, yours, adam, plain):
         *(Line(*path.T, name, role) for path, name, role in paths),
         *marks,
         *valley(),
-        title=say("{steps} steps down a valley, whose lowest point is at 0, 0", steps=TURNS),
+        title=say_count(
+            TURNS,
+            "{count} step down a valley, whose lowest point is at 0, 0",
+            "{count} steps down a valley, whose lowest point is at 0, 0",
+        ),
         x=Axis(say("the gentle weight"), low=-10, high=3),
         y=Axis(say("the steep weight"), low=-2, high=2),
         right=not len(wrong) if yours else None,

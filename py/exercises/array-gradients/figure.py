@@ -3,7 +3,7 @@
 import numpy as np
 
 from forward_lab.tutor.views import Choice, Slider, agree, heat_map, shaped
-from forward_lab.tutor.words import say
+from forward_lab.tutor.words import say, wording
 
 GRAD = np.array([[1.0, 2, -3], [4, -5, 6], [-1, 3, 2]])
 ROW, COLUMN = np.array([7.0, 8, 9]), np.array([[7.0], [8], [9]])
@@ -30,8 +30,10 @@ NAMES = {
     "lookup": "Rows, looked up",
 }
 CONTROLS = {
-    "rule": Choice("Rule", NAMES),
-    "entry": lambda rule: Slider("Entry", 1, RULES[rule][1].size, value=RULES[rule][1].size),
+    "rule": Choice(wording("Rule"), NAMES),
+    "entry": lambda rule: Slider(
+        wording("Entry"), 1, RULES[rule][1].size, value=RULES[rule][1].size
+    ),
 }
 
 
@@ -64,7 +66,7 @@ def draw(reference, yours, rule, entry):
     )
     ahead = [
         heat_map(given, title=f"1. `{name}`", marked=chosen),
-        heat_map(forwards(RULES[rule][1]), title=f"2. {RESULTS[rule]}", marked=copies),
+        heat_map(forwards(RULES[rule][1]), title=f"2. {say(RESULTS[rule])}", marked=copies),
     ]
     grad = heat_map(GRAD, title=say("3. Its gradient, `grad`"), marked=copies)
     pairs = zip(shares[copies], GRAD[copies], strict=True)
@@ -72,9 +74,9 @@ def draw(reference, yours, rule, entry):
         f"{share:g}×({g:g})" if rule == "product" else f"({g:g})" if g < 0 else f"{g:g}"
         for share, g in pairs
     ]
-    sentence = "The entry is used in the outlined places, so its gradient is {sum} = {total:g}."
+    sentence = "The entry is used in the outlined places, so its gradient is {sum} = {total}."
     if len(terms) == 1:
-        sentence = "The entry is used once, so its gradient is {total:g}."
+        sentence = "The entry is used once, so its gradient is {total}."
     sentence = sentence if terms else "The entry is never used, so its gradient is 0."
-    caption = say(sentence, sum=" + ".join(terms), total=wanted.flat[entry - 1])
-    return [ahead, [grad, answer], caption.replace("-", "−")]
+    added, total = (e.replace("-", "−") for e in (" + ".join(terms), f"{wanted.flat[entry - 1]:g}"))
+    return [ahead, [grad, answer], say(sentence, sum=added, total=total)]

@@ -17,7 +17,7 @@ from forward_lab.tutor.views import (
     table,
     tokens,
 )
-from forward_lab.tutor.words import say
+from forward_lab.tutor.words import say, wording
 
 WORDS = ["the", "cat", "sat", "down"]
 Q = np.array([[1.0, 0.5], [2, -1], [-0.5, 2], [1, 1.5]])
@@ -26,18 +26,25 @@ V = np.array([[1.0, 0, 2], [0, 8, 0], [6, 2, 0], [-2, 0, 4]])
 PRODUCTS, FUTURE = Q @ K.T, np.triu(np.ones((4, 4), bool), 1)
 SCORES = PRODUCTS / np.sqrt(2)
 HIDDEN = -1e3  # or lower
+TITLES = [
+    say("1. Scores: query · key / √2"),
+    say("2. Mask the future"),
+    say("3. Weights: softmax of a row"),
+    say("4. Output: weights @ V"),
+]
 
 
 def in_model(control):
     return lambda show: control if show == "model" else None
 
 
+FOLLOW = Choice(wording("Follow"), dict(enumerate(WORDS)), 2)
 CONTROLS = {
-    "show": Choice("Show", {"steps": "The steps", "model": "In a real model"}),
-    "word": lambda show: Choice("Follow", dict(enumerate(WORDS)), 2) if show == "steps" else None,
-    "line": in_model(Text("Line", "My lord, I love thee", longest=32)),
-    "layer": in_model(Slider("Block", 1, 3, value=1)),
-    "head": in_model(Slider("Head", 1, 4, value=2)),
+    "show": Choice(wording("Show"), {"steps": "The steps", "model": "In a real model"}),
+    "word": lambda show: FOLLOW if show == "steps" else None,
+    "line": in_model(Text(wording("Line"), "My lord, I love thee", longest=32)),
+    "layer": in_model(Slider(wording("Block"), 1, 3, value=1)),
+    "head": in_model(Slider(wording("Head"), 1, 4, value=2)),
 }
 
 
@@ -91,12 +98,10 @@ def steps(exercise, reference, yours, word):
     output, weights = attended(yours, Q, K, V) if yours else wanted
     scores, masked = their_steps(exercise) if yours else (SCORES, np.where(FUTURE, -np.inf, SCORES))
     first, wrong = first_wrong(scores, masked, weights, output, wanted)
-    titles = ["1. Scores: query · key / √2", "2. Mask the future", "3. Weights: softmax of a row"]
-    titles.append("4. Output: weights @ V")
     views = []
     for at, values in enumerate([scores, masked, weights, output]):
         if values is None:
-            views.append(say("{step}: your code forms no such table.", step=say(titles[at])))
+            views.append(say("{step}: your code forms no such table.", step=TITLES[at]))
             continue
         is_first, is_hidden = at == first and wrong.any(), values <= HIDDEN
         is_judged = yours and (is_first or (at == 3 and not wrong.any()))
@@ -105,7 +110,7 @@ def steps(exercise, reference, yours, word):
                 np.where(is_hidden, 0, values),
                 WORDS,
                 WORDS if at < 3 else None,
-                title=say(titles[at]),
+                title=TITLES[at],
                 limits=(0, 1) if at == 2 else (None, None),
                 texts=np.where(is_hidden, "−∞", ""),
                 marked=np.c_[np.arange(4) == word] & (not is_first),

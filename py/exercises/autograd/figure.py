@@ -6,15 +6,16 @@ import operator
 from typing import NamedTuple
 
 from forward_lab.tutor.views import Node, NoPictureError, Slider, Text, agree, graph
-from forward_lab.tutor.words import say
+from forward_lab.tutor.words import listed, say, say_count, wording
 
 MOST = 20  # Values
+# A step is named by its plain number, if it has one. A side that is a Value stays blank.
 OPERATORS = {
-    ast.Add: ("plus", operator.add),
-    ast.Sub: ("minus", operator.sub),
-    ast.Mult: ("times", operator.mul),
-    ast.Div: ("over", operator.truediv),
-    ast.Pow: ("power", operator.pow),
+    ast.Add: (wording("{left} plus {right}"), operator.add),
+    ast.Sub: (wording("{left} minus {right}"), operator.sub),
+    ast.Mult: (wording("{left} times {right}"), operator.mul),
+    ast.Div: (wording("{left} over {right}"), operator.truediv),
+    ast.Pow: (wording("{left} power {right}"), operator.pow),
 }
 HOW = "Write it like a = 2; b = -3; (a*b + 1).relu(), with + - * / **, exp and relu."
 
@@ -33,6 +34,11 @@ def number_in(node):
     return float(number) if type(number) in (int, float) else None
 
 
+def name_of(kind, left=None, right=None):
+    left, right = ("" if each is None else f"{each:g}" for each in (left, right))
+    return say(OPERATORS[kind][0], left=left, right=right).strip()
+
+
 def steps_of(formula):
     steps, places = [], {}
 
@@ -41,15 +47,19 @@ def steps_of(formula):
         return len(steps) - 1
 
     def binary(node):
-        sign, apply = OPERATORS[type(node.op)]
+        _, apply = OPERATORS[kind := type(node.op)]
         left, right = number_in(node.left), number_in(node.right)
         if right is not None:
-            return add(f"{sign} {right:g}", (place(node.left),), lambda _, a: apply(a, right))
-        if sign == "power":
+            return add(
+                name_of(kind, right=right), (place(node.left),), lambda _, a: apply(a, right)
+            )
+        if kind is ast.Pow:
             raise NoPictureError(say("A power must be a plain number."))
         if left is not None:
-            return add(f"{left:g} {sign}", (place(node.right),), lambda _, b: apply(left, b))
-        return add(sign, (place(node.left), place(node.right)), lambda _, a, b: apply(a, b))
+            return add(name_of(kind, left), (place(node.right),), lambda _, b: apply(left, b))
+        return add(
+            name_of(kind), (place(node.left), place(node.right)), lambda _, a, b: apply(a, b)
+        )
 
     def place(node):
         if (number := number_in(node)) is not None:
@@ -62,7 +72,7 @@ def steps_of(formula):
             case ast.BinOp(op=op) if type(op) in OPERATORS:
                 return binary(node)
             case ast.UnaryOp(ast.USub(), inner):
-                return add("minus", (place(inner),), lambda _, a: -a)
+                return add(name_of(ast.Sub), (place(inner),), lambda _, a: -a)
             case ast.Call(ast.Name(name), [inner]) | ast.Call(ast.Attribute(inner, name), []):
                 if name in ("exp", "relu"):
                     return add(name, (place(inner),), lambda _, a: getattr(a, name)())
@@ -79,7 +89,13 @@ def steps_of(formula):
     except (SyntaxError, AttributeError, ValueError, TypeError, OverflowError) as error:
         raise NoPictureError(say(HOW)) from error
     if not steps or len(steps) > MOST:
-        raise NoPictureError(say("Type a formula of up to {most} steps.", most=MOST))
+        raise NoPictureError(
+            say_count(
+                MOST,
+                "Type a formula of up to {count} step.",
+                "Type a formula of up to {count} steps.",
+            )
+        )
     return steps
 
 
@@ -117,7 +133,7 @@ def handing_back(Value, steps, numbers, grads, at):
         for each, parent in zip(step.parents, parents, strict=True)
     ]
     sentence = "`{name}` should add its gradient, times each slope, to its parents: {sums}."
-    return say(sentence, name=step.name, sums=", ".join(sums))
+    return say(sentence, name=step.name, sums=listed(sums, "{}"))
 
 
 def turns_of(steps):
@@ -133,7 +149,7 @@ def way_back(formula):
 
 
 CONTROLS = {
-    "formula": Text("Formula", "a = 2; b = -3; c = a*b + a**2; L = c*c"),
+    "formula": Text(wording("Formula"), "a = 2; b = -3; c = a*b + a**2; L = c*c"),
     "back": way_back,
 }
 

@@ -60,13 +60,14 @@ def draw(reference, yours, seed):
         note = say(
             "Your table is right, but its loss should be {loss:.4f}.", loss=loss_of(reference)
         )
-    title = "{whose}: the chance of each column's letter, after each row's"
-    whose = say("Your table" if yours else "The reference's table")
+    title = "The reference's table: the chance of each column's letter, after each row's"
+    if yours:
+        title = "Your table: the chance of each column's letter, after each row's"
     picture = heat_map(
         table.round(5),
         LETTERS,
         LETTERS,
-        title=say(title, whose=whose),
+        title=say(title),
         limits=(0, 0.4),
         wrong=first,
         right=is_right if yours and (note or is_right) else None,

@@ -6,17 +6,20 @@ import numpy as np
 
 from forward_lab.figures.language.small_model import small_model, streams
 from forward_lab.tutor.views import NoPictureError, Slider, Text, agree, heat_map, shaped
-from forward_lab.tutor.words import say
+from forward_lab.tutor.words import say, say_count, wording
 
-CONTROLS = {"line": Text("Word", "lord", longest=8), "layer": Slider("Block", 1, 3, value=2)}
+CONTROLS = {
+    "line": Text(wording("Word"), "lord", longest=8),
+    "layer": Slider(wording("Block"), 1, 3, value=2),
+}
 COLUMNS = 18
 MODEL = small_model(float)
 TITLES = [
-    "1. The stream",
-    "2. Its normalised copy",
-    "3. What attention adds",
-    "4. What is added after that",
-    "5. The new stream: 1 + 3 + 4",
+    say("1. The stream"),
+    say("2. Its normalised copy"),
+    say("3. What attention adds"),
+    say("4. What is added after that"),
+    say("5. The new stream: 1 + 3 + 4"),
 ]
 
 
@@ -56,8 +59,12 @@ def draw(exercise, reference, yours, line, layer):
     ids = tuple(MODEL.ids_of(line))
     X, p = streams_for(reference, ids)[layer - 1], MODEL.parameters["blocks"][layer - 1]
     wanted, found = list(stages(reference, X, p)), []
-    sentence = "Each row is a letter, with {shown} of its {d} numbers. The copy has its own shades."
-    caption = say(sentence, shown=COLUMNS, d=X.shape[1])
+    caption = say_count(
+        X.shape[1],
+        "Each row is a letter, with {shown} of its {count} number. The copy has its own shades.",
+        "Each row is a letter, with {shown} of its {count} numbers. The copy has its own shades.",
+        shown=COLUMNS,
+    )
     try:
         for each in stages(yours, X, p) if yours else wanted:
             found.append(each)
@@ -75,7 +82,7 @@ def draw(exercise, reference, yours, line, layer):
         heat_map(
             values[:, :COLUMNS].round(4),
             MODEL.text_of(ids),
-            title=say(TITLES[at]),
+            title=TITLES[at],
             limits=(None, None) if at == 1 else (-reach, reach),
             wrong=wrong[at][:, :COLUMNS] if at == first else None,
             right=first is None if yours and at == (4 if first is None else first) else None,

@@ -6,6 +6,7 @@ import backward
 import forward
 from forward_lab.tutor import Numbers
 from forward_lab.tutor.views import Axis, Line, NoPictureError, Slider, agree, lines, shaped
+from forward_lab.tutor.words import say
 
 CONTROLS = {"scale": Slider("Scale of the weights", 0.25, 4, value=1, step=0.25)}
 DEPTH, WIDTH, EXAMPLES = 10, 24, 8
@@ -26,7 +27,9 @@ def their_gradients(function, layers, steps):
     caches = [(A, W, b, step.Z) for A, (W, b, _), step in zip(inputs, layers, steps, strict=True)]
     found = function(LAST_GRADIENT, caches, [activation for *_, activation in layers])
     if missing := [n for n in LAYERS if not isinstance(found, dict) or f"dW{n}" not in found]:
-        raise NoPictureError(f"Your result is not a dict with dW{missing[-1]} in it.")
+        raise NoPictureError(
+            say("Your result is not a dict with {key} in it.", key=f"dW{missing[-1]}")
+        )
     return np.array([shaped(found[f"dW{n}"], (WIDTH, WIDTH)) for n in LAYERS])
 
 
@@ -43,10 +46,10 @@ def series(function, activation, title, scale):
         *[Line(LAYERS, sizes(wanted), role="reference")] * bool(function),
         Line(LAYERS, sizes(found), role="wrong" if wrong.size else "yours"),
         title=title,
-        x=Axis("layer", low=1, high=DEPTH, ticks=[1, 4, 7, 10]),
+        x=Axis(say("layer"), low=1, high=DEPTH, ticks=[1, 4, 7, 10]),
         y=Axis(low=1e-10, high=1e6, log=True),
         right=not wrong.size if function else None,
-        note=f"Yours first differs at dW{wrong[-1] + 1}." if wrong.size else "",
+        note=say("Yours first differs at {key}.", key=f"dW{wrong[-1] + 1}") if wrong.size else "",
     )
     return plot, sizes(wanted)[0] / sizes(wanted)[-1]
 
@@ -55,8 +58,8 @@ def draw(yours, exercise, scale):
     function = yours and getattr(yours, exercise.function)
     relu, relu_share = series(function, "relu", "Size of dW: ReLU", scale)
     sigmoid, share = series(function, "sigmoid", "Size of dW: sigmoid", scale)
-    return [
-        [relu, sigmoid],
-        f"The gradient travels from right to left. Layer 1's is {relu_share:.2g} times layer 10's "
-        f"with ReLU, and {share:.2g} times with a sigmoid, whose slope is never above 0.25.",
-    ]
+    caption = (
+        "The gradient travels from right to left. Layer 1's is {relu:.2g} times layer 10's with "
+        "ReLU, and {sigmoid:.2g} times with a sigmoid, whose slope is never above 0.25."
+    )
+    return [[relu, sigmoid], say(caption, relu=relu_share, sigmoid=share)]

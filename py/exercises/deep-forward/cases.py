@@ -135,20 +135,20 @@ def without_last_layer(X, parameters, activations):
 MISTAKES = [
     Mistake(
         "keys-sorted-as-text",
-        "takes the layers in alphabetical order",
+        "The layers are taken in alphabetical order",
         'As text, `"W10"` comes before `"W2"`, so this breaks from the tenth layer on. Count the '
         "layers with numbers, and build each key from its number.",
         in_key_order(sorted),
     ),
     Mistake(
         "keys-in-dict-order",
-        "takes the layers in the order that the dict happens to have",
+        "The layers are taken in the order that the dict happens to have",
         "The number in the key says where a layer belongs. Count from 1, and build each key.",
         in_key_order(list),
     ),
     Mistake(
         "last-layer-skipped",
-        "stops one layer early",
+        "The forward pass stops one layer early",
         "The layers are numbered from 1, and `range` leaves out its end, so the last one never "
         "runs.",
         without_last_layer,

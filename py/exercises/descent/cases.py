@@ -96,13 +96,13 @@ def _softmax(logits):
 MISTAKES = [
     Mistake(
         "biases-not-updated",
-        "leaves the biases as they were",
+        "The biases are left as they were",
         "They are parameters too, and each has its own gradient.",
         _training(moved=("W1", "W2")),
     ),
     Mistake(
         "softmax-twice",
-        "gives `cross_entropy` probabilities",
+        "Probabilities are passed to `cross_entropy`",
         "It takes the logits, and applies softmax itself.",
         _training(scored=_softmax),
     ),

@@ -40,7 +40,7 @@ def whole_numbers(result, **_):
     for part in result if isinstance(result, tuple | list) else [result]:
         if isinstance(part, np.ndarray) and part.dtype.kind == "f":
             why = "An id picks a row of a table, so it must be an integer."
-            raise Mistake("float-ids", "gives the ids as floats", why, value=part)
+            raise Mistake("float-ids", "The ids are returned as floats", why, value=part)
 
 
 def loss(name, texts, vocabulary, d, blocks, heads, change=dict, **fixed):

@@ -11,13 +11,13 @@ import sampling  # noqa: F401
 
 from forward_lab.figures.language import descent, training
 from forward_lab.tutor.views import Choice, File, Text, shaped, table
-from forward_lab.tutor.words import say
+from forward_lab.tutor.words import say, wording
 
 STEPS, RATE, EVERY = 3000, 0.01, 100
-TEXTS = {"names": "Names", "plays": "Shakespeare", "own": "Your own"}
+TEXTS = {"names": wording("Names"), "plays": wording("Shakespeare"), "own": "Your own"}
 OWN = File("Open a text file", ".txt,.md,.csv,text/*", megabytes=10, paste="Or paste a text here")
 CONTROLS = {
-    "text": Choice("Text", TEXTS),
+    "text": Choice(wording("Text"), TEXTS),
     "prompt": Text("Begin with", longest=40),
     "file": lambda text: OWN if text == "own" else None,
 }
@@ -46,11 +46,11 @@ def window(reference, yours):
     letters = {ord(letter): letter.replace("\n", "↵") for letter in SAMPLE}
     rows = [[letters.get(id, "?") for id in row] for row in found]
     wrong = [(row, column + 1) for row, column in np.argwhere(found != wanted)[:1]]
-    title = "Your window of “emma↵olivia” from 1" if yours else "A window of “emma↵olivia” from 1"
+    title = "Your window of “{text}” from 1" if yours else "A window of “{text}” from 1"
     return table(
         ["", *range(6)],
         [[say("inputs"), *rows[0]], [say("targets"), *rows[1]]],
-        title=say(title),
+        title=say(title, text=SAMPLE.replace("\n", "↵")),
         wrong=wrong,
         right=False if wrong else None,
     )

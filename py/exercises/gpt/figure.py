@@ -15,12 +15,12 @@ from forward_lab.figures.language.small_model import (
     streams,
 )
 from forward_lab.tutor.views import Slider, Text, agree, heat_map, passage, shaped, tokens
-from forward_lab.tutor.words import say
+from forward_lab.tutor.words import say, wording
 
 CONTROLS = {
-    "line": Text("Line", "My lord, the king is ", longest=32),
-    "layer": Slider("Block", 1, 3, value=1),
-    "head": Slider("Head", 1, 4, value=1),
+    "line": Text(wording("Line"), "My lord, the king is ", longest=32),
+    "layer": Slider(wording("Block"), 1, 3, value=1),
+    "head": Slider(wording("Head"), 1, 4, value=1),
 }
 MODEL, EXACT = small_model(), small_model(float)
 WRITTEN, TEMPERATURE = 90, 0.7
@@ -56,11 +56,10 @@ def stages(exercise, reference, yours, ids):
     wanted = streams_for(assembled(exercise._replace(source=None), job), ids)
     norm = reference.layer_norm(wanted[-1], EXACT.parameters["gain"], EXACT.parameters["shift"])
     wanted = [EXACT.parameters["tokens"][list(ids)], *wanted, norm]
-    names = ["tokens", "+ positions", "block 1", "block 2", "block 3", "norm", "logits"]
-    pieces, title = (
-        [f" {say(name)} " for name in names],
-        say("Your stream, stage by stage, against the reference's"),
-    )
+    blocks = (say("block {number}", number=number) for number in (1, 2, 3))
+    names = [say("tokens"), say("+ positions"), *blocks, say("norm"), say("logits")]
+    pieces = [f" {name} " for name in names]
+    title = say("Your stream, stage by stage, against the reference's")
     if agree(1 + shaped(yours.gpt(*arguments.values()), logits.shape), 1 + logits).all():
         return tokens(pieces, title=title, right=True)
     formed = [
@@ -70,7 +69,7 @@ def stages(exercise, reference, yours, ids):
         at for at, w in enumerate(wanted) if any(agree(1 + f, 1 + w.ravel()).all() for f in formed)
     ]
     first = max(reached, default=-1) + 1
-    note = say("Your numbers first differ at “{stage}”.", stage=say(names[first]))
+    note = say("Your numbers first differ at “{stage}”.", stage=names[first])
     return tokens(pieces, title=title, wrong=[first], right=False, note=note)
 
 

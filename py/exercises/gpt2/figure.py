@@ -23,7 +23,7 @@ from forward_lab.tutor.views import (
     table,
     tokens,
 )
-from forward_lab.tutor.words import say
+from forward_lab.tutor.words import say, say_count, wording
 
 LINES = Path("data/merges.txt").read_text("utf-8").splitlines()
 RANKS = {tuple(line.split()): rank for rank, line in enumerate(LINES)}
@@ -42,14 +42,20 @@ def with_model(control):
     return lambda files: (model := model_in(files)) and control(model)
 
 
+WORD = Text(wording("Word"), "understanding", longest=20)
+PROMPT = Text(wording("Prompt"), "The best way to learn is to", longest=400)
 CONTROLS = {
     "files": File("Open GPT-2's files", ".safetensors,.json", megabytes=2000, several=True),
-    "word": lambda files: None if model_in(files) else Text("Word", "understanding", longest=20),
-    "prompt": with_model(lambda _: Text("Prompt", "The best way to learn is to", longest=400)),
-    "top_k": with_model(lambda model: Number("Top k", 1, len(model.tokenizer.ids), value=20)),
-    "write": with_model(lambda _: Button("Write")),
-    "layer": with_model(lambda model: Slider("Block", 1, len(model.parameters["blocks"]), value=1)),
-    "head": with_model(lambda model: Slider("Head", 1, model.heads, value=1)),
+    "word": lambda files: None if model_in(files) else WORD,
+    "prompt": with_model(lambda _: PROMPT),
+    "top_k": with_model(
+        lambda model: Number(wording("Top k"), 1, len(model.tokenizer.ids), value=20)
+    ),
+    "write": with_model(lambda _: Button(wording("Write"))),
+    "layer": with_model(
+        lambda model: Slider(wording("Block"), 1, len(model.parameters["blocks"]), value=1)
+    ),
+    "head": with_model(lambda model: Slider(wording("Head"), 1, model.heads, value=1)),
 }
 
 
@@ -70,19 +76,23 @@ def merges(reference, yours, word):
     if not steps:
         return say("No pair of these letters has a rank, so each stays a piece of its own.")
     wanted = [after for _, _, after in steps]
-    found, column = wanted, "pieces"
+    found, column = wanted, "merge"
     if yours:
         found = [spelt(yours, "merge", before, pair) for pair, before, _ in steps]
         known = (dict(list(RANKS.items())[: RANKS[pair] + 1]) for pair, _, _ in steps)
-        column = "your merge"
         if found == wanted:
             whole = [spelt(yours, "split_word", word, ranks) for ranks in known]
-            found, column = (found, column) if set(whole) == {"?"} else (whole, "your split_word")
+            found, column = (found, column) if set(whole) == {"?"} else (whole, "split_word")
+    heading = say("your {function}", function=column) if yours else say("pieces")
     wrong = [at for at, each in enumerate(found) if each != wanted[at]][:1]
     return table(
-        map(say, ["pair", "rank", column]),
+        [say("pair"), say("rank"), heading],
         [[" + ".join(pair), RANKS[pair], e] for (pair, _, _), e in zip(steps, found, strict=True)],
-        title=say("The merges, with {count} ranks from Shakespeare's plays", count=len(RANKS)),
+        title=say_count(
+            len(RANKS),
+            "The merges, with {count} rank from Shakespeare's plays",
+            "The merges, with {count} ranks from Shakespeare's plays",
+        ),
         wrong=[(at, 2) for at in wrong],
         right=not wrong if yours else None,
         note="".join(say("It should be “{pieces}”.", pieces=wanted[at]) for at in wrong),
@@ -150,7 +160,11 @@ def draw(exercise, reference, yours, files, word, prompt, top_k, write, layer, h
     code = assembled(exercise, gpt2.job)
     whose = code.credits if yours else say("This is the reference. Press Run to use your own code.")
     ids = model.tokenizer.encode(prompt, (yours or reference).split_word)
-    cut = say("It reads only the last {count} tokens.", count=model.context)
+    cut = say_count(
+        model.context,
+        "It reads only the last {count} token.",
+        "It reads only the last {count} tokens.",
+    )
     pieces, in_part = (
         [piece(model, id) for id in ids],
         say("A sign such as \\xe4 is one byte of a letter."),

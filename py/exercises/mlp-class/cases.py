@@ -1,6 +1,7 @@
 import numpy as np
 
 from forward_lab.tutor import Case, Mistake, Numbers, live_layers, transposed, wide_layers
+from forward_lab.tutor.words import say
 
 numbers = Numbers(seed=9)
 SLOTS = ("A_prev", "W", "b", "Z")
@@ -108,12 +109,15 @@ def default_activation(module, X, W, b):
 
 
 def new_layer(module, n_input, n_output, **options):
-    """
-    layer = DenseLayer(n_input, n_output)  # with the options that are set above
-    layer.W, layer.b
-    """
     layer = module.DenseLayer(n_input, n_output, **options)
     return layer.W, layer.b
+
+
+# Set here, so that its comment is translated.
+new_layer.__doc__ = f"""
+    layer = DenseLayer(n_input, n_output)  # {say("with the options that are set above")}
+    layer.W, layer.b
+"""
 
 
 def two_models(module):
@@ -149,49 +153,48 @@ def same(actual, expected):
 
 
 def check_cache(cache, X, W, b):
-    why = (
+    why = say(
         "After each call, `self.cache` is the tuple `(A_prev, W, b, Z)`: backpropagation needs it."
     )
     wanted = (X, W, b, W @ X + b)
     if cache is None:
-        raise Mistake("cache-not-set", "does not store anything in `self.cache`", why)
+        raise Mistake("cache-not-set", "Nothing is stored in `self.cache`", why)
     if not isinstance(cache, tuple) or len(cache) != len(wanted):
-        raise Mistake("cache-form", "leaves no tuple of four in `self.cache`", why, value=cache)
+        what = "The value of `self.cache` is not a tuple of four"
+        raise Mistake("cache-form", what, why, value=cache)
     if all(map(same, cache, wanted)):
         return
     if all(any(same(held, right) for held in cache) for right in wanted):
-        raise Mistake("cache-order", "stores the cache in another order", why, value=cache)
+        raise Mistake("cache-order", "The cache is stored in another order", why, value=cache)
     if same(cache[0], X + 1):
-        raise Mistake("cache-stale", "keeps the cache of an earlier call", why)
+        raise Mistake("cache-stale", "The cache of an earlier call is kept", why)
     if same(cache[3], np.maximum(wanted[3], 0)):
-        why += " `Z` is the sums before the activation, so do not overwrite it."
-        raise Mistake(
-            "cache-holds-activations", "caches the activations in place of `Z`", why, value=cache
-        )
+        why += " " + say("`Z` is the sums before the activation, so do not overwrite it.")
+        what = "The activations are cached in place of `Z`"
+        raise Mistake("cache-holds-activations", what, why, value=cache)
     slot = next(i for i, right in enumerate(wanted) if not same(cache[i], right))
-    raise Mistake("cache-contents", f"caches something else as `{SLOTS[slot]}`", why, value=cache)
+    what = say("Something else is cached as `{name}`", name=SLOTS[slot])
+    raise Mistake("cache-contents", what, why, value=cache)
 
 
 def check_new_layer(result, n_input, n_output, init_method="he", activation="relu"):
     W, b = result
     if not isinstance(W, np.ndarray):
         why = "`initialize_parameters` returns a dict. Take each array out of it by its key."
-        raise Mistake("weights-not-an-array", "does not make `self.W` an array", why, value=W)
+        raise Mistake("weights-not-an-array", "The value of `self.W` is not an array", why, value=W)
     if np.shape(W) != (n_output, n_input) or np.shape(b) != (n_output, 1):
-        what = f"makes `W` with shape {np.shape(W)} and `b` with shape {np.shape(b)}"
+        what = say("The shape of `W` is {W}, and that of `b` is {b}", W=np.shape(W), b=np.shape(b))
         why = "`W` is (n_output, n_input) and `b` is (n_output, 1). List the sizes inputs first."
         raise Mistake("layer-shapes", what, why, value=W)
     if np.any(b):
-        raise Mistake(
-            "bias-not-zero", "does not start `b` at zero", "Use `initialize_parameters`.", value=b
-        )
+        what = say("The bias `{name}` does not start at zero", name="b")
+        raise Mistake("bias-not-zero", what, "Use `initialize_parameters`.", value=b)
     standard = W / np.sqrt({"he": 2, "xavier": 1}[init_method] / n_input)
     strays = max(abs(standard.mean()), abs(standard.std() - 1) * np.sqrt(2)) * np.sqrt(W.size)
     if not strays < 8 or abs(standard).max() < 2.2:  # chance does neither to a bell curve
         why = "Pass `init_method` on to `initialize_parameters`, and keep the weights it draws."
-        raise Mistake(
-            "init-method-ignored", f"does not start `W` by the `{init_method}` method", why
-        )
+        what = say("The weights `W` are not drawn by the `{method}` method", method=init_method)
+        raise Mistake("init-method-ignored", what, why)
 
 
 def check_two_models(result):
@@ -201,17 +204,18 @@ def check_two_models(result):
             "A list made in the class body, or as a default argument, is shared. Make it in "
             "`__init__`."
         )
-        raise Mistake("layers-shared", "shares one list of layers between all models", why)
+        raise Mistake("layers-shared", "All models share one list of layers", why)
     if first != [True]:
         raise Mistake(
-            "layer-not-added", "does not keep the layer in `self.layers`", "`add_layer` appends it."
+            "layer-not-added", "The layer is not kept in `self.layers`", "`add_layer` appends it."
         )
 
 
 def check_probabilities(result, X):
     if np.shape(result) != (1, X.shape[1]) or not ((result > 0) & (result < 1)).all():
         why = "A sigmoid layer with one unit gives one number between 0 and 1 for each column."
-        raise Mistake("not-probabilities", "does not give one probability for each example", why)
+        what = "The result is not one probability for each example"
+        raise Mistake("not-probabilities", what, why)
 
 
 def case(name, sizes, activations, m=4, draw=numbers.decimals, function=mlp_forward):

@@ -3,6 +3,7 @@
 import numpy as np
 
 from forward_lab.tutor.views import agree, table
+from forward_lab.tutor.words import say
 
 SLOTS = ("A_prev", "W", "b", "Z")
 
@@ -21,10 +22,11 @@ def draw(reference, yours, exercise):
     found = exercise.cases.caches(yours, **exercise.example()) if yours else wanted
     rows, wrong = [], []
     for layer, (cache, right) in enumerate(zip(map(slots_of, found), wanted, strict=False)):
-        rows.append([f"layer {layer}", *("nothing" if e is None else np.shape(e) for e in cache)])
+        shapes = (say("nothing") if each is None else np.shape(each) for each in cache)
+        rows.append([say("layer {number}", number=layer), *shapes])
         wrong += [(layer, at + 1) for at, each in enumerate(cache) if not is_right(each, right[at])]
     if yours:
-        shown = table(["yours", *SLOTS], rows, wrong=wrong, right=not wrong)
+        shown = table([say("yours"), *SLOTS], rows, wrong=wrong, right=not wrong)
         return [shown, "What your layers hold after one call. A cross marks wrong numbers too."]
-    shown = table(["cache", *SLOTS], rows)
+    shown = table([say("cache"), *SLOTS], rows)
     return [shown, "What each layer should hold after one call on these ten examples."]

@@ -2,7 +2,7 @@ import numpy as np
 
 
 def init_params():
-    """Random weights for 784 pixels -> 10 hidden units -> 10 digits."""
+    # Random weights for 784 pixels -> 10 hidden units -> 10 digits.
     W1 = np.random.uniform(-0.5, 0.5, (10, 784))
     b1 = np.random.uniform(-0.5, 0.5, (10, 1))
     W2 = np.random.uniform(-0.5, 0.5, (10, 10))

@@ -5,9 +5,9 @@ from functools import lru_cache
 import numpy as np
 
 from forward_lab.tutor.views import Choice, agree, heat_map, shaped
-from forward_lab.tutor.words import say
+from forward_lab.tutor.words import say, wording
 
-CONTROLS = {"heads": Choice("Heads", [2, 3])}
+CONTROLS = {"heads": Choice(wording("Heads"), [2, 3])}
 T, D = 4, 6
 TOKENS = [say("token {number}", number=t + 1) for t in range(T)]
 # Each entry says where it began: 23 is in token 2, column 3. Later keys are so much larger that
@@ -45,7 +45,7 @@ def their_split(exercise, heads):
 def coloured(values, heads, title, **more):
     groups = (values.round() % 10 - 1).astype(int) // (D // heads) if is_tagged(values) else None
     rows = TOKENS if values.ndim == 2 else None
-    return heat_map(values.round(2), rows, title=say(title), groups=groups, **more)
+    return heat_map(values.round(2), rows, title=title, groups=groups, **more)
 
 
 def draw(exercise, reference, yours, heads):
@@ -59,7 +59,7 @@ def draw(exercise, reference, yours, heads):
         middle = coloured(
             apart,
             heads,
-            "2. Split, with a row for each token",
+            say("2. Split, with a row for each token"),
             titles=[say("head {number}", number=h) for h in range(heads)],
             right=False if scrambled else None,
             note=say("Each head should have one colour, and every token.") if scrambled else "",
@@ -67,7 +67,7 @@ def draw(exercise, reference, yours, heads):
     end = coloured(
         joined,
         heads,
-        "3. Joined again",
+        say("3. Joined again"),
         wrong=None if scrambled else wrong,
         right=not wrong.any() if yours and not scrambled else None,
         note=say("This should be V again.") if wrong.any() and not scrambled else "",

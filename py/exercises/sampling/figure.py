@@ -7,15 +7,15 @@ from gpt import gpt
 
 from forward_lab.figures.language.small_model import Writing, draws, small_model
 from forward_lab.tutor.views import NoPictureError, Slider, Text, agree, bars, passage, shaped
-from forward_lab.tutor.words import say
+from forward_lab.tutor.words import say, say_count, wording
 
 WRITTEN, BARS = 90, 8
 MODEL = small_model()
 EVERY = len(MODEL.letters)
 CONTROLS = {
-    "prompt": Text("Prompt", "I will not ", longest=60),
-    "temperature": Slider("Temperature", 0.1, 2.5, value=0.8, step=0.1),
-    "top_k": Slider("Top k", 1, EVERY, value=EVERY),
+    "prompt": Text(wording("Prompt"), "I will not ", longest=60),
+    "temperature": Slider(wording("Temperature"), 0.1, 2.5, value=0.8, step=0.1),
+    "top_k": Slider(wording("Top k"), 1, EVERY, value=EVERY),
     "choice": Slider("Look at letter", 1, WRITTEN, value=1),
 }
 
@@ -105,10 +105,14 @@ def draw(reference, yours, prompt, temperature, top_k, choice):
     elif at not in wrong:
         logits = model(before[-MODEL.context :])[-1]
         start, end = np.cumsum([0, *reference.next_probabilities(logits, *dials)])[picked:][:2]
-        sentence = (
+        caption = say_count(
+            EVERY,
+            "With {count} chance laid out, this letter's stretch runs from {start:.3f} "
+            "to {end:.3f}. The draw was {draw:.3f}.",
             "With all {count} chances laid end to end, this letter's stretch runs from {start:.3f} "
-            "to {end:.3f}. The draw was {draw:.3f}."
+            "to {end:.3f}. The draw was {draw:.3f}.",
+            start=start,
+            end=end,
+            draw=written.draws[at - written.given],
         )
-        draw = written.draws[at - written.given]
-        caption = say(sentence, count=EVERY, start=start, end=end, draw=draw)
     return [text, bar_chart, f"{caption} {MODEL.left_out(prompt)}"]

@@ -63,13 +63,14 @@ def _measuring(up, down, put_back=True):
     return imitation
 
 
-ONE_WAY = "nudges each entry one way only", "A nudge to each side cancels most of the error."
+ONE_WAY = "Each entry is nudged one way only"
+BOTH_WAYS = "A nudge to each side cancels most of the error."
 MISTAKES = [
-    Mistake("one-sided-difference", *ONE_WAY, _measuring(1, 0)),
-    Mistake("one-sided-difference", *ONE_WAY, _measuring(0, 1)),
+    Mistake("one-sided-difference", ONE_WAY, BOTH_WAYS, _measuring(1, 0)),
+    Mistake("one-sided-difference", ONE_WAY, BOTH_WAYS, _measuring(0, 1)),
     Mistake(
         "not-restored",
-        "leaves each entry nudged when it goes on to the next",
+        "Each entry is still nudged when the next one is measured",
         "Every slope has to be measured at the same point.",
         _measuring(1, 1, put_back=False),
     ),

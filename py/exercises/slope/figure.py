@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from forward_lab.tutor.views import Axis, Line, Slider, lines, shaped
+from forward_lab.tutor.words import say
 
 CONTROLS = {
     "exponent": Slider("h", -17, 0, value=-0.1, step=0.1, reading=lambda power: f"{10**power:.2g}")
@@ -37,7 +38,7 @@ def draw(reference, yours, exponent):
         Line(XS, POINT**3 + SLOPE * (XS - POINT), role="guide"),
         Line(XS, np.mean(ends**3) + found[at] * (XS - POINT), role=role),
         Line(ends, ends**3, role="dot"),
-        title="x³, nudged at x = 1",
+        title=say("x³, nudged at x = 1"),
         x=Axis(low=-0.1, high=2.1, ticks=[0, 1, 2]),
         y=Axis(low=-2, high=9, ticks=[0, 4, 8]),
     )
@@ -51,13 +52,17 @@ def draw(reference, yours, exponent):
         right=right if yours else None,
     )
     if not right:
-        remark = f"Central differences give {wanted[at]:.9g}."
+        remark = say("Central differences give {slope:.9g}.", slope=wanted[at])
     elif h < 1e-7:
-        remark = "The two values now share nearly all their digits, so rounding takes over."
+        remark = say("The two values now share nearly all their digits, so rounding takes over.")
     elif h > 1e-3:
-        remark = "Shrink h, and the secant closes on the dashed tangent."
+        remark = say("Shrink h, and the secant closes on the dashed tangent.")
     else:
-        remark = "This is about as close as nudging gets."
-    gives = "Your code gives a slope of `{:.9g}`." if yours else "The secant's slope is `{:.9g}`."
-    miss = f"The true slope is 3, so the error is {abs(found[at] - SLOPE):.2g}."
-    return [[secant, error], f"{gives.format(found[at])} {miss} {remark}"]
+        remark = say("This is about as close as nudging gets.")
+    gives = (
+        "Your code gives a slope of `{slope:.9g}`."
+        if yours
+        else "The secant's slope is `{slope:.9g}`."
+    )
+    miss = say("The true slope is 3, so the error is {error:.2g}.", error=abs(found[at] - SLOPE))
+    return [[secant, error], f"{say(gives, slope=found[at])} {miss} {remark}"]

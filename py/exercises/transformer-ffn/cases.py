@@ -82,14 +82,14 @@ def block(X, W1, b1, W2, b2):
 MISTAKES = [
     Mistake(
         "first-sentence-only",
-        "gives the result for the first sentence alone",
+        "Only the first sentence gets a result",
         "The first axis of `X` is the batch, and every sentence in it needs its result. `@` "
         "works on the last axis and carries the others along.",
         lambda X, **weights: block(X[0], **weights),
     ),
     Mistake(
         "last-sentence-only",
-        "keeps the result for the last sentence alone",
+        "Only the result for the last sentence is kept",
         "Each turn of the loop replaces the one before. You need no loop: `@` works on the last "
         "axis and carries the others along.",
         lambda X, **weights: block(X[-1:], **weights),

@@ -17,7 +17,7 @@ TESTS = [
 MISTAKES = [
     Mistake(
         "one-mean",
-        "takes one mean for the whole array",
+        "One mean is taken for the whole array",
         "Each column needs its own.",
         lambda X: X - X.mean(),
     ),
