@@ -11,6 +11,7 @@ from typing import Any
 from tools.downloads import CACHE, ROOT, fingerprint, install_node_modules, node
 from tools.licences import notices
 from tools.runtime import DECODER, browser_sources, build_runtime, worker_sources
+from tools.wording import wording
 
 ASSETS = ROOT / "py" / "forward_lab" / "_assets"
 WEB = ROOT / "web"
@@ -69,7 +70,8 @@ def _entries(outputs: dict[str, Any]) -> dict[str, list[str]]:
 
 
 def build_assets() -> None:
-    build = _fingerprint([*browser_sources(), *(p for p in WEB.rglob("*") if p.is_file())])
+    worded = (ROOT / "py" / "forward_lab" / "authoring").glob("*.py")
+    build = _fingerprint([*browser_sources(), *worded, *(p for p in WEB.rglob("*") if p.is_file())])
     manifest = ASSETS / "templates" / "manifest.json"
     if manifest.exists() and json.loads(manifest.read_bytes())["build"] == build:
         return
@@ -90,6 +92,7 @@ def build_assets() -> None:
         ),
         "utf-8",
     )
+    (ASSETS / "templates" / "wording.json").write_text(json.dumps(wording()))
     manifest.write_text(json.dumps({"build": build, "entries": entries}))
 
 

@@ -1,5 +1,8 @@
 // Finds an element's exercise, on a page that may hold snippets from several sites.
+import { elementWishes } from "./language-choice.js";
+import { fetchIn } from "./languages.js";
 import { embedScripts, fetchData, MissingFile, siteRoot } from "./site.js";
+import { say } from "./words.js";
 
 /**
  * The site of the last script above the element comes first, as in a pasted snippet.
@@ -27,10 +30,11 @@ const absolute = (urls, root) =>
  */
 export async function fetchExercise(id, element) {
   const sites = sitesFor(element);
+  const path = `exercises/${encodeURIComponent(id)}.json`;
   let failure;
   for (const root of sites) {
     try {
-      const exercise = await fetchData(`exercises/${encodeURIComponent(id)}.json`, root);
+      const exercise = await fetchIn(path, elementWishes(element), "lesson", root);
       const [data, wheels] = [exercise.data, exercise.wheels].map((urls) => absolute(urls, root));
       return { ...exercise, data, wheels, site: root.href };
     } catch (error) {
@@ -42,5 +46,10 @@ export async function fetchExercise(id, element) {
   const ids = course?.exercises.map((/** @type {ExerciseSummary} */ each) => each.id);
   if (!ids || ids.includes(id) || (sites.length > 1 && !(failure instanceof MissingFile)))
     throw failure;
-  throw new Error(`There is no exercise “${id}” on this site. Use one of: ${ids.join(", ")}.`);
+  throw new Error(
+    say("There is no exercise “{id}” on this site. Use one of: {ids}.", {
+      id,
+      ids: ids.join(", "),
+    }),
+  );
 }

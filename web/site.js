@@ -1,5 +1,6 @@
 // Where the site's files are, how to get the published ones, and why one could not be fetched.
 import { publishedVersion } from "./published-version.js";
+import { say } from "./words.js";
 
 const CHECK_EVERY_MS = 60_000;
 
@@ -25,7 +26,7 @@ export class OtherRelease extends FetchError {
   }
 }
 
-const UPDATED = "The site has been updated. Reload this page.";
+export const updated = () => new FetchError(say("The site has been updated. Reload this page."));
 
 /** Resolves once this page is known to be the published one. A stale page reloads instead. */
 export const current = window.forwardLabCurrent ?? Promise.resolve();
@@ -40,7 +41,10 @@ document.addEventListener("securitypolicyviolation", (event) => {
 
 /** @param {string} directive @param {URL} url */
 export function policyAdvice(directive, url) {
-  return `This page's Content-Security-Policy blocks ${url.origin}. Add it to ${directive}.`;
+  return say("This page's Content-Security-Policy blocks {origin}. Add it to {directive}.", {
+    origin: url.origin,
+    directive,
+  });
 }
 
 /**
@@ -49,7 +53,9 @@ export function policyAdvice(directive, url) {
  */
 async function whyUnreachable(url) {
   if (url.protocol === "file:") {
-    return "Browsers do not let a file:// page load its files. Serve the folder over HTTP, for example with “python3 -m http.server”.";
+    return say(
+      "Browsers do not let a file:// page load its files. Serve the folder over HTTP, for example with “python3 -m http.server”.",
+    );
   }
   const answers = await fetch(url, {
     mode: "no-cors",
@@ -63,9 +69,12 @@ async function whyUnreachable(url) {
   await new Promise((resolve) => setTimeout(resolve)); // a violation is reported in a later task
   if (blocked.has(`connect-src ${url.origin}`)) return policyAdvice("connect-src", url);
   if (answers && url.origin !== self.origin) {
-    return `${url.href} is missing, or is served without CORS. Have ${url.origin} send the header “Access-Control-Allow-Origin: *”.`;
+    return say(
+      "{url} is missing, or is served without CORS. Have {origin} send the header “Access-Control-Allow-Origin: *”.",
+      { url, origin: url.origin },
+    );
   }
-  return `The connection to ${url.host} failed. Check that you are online.`;
+  return say("The connection to {host} failed. Check that you are online.", { host: url.host });
 }
 
 /** @param {URL} url @param {RequestInit} [options] */
@@ -74,11 +83,18 @@ async function answerFor(url, options) {
     throw options?.signal?.aborted ? error : new FetchError(await whyUnreachable(url));
   });
   if (response.ok) return response;
-  if (response.status !== 404) throw new FetchError(`${url.href} answered ${response.status}.`);
+  const { status } = response;
+  if (status !== 404)
+    throw Object.assign(new FetchError(say("{url} answered {status}.", { url, status })), {
+      status,
+    });
   throw new MissingFile(
     (await updates.check())
-      ? UPDATED
-      : `${url.href} answered 404. The file is missing: check its address, and that every file was uploaded.`,
+      ? updated().message
+      : say(
+          "{url} answered 404. The file is missing: check its address, and that every file was uploaded.",
+          { url },
+        ),
   );
 }
 
@@ -95,17 +111,33 @@ export const dataFiles = new EventTarget();
 export async function fetchFile(path, options) {
   const url = new URL(path, siteRoot);
   const size = /\/data\/[\da-f]{12}\/[^?]+\?size=(\d+)$/.exec(url.href)?.[1];
-  const response = await answerFor(url, options);
-  if (!size) return response;
-  const blob = await response.blob().catch(() => null);
-  if (blob?.size === Number(size)) {
+  if (!size) return answerFor(url, options);
+  /** @param {Response} response */
+  const whole = async (response) => {
+    const blob = await response.blob();
+    if (blob.size !== Number(size)) throw new RangeError();
     dataFiles.dispatchEvent(new CustomEvent("arrived", { detail: { url, blob } }));
     return new Response(blob);
-  }
-  if (options?.cache !== "reload") return fetchFile(url, { ...options, cache: "reload" });
-  throw new FetchError(
-    `${url.href} arrived damaged or incomplete. The connection may have been cut.`,
-  );
+  };
+  return fetchWhole(url, whole, options);
+}
+
+/**
+ * If `read` fails on the copy in the browser's cache, the file is fetched once more.
+ * @template T
+ * @param {URL} url
+ * @param {(response: Response) => Promise<T>} read
+ * @param {RequestInit} [options]
+ * @returns {Promise<T>}
+ */
+export async function fetchWhole(url, read, options) {
+  return read(await answerFor(url, options)).catch((error) => {
+    if (options?.cache !== "reload") return fetchWhole(url, read, { ...options, cache: "reload" });
+    if (error instanceof FetchError) throw error;
+    throw new FetchError(
+      say("{url} arrived damaged or incomplete. The connection may have been cut.", { url }),
+    );
+  });
 }
 
 /** Fires "change" when a site that this page has loaded from is published again. */
@@ -177,12 +209,12 @@ export async function fetchData(path, root = siteRoot) {
   let data = await read(siteVersion ? "default" : "no-cache").finally(() => mayBeOld);
   if (!data || (siteVersion && ((await mayBeOld) || data.siteVersion !== siteVersion)))
     data = await read("reload");
-  if (!data) throw new FetchError(`${url.href} is not the file that the build wrote.`);
+  if (!data) throw new FetchError(say("{url} is not the file that the build wrote.", { url }));
   if (data.build !== BUILD && root.href !== siteRoot.href) throw new OtherRelease(root);
   updates.loaded(root, data.siteVersion);
   if (data.build === BUILD) return data;
   await refreshEmbedScripts();
-  throw new FetchError(UPDATED);
+  throw updated();
 }
 
 // A script that was cut short would stay in the browser's cache too. Whole ones end with a mark.

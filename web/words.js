@@ -4,7 +4,13 @@ import { crc32 } from "./crc32.js";
 const GROUP_GAP = "\u202f"; // as in tutor/words.py
 
 /** @type {Catalogue} */
-export const ENGLISH = { tag: "en", direction: "ltr", plurals: "10".padEnd(200, "1"), texts: {} };
+export const ENGLISH = {
+  tag: "en",
+  direction: "ltr",
+  plurals: "10".padEnd(200, "1"),
+  texts: {},
+  files: {},
+};
 
 let current = ENGLISH;
 
@@ -52,11 +58,14 @@ export function translated(sentence) {
   return typeof text === "string" ? text : sentence;
 }
 
+/** Among right-to-left words, a shape or a negative number would be scrambled. @param {unknown} blank */
+export const isolated = (blank) =>
+  current.direction === "rtl" && typeof blank !== "object" ? `\u2068${blank}\u2069` : blank;
+
 /** @param {string} sentence @param {Record<string, unknown>} blanks */
 function filled(sentence, blanks) {
   return sentence.replace(/\{(\w+)\}/g, (blank, name) => {
-    if (!(name in blanks)) return blank;
-    return current.direction === "rtl" ? `\u2068${blanks[name]}\u2069` : String(blanks[name]);
+    return name in blanks ? String(isolated(blanks[name])) : blank;
   });
 }
 

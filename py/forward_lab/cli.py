@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import re
 import shutil
 import sys
 from collections.abc import Sequence
@@ -12,8 +13,13 @@ from forward_lab.authoring.cautions import class_warnings
 from forward_lab.authoring.check import check_exercise, gaps_in_cases
 from forward_lab.authoring.exercise import Exercise, entries_in, load_course, load_entry
 from forward_lab.authoring.files import BUILT_IN, ExerciseError, contents, read_optional
+from forward_lab.authoring.languages import upkeep
+from forward_lab.authoring.languages.offered import translations_of
+from forward_lab.authoring.languages.po_files import standard
+from forward_lab.authoring.languages.translation import Translation
 from forward_lab.authoring.lesson import render_lesson
 from forward_lab.authoring.notebooks.course import import_notebooks
+from forward_lab.authoring.outline import LANGUAGE_TAG
 from forward_lab.authoring.output import OutputError, write_site
 from forward_lab.authoring.publish import check_site, describe_course, exercise_files
 from forward_lab.authoring.scorm import write_scorm
@@ -62,6 +68,26 @@ def _gaps(exercise: Exercise) -> list[str]:
     return gaps
 
 
+def _say_about(translation: Translation) -> int:
+    """How many of its texts are wrong. One that is missing or stale only falls back."""
+    faults = list(upkeep.faults(translation))
+    for fault in faults:
+        _report(ExerciseError(fault))
+    for gap in upkeep.gaps(translation):
+        print(_shortened(gap))
+    return len(faults)
+
+
+def _translate(options: argparse.Namespace) -> int:
+    if not re.fullmatch(LANGUAGE_TAG, tag := standard(options.language)):
+        raise OutputError(f"{options.language!r} is not a language's tag, such as es or pt-BR.")
+    exercises = load_course(options.folder)
+    own = exercises[0].words.translation
+    said = list(upkeep.write_files(exercises, Translation(tag, own.home, own.written_in)))
+    print(_shortened("\n".join(said) or f"There is nothing here to translate into {tag}."))
+    return 0
+
+
 def _check(options: argparse.Namespace) -> int:
     entries, outline = entries_in(options.folder)
     describe_course(outline, [entry.id for entry in entries])
@@ -71,7 +97,7 @@ def _check(options: argparse.Namespace) -> int:
         try:
             exercise = load_entry(entry, outline)
             tests = check_exercise(exercise)
-            published.append((exercise, exercise_files(exercise)))
+            published.append((exercise, exercise_files(exercise, translations_of([exercise]))))
             hints = len(render_lesson(exercise)["hints"])
             proved = f"the solution passes all {tests} tests, and the starter fails"
             if exercise.config.get("by_hand") or not tests:
@@ -84,6 +110,9 @@ def _check(options: argparse.Namespace) -> int:
             _report(error)
     if published:
         check_site(published)
+        for translation in translations_of(exercises := [exercise for exercise, _ in published]):
+            upkeep.ask_for_everything(exercises, translation)
+            faults += _say_about(translation)
     return int(faults > 0)
 
 
@@ -132,6 +161,9 @@ def _parser() -> argparse.ArgumentParser:
         help="prove that each solution passes and each starter fails, and find gaps in cases",
     )
     check.set_defaults(run=_check)
+    translate = commands.add_parser("translate", help="write or update a language's .po files")
+    translate.add_argument("language", metavar="TAG", help="such as es or pt-BR")
+    translate.set_defaults(run=_translate)
     build = commands.add_parser("build", help="write a static site or a SCORM package")
     build.add_argument("--out", type=Path, metavar="SITE", help="the folder for the site")
     build.add_argument("--scorm", type=Path, metavar="FILE.zip", help="the SCORM 1.2 package")
@@ -142,7 +174,7 @@ def _parser() -> argparse.ArgumentParser:
     grade = commands.add_parser("grade", help="grade a class, with the private tests too")
     grade.add_argument("--port", type=int, default=8001)
     grade.set_defaults(run=lambda options: open_class(options.folder, options.port, _report))
-    for command in (check, build, preview, grade):
+    for command in (check, translate, build, preview, grade):
         about = "an exercise, or a folder of them (default: the built-in course)"
         command.add_argument(
             "folder", type=Path, nargs="?", default=BUILT_IN, metavar="DIR", help=about

@@ -6,6 +6,7 @@ import pytest
 
 from authored import published
 from forward_lab.authoring.exercise import load_course
+from forward_lab.authoring.languages.offered import translations_of
 from forward_lab.authoring.notebooks.notebook import Text
 from forward_lab.authoring.notebooks.prose import Prose
 from forward_lab.authoring.publish import course_files
@@ -66,7 +67,8 @@ def test_every_task_is_accounted_for_and_check_passes(course):
 
 
 def test_the_site_has_no_solution_hidden_test_or_unnamed_file(course):
-    site = b"".join(course_files(load_course(course), False).values()).decode()
+    exercises = load_course(course)
+    site = b"".join(course_files(exercises, translations_of(exercises), False).values()).decode()
     for secret in (
         "mean) ** 2",
         "7.75",

@@ -1,9 +1,11 @@
 // Fetches whole exercises, with their data and packages.
-import { fetchData, fetchFile } from "../site.js";
-import { say } from "../words.js";
+import { fetchIn, inLanguage } from "../languages.js";
+import { fetchFile, updated } from "../site.js";
 
-/** @param {ExerciseSummary} summary @returns {Promise<ClassExercise>} */
-export const loadExercise = ({ id }) => fetchData(`exercises/${encodeURIComponent(id)}.json`);
+const pathOf = (/** @type {string} */ id) => `exercises/${encodeURIComponent(id)}.json`;
+
+/** @param {string} id @param {Language} language @returns {Promise<any>} */
+export const loadExercise = (id, { tag }) => fetchIn(pathOf(id), [tag], "class");
 
 /**
  * The course as its host has it now. Marks must not rest on a stored copy, which `fetchData` falls
@@ -11,17 +13,17 @@ export const loadExercise = ({ id }) => fetchData(`exercises/${encodeURIComponen
  * @returns {Promise<{title: string, exercises: ClassExercise[]}>}
  */
 export async function loadForGrading() {
-  const fresh = async (/** @type {string} */ path) =>
-    (await fetchFile(path, { cache: "no-store" })).json();
+  const fresh = async (/** @type {string} */ path, query = "") => {
+    const data = await (await fetchFile(path + query, { cache: "no-store" })).json();
+    return inLanguage(data, path, [document.documentElement.lang], "class");
+  };
   const { title, build, siteVersion, exercises: listed } = await fresh("course.json");
   /** @type {any[]} */
   const exercises = await Promise.all(
-    listed.map((/** @type {ExerciseSummary} */ { id }) =>
-      fresh(`exercises/${encodeURIComponent(id)}.json?of=${siteVersion}`),
-    ),
+    listed.map((/** @type {ExerciseSummary} */ { id }) => fresh(pathOf(id), `?of=${siteVersion}`)),
   );
   if (build !== BUILD || exercises.some((each) => each.siteVersion !== siteVersion))
-    throw new Error(say("The site has been updated. Reload this page."));
+    throw updated();
   const isShared = (/** @type {string} */ text) =>
     exercises.filter((each) => each.title === text).length > 1;
   return {

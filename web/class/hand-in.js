@@ -5,8 +5,8 @@ import { createDialog, showDialog } from "../components/dialog.js";
 import { fileButton, nameForFile, saveFile } from "../components/files.js";
 import { sayRich } from "../components/text.js";
 import { settleSigner, showLeave } from "../components/work-files.js";
+import { fetchIn } from "../languages.js";
 import { python } from "../runtime/python.js";
-import { fetchData } from "../site.js";
 import { answersIn } from "../state/answers.js";
 import { base64Of } from "../state/base64.js";
 import { percentText } from "../state/score.js";
@@ -85,10 +85,11 @@ function contents(progress, exercise) {
  * @param {Course} [course] on its own page. An element or a frame holds only a part of it
  */
 export async function showHandIn(near, progress, course) {
-  const exercises = /** @type {(ExerciseSummary & {site?: string})[]} */ (progress.exercises);
+  const exercises = /** @type {(ExerciseSummary & Partial<Exercise>)[]} */ (progress.exercises);
   const [first] = exercises;
-  const { title = "" } =
-    course ?? (await fetchData("course.json", new URL(String(first.site))).catch(() => ({})));
+  const language = /** @type {Language} */ ((course ?? first).language);
+  const about = () => fetchIn("course.json", [language.tag], "lesson", new URL(String(first.site)));
+  const { title = "" } = course ?? (await about().catch(() => ({})));
   const dialog = createDialog(near, say("Hand in"), "hand-in");
   const student = progress.student ?? { name: "", id: "" };
 
@@ -143,7 +144,7 @@ export async function showHandIn(near, progress, course) {
   const saveNotebook = async () => {
     draw(say("Making the notebook…"));
     try {
-      const all = await Promise.all(exercises.map(loadExercise));
+      const all = await Promise.all(exercises.map(({ id }) => loadExercise(id, language)));
       const work = await Promise.all(all.map((each) => forNotebook(progress, each)));
       const request = { op: "class", step: "notebook", title, name: student.name, exercises: work };
       const files = filesOf(all.filter((_, at) => work[at].passed));

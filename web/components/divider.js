@@ -37,6 +37,10 @@ class Divider extends Part {
     return `${this.closest(".lab")?.getAttribute("data-layout")} ${this.#name}`;
   }
 
+  get #isMirrored() {
+    return KINDS[this.#name].across && this.catalogue.direction === "rtl";
+  }
+
   /** What the size would be, were the rule at this point. @param {{x: number, y: number}} point */
   #sizeAt({ x, y }) {
     if (!KINDS[this.#name].across)
@@ -45,7 +49,7 @@ class Divider extends Part {
         (this.parentElement?.querySelector("forward-lab-editor")?.getBoundingClientRect().top ?? 0)
       );
     const whole = /** @type {Element} */ (this.closest(".exercise")).getBoundingClientRect();
-    return ((x - whole.left) / whole.width) * 100;
+    return ((this.#isMirrored ? whole.right - x : x - whole.left) / whole.width) * 100;
   }
 
   /** As drawn, which the room that there is may hold below what was asked for. */
@@ -76,9 +80,10 @@ class Divider extends Part {
   /** @param {KeyboardEvent} event */
   #onKey(event) {
     const { across, min, max, step } = KINDS[this.#name];
+    const onward = this.#isMirrored ? -step : step;
     const size = {
-      [across ? "ArrowLeft" : "ArrowUp"]: this.#size - step,
-      [across ? "ArrowRight" : "ArrowDown"]: this.#size + step,
+      [across ? "ArrowLeft" : "ArrowUp"]: this.#size - onward,
+      [across ? "ArrowRight" : "ArrowDown"]: this.#size + onward,
       Home: min,
       End: max,
       Enter: null,

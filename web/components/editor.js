@@ -39,6 +39,7 @@ export class Editor extends Part {
   /** @param {AbortSignal} signal */
   async connected(signal) {
     const catalogue = spoken(); // by the time it is near, another element may have drawn
+    this.style.setProperty("--tab-key", JSON.stringify(say("Tab")));
     await whenNear(this, signal);
     const module = await import("./codemirror.js").catch(() => null);
     await this.updateComplete;

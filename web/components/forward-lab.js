@@ -3,8 +3,10 @@ import { html, LitElement } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { fetchExercise } from "../fetch-exercise.js";
 import { loadFigures } from "../figures/index.js";
+import { bestOf, elementWishes } from "../language-choice.js";
+import { fetchIn } from "../languages.js";
 import { python } from "../runtime/python.js";
-import { fetchData, OtherRelease } from "../site.js";
+import { OtherRelease } from "../site.js";
 import { claimKey, neighbourKey } from "../state/draft-key.js";
 import { Imports } from "../state/imports.js";
 import { Progress } from "../state/progress.js";
@@ -13,6 +15,7 @@ import { Store } from "../state/store.js";
 import { unfinishedResult } from "../state/unfinished.js";
 import { Work } from "../state/work.js";
 import { sheet } from "../styles/sheet.js";
+import { say, speak, speaking, spoken } from "../words.js";
 import "./divider.js";
 import "./further-reading.js";
 import "./lesson.js";
@@ -47,11 +50,12 @@ async function loadExercise(id, element) {
  * @param {ExerciseSummary[] | null} course
  * @returns {Promise<ExerciseSummary[]>}
  */
-async function earlierThan({ id, program, site }, course) {
+async function earlierThan({ id, program, site, language }, course) {
   const ids = program.course.slice(0, Math.max(program.course.indexOf(id), 0));
   if (!ids.length) return [];
   /** @type {ExerciseSummary[]} */
-  const all = course ?? (await fetchData("course.json", new URL(site))).exercises;
+  const all =
+    course ?? (await fetchIn("course.json", [language.tag], "lesson", new URL(site))).exercises;
   return all.filter((each) => ids.includes(each.id));
 }
 
@@ -85,6 +89,8 @@ export class ForwardLab extends LitElement {
   #session = null;
   /** @type {import("../playground/embedded.js").EmbeddedNetwork | null} */
   #network = null;
+  /** @type {Spoken | null} the languages that it could have had, and the one that it has */
+  #spoken = null;
   #problem = "";
   /** @type {unknown} */
   #frame = null;
@@ -95,6 +101,29 @@ export class ForwardLab extends LitElement {
   #markReady = () => {};
   #drawn = false;
   ready = this.#notReady();
+
+  constructor() {
+    super();
+    // What it says outside a draw is in the language of the element that was last used.
+    for (const type of ["pointerdown", "keydown", "click"])
+      this.addEventListener(type, () => speak(this.catalogue), true);
+  }
+
+  /** For its parts. */
+  get catalogue() {
+    return this.#spoken?.catalogue ?? spoken();
+  }
+
+  /** @param {Spoken} loaded */
+  #speak(loaded) {
+    this.#spoken = loaded;
+    speak(loaded.catalogue);
+  }
+
+  #followLanguage = () => {
+    const now = this.#spoken;
+    if (now && bestOf(now.languages, elementWishes(this)) !== now.language) this.#load();
+  };
 
   /** @returns {Promise<void>} */
   #notReady() {
@@ -116,7 +145,8 @@ export class ForwardLab extends LitElement {
   /** @returns {Promise<RunResult>} */
   async run() {
     if (!this.#session && this.isConnected) await this.ready;
-    const message = this.#problem || "There is no exercise here to run.";
+    speak(this.catalogue);
+    const message = this.#problem || say("There is no exercise here to run.");
     return (
       this.#session?.run() ?? unfinishedResult(this.getAttribute("exercise") ?? "", { message })
     );
@@ -164,7 +194,8 @@ export class ForwardLab extends LitElement {
 
   connectedCallback() {
     super.connectedCallback();
-    if (!this.#loading) this.#load();
+    if (this.#loading) this.#followLanguage();
+    else this.#load();
   }
 
   disconnectedCallback() {
@@ -189,7 +220,7 @@ export class ForwardLab extends LitElement {
 
   #unload() {
     this.#loading?.abort();
-    this.#loading = this.#session = this.#network = this.#shownSpan = null;
+    this.#loading = this.#session = this.#network = this.#shownSpan = this.#spoken = null;
     this.#problem = "";
     this.#frame = null;
     if (this.#drawn) this.ready = this.#notReady();
@@ -200,12 +231,17 @@ export class ForwardLab extends LitElement {
     this.#unload();
     this.#loading = new AbortController();
     const { signal } = this.#loading;
+    const observer = new MutationObserver(this.#followLanguage);
+    for (const root of [document, this.getRootNode()])
+      observer.observe(root, { subtree: true, attributeFilter: ["lang"] });
+    signal.addEventListener("abort", () => observer.disconnect());
     try {
       await (this.hasAttribute("network") ? this.#openNetwork(signal) : this.#openExercise(signal));
     } catch (error) {
       if (!signal.aborted && error instanceof OtherRelease) this.#frame = framed(this, error.root);
       if (!signal.aborted) this.#problem = /** @type {Error} */ (error).message;
     }
+    this.#followLanguage(); // it may have changed meanwhile
     this.requestUpdate();
     await this.opening;
     await this.updateComplete;
@@ -218,8 +254,13 @@ export class ForwardLab extends LitElement {
 
   /** @param {AbortSignal} signal */
   async #openNetwork(signal) {
-    const { EmbeddedNetwork } = await import("../playground/embedded.js");
-    if (!signal.aborted) this.#network = new EmbeddedNetwork(this, signal);
+    const [{ EmbeddedNetwork }, course] = await Promise.all([
+      import("../playground/embedded.js"),
+      fetchIn("course.json", elementWishes(this), "playground"),
+    ]);
+    if (signal.aborted) return;
+    this.#speak(course);
+    this.#network = new EmbeddedNetwork(this, signal);
   }
 
   /** @param {AbortSignal} signal */
@@ -231,6 +272,7 @@ export class ForwardLab extends LitElement {
       /** @type {ExerciseSummary[]} */ (this.progress?.exercises) ?? null,
     );
     if (signal.aborted) return;
+    this.#speak(exercise);
     const browser = new Store("");
     // By now an element that this one replaced has freed its key.
     const work = this.workOn?.(exercise) ?? new Work(browser, claimKey(this, id, signal), exercise);
@@ -331,15 +373,19 @@ export class ForwardLab extends LitElement {
     if (this.#frame) return this.#frame;
     if (this.#problem) {
       return html`<div class="card" role="alert">
-        <p class="verdict wrong">Forward Lab could not open this</p>
+        <p class="verdict wrong">${say("Forward Lab could not open this")}</p>
         <p>${this.#problem}</p>
-        <button @click=${this.#load}>Try again</button>
+        <button @click=${this.#load}>${say("Try again")}</button>
       </div>`;
     }
     if (this.#network) return this.#network.render();
     return this.#session
       ? keyed(this.#session, this.#exercise(this.#session))
-      : html`<p class="soft placeholder">Loading…</p>`;
+      : html`<p class="soft placeholder">${say("Loading…")}</p>`;
+  }
+
+  performUpdate() {
+    speaking(this.catalogue, () => super.performUpdate());
   }
 
   render() {
@@ -348,6 +394,8 @@ export class ForwardLab extends LitElement {
       event.key === "Escape" || event.key === "Tab" || event.stopPropagation();
     return html`<div
       class="lab"
+      lang=${this.catalogue.tag}
+      dir=${this.catalogue.direction}
       data-theme=${this.getAttribute("theme")?.toLowerCase() ?? "auto"}
       data-layout=${this.getAttribute("layout") ?? "flow"}
       @keydown=${keepKey}

@@ -3,6 +3,7 @@ import { html } from "lit";
 import { unsafeHTML } from "lit/directives/unsafe-html.js";
 import { hasTried } from "../state/real-try.js";
 import { say } from "../words.js";
+import { credits } from "./credits.js";
 import { LessonPiece } from "./lesson-parts.js";
 import { define } from "./part.js";
 
@@ -79,7 +80,7 @@ class FurtherReading extends LessonPiece {
           </details>`,
       )}
       ${this.#solution()}
-      <slot name="after"></slot>
+      <slot name="after"></slot>${credits()}
     </div>`;
   }
 }

@@ -1,5 +1,6 @@
 // The base of every element inside <forward-lab>. They share its shadow root and its stylesheet.
 import { LitElement } from "lit";
+import { speaking, spoken } from "../words.js";
 
 export class Part extends LitElement {
   #connection = new AbortController();
@@ -8,10 +9,19 @@ export class Part extends LitElement {
     return this;
   }
 
+  /** That of the <forward-lab> around it, or else the page's. @returns {Catalogue} */
+  get catalogue() {
+    return /** @type {any} */ (this.getRootNode()).host?.catalogue ?? spoken();
+  }
+
   connectedCallback() {
     super.connectedCallback();
     this.#connection = new AbortController();
-    this.connected(this.#connection.signal);
+    speaking(this.catalogue, () => this.connected(this.#connection.signal));
+  }
+
+  performUpdate() {
+    speaking(this.catalogue, () => super.performUpdate());
   }
 
   disconnectedCallback() {

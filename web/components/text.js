@@ -1,6 +1,6 @@
 // Small pieces of text that several parts share.
 import { html } from "lit";
-import { translated } from "../words.js";
+import { isolated, translated } from "../words.js";
 
 /** The build puts these around English that stands in for a missing translation. */
 const UNTRANSLATED = /\u2066([^\u2066]*)\u2069\u200b/;
@@ -32,7 +32,7 @@ export const rich = (text, plain = (piece) => piece) =>
  */
 export const sayRich = (sentence, blanks = {}) =>
   rich(translated(sentence), (piece) =>
-    piece.split(/\{(\w+)\}/).map((each, index) => (index % 2 ? blanks[each] : each)),
+    piece.split(/\{(\w+)\}/).map((each, index) => (index % 2 ? isolated(blanks[each]) : each)),
   );
 
 /**

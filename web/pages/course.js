@@ -5,14 +5,17 @@ import { showCopyDialog } from "../components/copy-dialog.js";
 import "../components/forward-lab.js";
 import { exporting } from "../components/saving.js";
 import { attribute, elementSnippet } from "../components/snippets.js";
+import { rich } from "../components/text.js";
 import { python } from "../runtime/python.js";
 import { siteRoot } from "../site.js";
 import { codeFor } from "../state/answers.js";
 import { unpackLink } from "../state/link.js";
 import { newToken } from "../state/token.js";
+import { say } from "../words.js";
+import { keepChoice, useLanguage } from "./language.js";
 import { keepOffline, offline } from "./offline.js";
 import { addressOf, overview, standing } from "./overview.js";
-import { browserProgress, course, header, pageRoot } from "./shell.js";
+import { browserProgress, course, header, markLanguage, pageRoot } from "./shell.js";
 
 /**
  * @typedef {{index: number, shared?: import("../state/session.js").Shared, link?: string, newcomer?: boolean}} Route
@@ -32,7 +35,7 @@ let route = { index: -1 };
 let message = null;
 
 /** @param {unknown} text */
-function say(text) {
+function tell(text) {
   message = text;
   draw();
 }
@@ -44,12 +47,14 @@ function showEmbed({ id, title }) {
   const address = new URL(`embed.html?${query}`, siteRoot).href;
   showCopyDialog(
     root,
-    "Embed this exercise",
-    "Use the first where you can add a script, and the second where scripts are removed, as in most course platforms.",
+    say("Embed this exercise"),
+    say(
+      "Use the first where you can add a script, and the second where scripts are removed, as in most course platforms.",
+    ),
     [
-      ["Script and element", elementSnippet({ exercise: id })],
+      [say("Script and element"), elementSnippet({ exercise: id })],
       [
-        "Frame",
+        say("Frame"),
         `<iframe src=${attribute(address)} title=${attribute(title)} width="100%" height="900" referrerpolicy="no-referrer-when-downgrade" style="border:0"></iframe>`,
       ],
     ],
@@ -71,8 +76,8 @@ function trail() {
     (each, _, all) => all.length === 1 || each.exercises.includes(here?.id),
   );
   const pips = exercises.map(pip).filter((_, index) => unit?.exercises.includes(ids[index]));
-  return html`${here ? html`<a class="here" href="#/" title="All exercises">${route.index + 1} of ${ids.length} · ${here.title} ▾</a>` : null}
-  ${unit ? html`<nav class="pips" aria-label=${unit.title || "Exercises"}>${pips}</nav>` : null}`;
+  return html`${here ? html`<a class="here" href="#/" title=${say("All exercises")}>${say("{number} of {total}", { number: route.index + 1, total: ids.length })} · ${rich(here.title)} ▾</a>` : null}
+  ${unit ? html`<nav class="pips" aria-label=${unit.title || say("Exercises")}>${pips}</nav>` : null}`;
 }
 
 /** @param {string} id @param {import("../state/work.js").Work} shared */
@@ -83,18 +88,21 @@ function sharedBanner(id, shared) {
   };
   return html`<div class="banner">
     <span
-      >${shared.code === shared.starter ? "This is shared code. It runs only when you press Run, and your own draft is untouched." : "You have changed the code from this link. Your changes are kept apart from your own draft, and are in its History."}</span
+      >${shared.code === shared.starter ? say("This is shared code. It runs only when you press Run, and your own draft is untouched.") : say("You have changed the code from this link. Your changes are kept apart from your own draft, and are in its History.")}</span
     >
-    <a href=${addressOf(id)}>Back to my draft</a><button @click=${adopt}>Make this my draft</button>
+    <a href=${addressOf(id)}>${say("Back to my draft")}</a
+    ><button @click=${adopt}>${say("Make this my draft")}</button>
   </div>`;
 }
 
 const wayToTheStart = () =>
   html`<div class="banner">
     <span
-      >This is lesson ${route.index + 1} of
-      ${ids.length}.${course.own ? "" : " New to neural networks or NumPy?"}</span
-    ><a href=${addressOf(ids[0])}>Start at the beginning: ${exercises[0].title}</a>
+      >${say("This is lesson {number} of {total}.", { number: route.index + 1, total: ids.length })}
+      ${course.own ? "" : say("New to neural networks or NumPy?")}</span
+    ><a href=${addressOf(ids[0])}
+      >${rich(say("Start at the beginning: {title}", { title: exercises[0].title }))}</a
+    >
   </div>`;
 
 /** @param {Event} event */
@@ -117,10 +125,11 @@ function lesson(exercise) {
     return borrowed ?? Object.assign(progress.work(id), { subject: each });
   };
   const onward = next
-    ? { href: addressOf(next.id), text: `Next: ${next.title} →` }
-    : { href: "playground.html", text: "On to the playground →" };
+    ? { href: addressOf(next.id), text: rich(say("Next: {title} →", { title: next.title })) }
+    : { href: "playground.html", text: say("On to the playground →") };
   const element = html`<forward-lab
     layout="page"
+    lang=${course.language.tag}
     .shared=${shared ?? null}
     exercise=${id}
     .workOn=${workOn}
@@ -133,9 +142,9 @@ function lesson(exercise) {
       target=${next ? "_self" : awayFromCourse}
       >${onward.text}</a
     >
-    <nav slot="after" class="neighbours" aria-label="Previous and next">
+    <nav slot="after" class="neighbours" aria-label=${say("Previous and next")}>
       <span
-        >${previous ? html`<a href=${addressOf(previous.id)}>← ${previous.title}</a>` : null}</span
+        >${previous ? html`<a href=${addressOf(previous.id)}>${rich(say("← {title}", { title: previous.title }))}</a>` : null}</span
       ><a href=${onward.href} target=${next ? "_self" : awayFromCourse}>${onward.text}</a>
     </nav>
   </forward-lab>`;
@@ -152,25 +161,41 @@ function unsavedBanner() {
   const elsewhere = ids.filter((_, index) => index !== route.index || route.shared);
   if (elsewhere.every((id) => progress.work(id).saved)) return null;
   return html`<div class="banner wrong" role="alert">
-    Some of your work could not be saved, and will be gone when this page closes.
-    <button @click=${exporting(progress)}>Save it as a file</button>
+    ${say("Some of your work could not be saved, and will be gone when this page closes.")}
+    <button @click=${exporting(progress)}>${say("Save it as a file")}</button>
   </div>`;
+}
+
+/** Without a reload, which would end a SCORM attempt. @param {string} tag */
+async function chooseLanguage(tag) {
+  try {
+    await useLanguage([tag]);
+  } catch (error) {
+    return tell(/** @type {Error} */ (error).message);
+  }
+  keepChoice(tag);
+  markLanguage(root);
+  tell(null);
+  if (!course.scorm) keepOffline();
 }
 
 function draw() {
   const here = exercises[route.index];
+  document.title = [here?.title, course.title].filter(Boolean).join(" · ");
   const handIn = async () =>
     (await import("../class/hand-in.js")).showHandIn(root, progress, course);
-  const links = html`<button class="link" @click=${handIn}>Hand in</button
-    ><a href="playground.html" target=${awayFromCourse}>Playground</a
-    >${here && !course.scorm ? html`<button class="link" @click=${() => showEmbed(here)}>Embed</button>` : null}`;
+  const links = html`<button class="link" @click=${handIn}>${say("Hand in")}</button
+    ><a href="playground.html" target=${awayFromCourse}>${say("Playground")}</a
+    >${here && !course.scorm ? html`<button class="link" @click=${() => showEmbed(here)}>${say("Embed")}</button>` : null}`;
   const skip = here
-    ? html`<a class="skip" href=${location.hash} @click=${skipToAnswer}>Skip to your answer</a>`
+    ? html`<a class="skip" href=${location.hash} @click=${skipToAnswer}
+        >${say("Skip to your answer")}</a
+      >`
     : null;
   render(
-    html`${header(trail(), links, skip)}
+    html`${header(trail(), links, skip, chooseLanguage)}
       <main>
-        ${platformBanner()}${unsavedBanner()}${here ? lesson(here) : overview(progress, root, message, say)}
+        ${platformBanner()}${unsavedBanner()}${here ? lesson(here) : overview(progress, root, message, tell)}
       </main>`,
     root,
   );
@@ -186,16 +211,16 @@ async function navigate() {
   const { hash } = location;
   const [name, link] = hash.replace(/^#\/?/, "").split("/");
   const index = ids.findIndex((id) => encodeURIComponent(id) === name || id === name);
-  message = name && index < 0 ? "This course has no exercise at that address." : null;
+  message = name && index < 0 ? say("This course has no exercise at that address.") : null;
   let shared;
   if (link && index >= 0) {
     try {
       shared = await unpackLink(link);
-      if (typeof shared.code !== "string") throw new Error("This link holds no code.");
+      if (typeof shared.code !== "string") throw new Error(say("This link holds no code."));
       shared.questions = Array.isArray(shared.questions) ? shared.questions.map(String) : undefined;
     } catch (error) {
       shared = undefined;
-      message = `${/** @type {Error} */ (error).message} Your own draft is shown instead.`;
+      message = `${/** @type {Error} */ (error).message} ${say("Your own draft is shown instead.")}`;
     }
   }
   if (hash !== location.hash) return;
@@ -205,7 +230,6 @@ async function navigate() {
   route = { index, shared, link: shared && link, newcomer };
   if (index >= 0) progress.lastOpened = ids[index];
   else python.start();
-  document.title = [exercises[index]?.title, course.title].filter(Boolean).join(" · ");
   draw();
 }
 

@@ -8,6 +8,7 @@ import { newToken } from "../state/token.js";
 import { Work } from "../state/work.js";
 import { sheet } from "../styles/sheet.js";
 import { frameNotices } from "./frame-notices.js";
+import { course } from "./language.js";
 
 const SIBLING_TRIES = 25;
 const SIBLING_POLL_MS = 100;
@@ -31,11 +32,20 @@ function post(message) {
   return id;
 }
 
+/** A frame keeps its draft in every language. @param {string} address */
+function withoutLanguage(address) {
+  const url = new URL(address);
+  url.searchParams.delete("lang");
+  return pageKey(url.href);
+}
+
 /** Null for a frame that is from another origin, or has yet to load in such a page. @param {Window} frame */
 function addressOf(frame) {
   try {
     const { href } = frame.location;
-    return pageKey(href === "about:blank" ? /** @type {any} */ (frame.frameElement).src : href);
+    return withoutLanguage(
+      href === "about:blank" ? /** @type {any} */ (frame.frameElement).src : href,
+    );
   } catch {
     return null;
   }
@@ -71,7 +81,7 @@ function pageAround() {
 }
 
 async function frameKey() {
-  const key = `frame ${pageKey(location.href)} ${pageAround()}`;
+  const key = `frame ${withoutLanguage(location.href)} ${pageAround()}`;
   const twins = await place(new Store(key));
   return twins ? `${key} #${twins}` : key;
 }
@@ -113,6 +123,8 @@ lab.workOn = (exercise) => {
   return work;
 };
 const notices = Object.assign(document.createElement("div"), { className: "lab" });
+Object.assign(notices, { lang: course.catalogue.tag, dir: course.catalogue.direction });
+document.title = course.title;
 notices.dataset.theme = options.get("theme")?.toLowerCase() ?? "auto";
 document.adoptedStyleSheets = [sheet];
 const main = document.createElement("main");

@@ -3,6 +3,7 @@ import { cacheName, holdCache, removeOldCaches } from "../runtime/caches.js";
 import { python } from "../runtime/python.js";
 import { holdsAll } from "../runtime/store.js";
 import { siteRoot, siteVersion } from "../site.js";
+import { course } from "./language.js";
 
 /** Fires "change" once the pages and all of Python are stored, and a service worker serves them. */
 export const offline = Object.assign(new EventTarget(), { ready: false });
@@ -26,7 +27,10 @@ export async function keepOffline() {
   holdCache(cacheName("site", version));
   await python.settled;
   try {
-    await navigator.serviceWorker.register(new URL("service-worker.js", siteRoot));
+    // Only a language that is used is stored. A new address has the worker store once more.
+    const { language, languages } = course;
+    const query = language === languages[0] ? "" : `?lang=${language.tag}`;
+    await navigator.serviceWorker.register(new URL(`service-worker.js${query}`, siteRoot));
     navigator.serviceWorker.addEventListener("controllerchange", check);
     await check();
   } catch {

@@ -1,18 +1,26 @@
 // Inlined into each page, so it runs even when the page's code is missing, stale or too new.
+import { bestOf, pageWishes } from "../language-choice.js";
 import { isTooOld, TOO_OLD } from "../oldest-browsers.js";
 import { publishedVersion } from "../published-version.js";
+import { ENGLISH, say, speak } from "../words.js";
 
 /** @param {unknown} error */
 function whyNotLoaded(error) {
   if (location.protocol === "file:") {
-    return "Browsers do not run this site from file://. Serve its folder over HTTP, for example with “python3 -m http.server”, and open the address that it prints.";
+    return say(
+      "Browsers do not run this site from file://. Serve its folder over HTTP, for example with “python3 -m http.server”, and open the address that it prints.",
+    );
   }
   if (self.origin === "null") {
-    return "This frame is sandboxed without allow-same-origin, so it needs CORS. Have this site's server send “Access-Control-Allow-Origin: *”, or add allow-same-origin to the frame.";
+    return say(
+      "This frame is sandboxed without allow-same-origin, so it needs CORS. Have this site's server send “Access-Control-Allow-Origin: *”, or add allow-same-origin to the frame.",
+    );
   }
   return error instanceof Error && !(error instanceof SyntaxError)
     ? error.message
-    : "A file in assets/ is missing or was cut short. Reload the page. If this stays, upload the whole site again.";
+    : say(
+        "A file in assets/ is missing or was cut short. Reload the page. If this stays, upload the whole site again.",
+      );
 }
 
 /** @param {ErrorEvent} event */
@@ -52,8 +60,26 @@ async function beginDownload() {
   window.forwardLabDownloads ??= new Map(FIRST_PACKS.map((url) => [url, begin(url)]));
 }
 
+/** A language's files are asked for beside the page's code, and not after it. */
+function beginLanguage() {
+  const course = JSON.parse(document.getElementById("course")?.textContent ?? "");
+  const language = bestOf(course.languages, pageWishes());
+  speak({ ...ENGLISH, texts: course.opening[language.tag] });
+  const first = document.querySelector("link[as=fetch]")?.getAttribute("href");
+  const changed =
+    language === course.languages[0] ? [] : [`course.json?v=${course.siteVersion}`, first];
+  const parts = /** @type {CataloguePart[]} */ (["lesson", document.documentElement.dataset.words]);
+  for (const href of new Set([
+    ...changed.map((path) => path && `languages/${language.tag}/${path}`),
+    ...parts.map((part) => language.words?.[part]),
+  ])) {
+    const link = { rel: "preload", as: "fetch", crossOrigin: "", href };
+    if (href) document.head.append(Object.assign(document.createElement("link"), link));
+  }
+}
+
 if (isTooOld()) {
-  const tell = () => (document.body.textContent = TOO_OLD);
+  const tell = () => (document.body.textContent = say(TOO_OLD));
   window.forwardLabCurrent = new Promise(() => {});
   addEventListener("DOMContentLoaded", tell);
 } else {
@@ -62,3 +88,4 @@ if (isTooOld()) {
   // A frame may be far down its page, and Python waits until it is near.
   if (!/\/embed(\.html)?$/.test(location.pathname)) beginDownload();
 }
+beginLanguage();

@@ -1,6 +1,7 @@
 // The course at a glance, and moving progress to another browser.
 import { html } from "lit";
 import { builtHtml } from "../components/built-html.js";
+import { credits } from "../components/credits.js";
 import { fileOffers } from "../components/saving.js";
 import { rich, sayRich } from "../components/text.js";
 import { percentText, pointsText, roundPoints, totals } from "../state/score.js";
@@ -44,7 +45,7 @@ function row(exercise, progress) {
   ];
   return html`<li>
     <a href=${addressOf(id)} data-number=${course.exercises.indexOf(exercise) + 1}>
-      <strong>${rich(title)}</strong
+      <strong lang=${course.language.tag}>${rich(title)}</strong
       ><span class="soft">${rich(facts.filter(Boolean).join(" · "))}</span>
       <span class="standing ${work.score === 1 ? "right" : "soft"}"
         >${standing(exercise, work)}</span
@@ -74,7 +75,7 @@ function unitList({ title, introduction, exercises }, progress) {
     ${list}
   </details>`;
   const folds = title && course.exercises.length > LONG;
-  return html`${title ? html`<h2>${rich(title)}</h2>` : null}${builtHtml(introduction)}${folds ? folded : list}`;
+  return html`${title ? html`<h2 lang=${course.language.tag}>${rich(title)}</h2>` : null}${builtHtml(introduction, course.language)}${folds ? folded : list}`;
 }
 
 /** @param {Progress} progress */
@@ -117,8 +118,8 @@ function whereItIsKept({ store, saved }) {
  */
 export function overview(progress, page, message, report) {
   return html`<div class="overview">
-    <h1 tabindex="-1">${rich(course.title)}</h1>
-    ${builtHtml(course.introduction)}${summary(progress)}
+    <h1 tabindex="-1" lang=${course.language.tag}>${rich(course.title)}</h1>
+    ${builtHtml(course.introduction, course.language)}${summary(progress)}
     ${course.units.map((unit) => unitList(unit, progress))}
     <p class="soft">
       ${whereItIsKept(progress)}
@@ -134,5 +135,6 @@ export function overview(progress, page, message, report) {
         >${say("Licences")}</a
       >
     </p>
+    ${credits()}
   </div>`;
 }

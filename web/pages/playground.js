@@ -1,9 +1,11 @@
 // The playground: a network to change and train, and the two files that compute it.
+
 import { html, render } from "lit";
 import { live } from "lit/directives/live.js";
 import { fieldOf } from "../components/controls.js";
 import { fileButton } from "../components/files.js";
 import { exporting, saveState } from "../components/saving.js";
+import { fetchIn } from "../languages.js";
 import "../playground/code.js";
 import { Edits } from "../playground/edits.js";
 import { exportButtons } from "../playground/exports.js";
@@ -16,7 +18,6 @@ import { SavedState } from "../playground/saved.js";
 import { patched, stateIn, withoutFiles } from "../playground/state.js";
 import "../playground/trainer.js";
 import { python } from "../runtime/python.js";
-import { fetchData } from "../site.js";
 import { linkKey, unpackLink } from "../state/link.js";
 import { vault } from "../state/vault.js";
 import { say, wording } from "../words.js";
@@ -29,7 +30,11 @@ const NO_CODE = { forward: "", backward: "" };
 const GROUPS = { training: wording("Training"), hand: wording("Made by hand") };
 
 /** @type {{sources: Record<CodeFile, string>, presets: Preset[], view: any}} */
-const { sources, presets, view: firstView } = await fetchData("playground.json");
+const {
+  sources,
+  presets,
+  view: firstView,
+} = await fetchIn("playground.json", [course.language.tag], "playground");
 for (const pack of ["playground", "random"]) python.fetchPack(pack).catch(() => {});
 const model = new PlaygroundModel();
 const link = location.hash.slice(1);

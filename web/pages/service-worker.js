@@ -2,8 +2,8 @@
 // the exact files of its own build, so two deployments never mix.
 
 /**
- * @type {{version: string, pages: string[], sizes: Record<string, number>, large: string[]}} the
- *   build puts it above this code
+ * @type {{version: string, pages: string[], sizes: Record<string, number>, large: string[],
+ *   language: string}} the build puts it above this code
  */
 // @ts-expect-error
 const site = SITE;
@@ -39,7 +39,10 @@ async function storeFile(path) {
 }
 
 async function store() {
-  const paths = Object.keys(site.sizes);
+  const language = new URLSearchParams(location.search).get("lang") ?? site.language;
+  const paths = Object.keys(site.sizes).filter(
+    (path) => !path.startsWith("languages/") || path.startsWith(`languages/${language}/`),
+  );
   const isData = (/** @type {string} */ path) => path.startsWith("data/");
   await Promise.all(paths.filter((path) => !isData(path)).map(storeFile));
   // Data that fails now is stored when it is used, and must not cost the rest of the site.
@@ -88,5 +91,6 @@ worker.onfetch = (/** @type {any} */ event) => {
   const page = `${path.split(/(?:\.html)?(?:[?#]|$)/)[0] || "index"}.html`;
   if (request.mode === "navigate" && site.pages.includes(page))
     event.respondWith(pageFor(request, root + page));
-  else if (/^(assets\/|data\/|[^?]*\.json\?v=)/.test(path)) event.respondWith(fileFor(request));
+  else if (/^(assets\/|data\/|languages\/|[^?]*\.json\?v=)/.test(path))
+    event.respondWith(fileFor(request));
 };

@@ -1,5 +1,6 @@
 // What the site's own pages have in common.
 import { html } from "lit";
+import { keyed } from "lit/directives/keyed.js";
 import "../components/python-status.js";
 import { isStored } from "../runtime/boot.js";
 import { python } from "../runtime/python.js";
@@ -7,35 +8,50 @@ import { siteRoot } from "../site.js";
 import { Progress, playgroundStore } from "../state/progress.js";
 import { Store } from "../state/store.js";
 import { sheet } from "../styles/sheet.js";
+import { say, spoken } from "../words.js";
+import { course, keepChoice, languageSwitch } from "./language.js";
 import { offline } from "./offline.js";
 
-/** @type {Course} */
-export const course = JSON.parse(document.getElementById("course")?.textContent ?? "");
+export { course };
+
+// A teacher's link may name the language, and the site's other pages then keep to it.
+if (new URLSearchParams(location.search).has("lang")) keepChoice(course.language.tag);
+
+/** What is on the playground and the class page was worded by Python. @param {string} tag */
+function reloadIn(tag) {
+  keepChoice(tag);
+  location.reload();
+}
 
 // On a first visit the lesson goes first, and Python's download starts once that is drawn. The
 // class page has interpreters of its own.
 if (!/\/class(\.html)?$/.test(location.pathname))
   isStored().then((stored) => void (stored && python.start()));
 
+/** The controls may be in English where the course is not. @param {HTMLElement} root */
+export const markLanguage = (root) =>
+  Object.assign(root, { lang: spoken().tag, dir: spoken().direction });
+
 /** Replaces the page's loading text with an empty, styled root. */
 export function pageRoot() {
   const root = document.createElement("div");
   root.className = "lab site";
+  markLanguage(root);
   document.adoptedStyleSheets = [sheet];
   document.body.replaceChildren(root);
   return root;
 }
 
 /** @param {unknown} middle @param {unknown} links @param {unknown} [skip] */
-export const header = (middle, links, skip) =>
+export const header = (middle, links, skip, chooseLanguage = reloadIn) =>
   html`<header>
     ${skip}
     <a class="brand" href="index.html#/" @click=${stayOnPage}
       >${course.logo ? html`<img src=${course.logo} alt="" />` : null}${course.own ? course.title : "Forward Lab"}</a
     >
     ${middle}
-    <nav class="links" aria-label="Site" lang="en">
-      ${links}<forward-lab-python ?offline=${offline.ready}></forward-lab-python>
+    <nav class="links" aria-label=${say("Site")}>
+      ${links}${languageSwitch(chooseLanguage)}${keyed(spoken(), html`<forward-lab-python ?offline=${offline.ready}></forward-lab-python>`)}
     </nav>
   </header>`;
 

@@ -3,7 +3,7 @@
 // a moment of training takes every turn that no change wants.
 import { python } from "../runtime/python.js";
 import { Driver } from "../state/driver.js";
-import { say } from "../words.js";
+import { say, spoken } from "../words.js";
 import { fileAway, filesIn, patched, storyAfter, thinned } from "./state.js";
 import { Uploads } from "./uploads.js";
 
@@ -33,6 +33,7 @@ const REDRAWS = ["inputs", "network", "all"];
 const keyOf = ({ layer, unit, from }) => [layer, unit, from].join();
 
 export class PlaygroundModel extends EventTarget {
+  #catalogue = spoken(); // as it is made
   /** @type {PlaygroundState | null} the state behind the picture */
   kept = null;
   /** @type {any} */
@@ -287,7 +288,7 @@ export class PlaygroundModel extends EventTarget {
     const { signal } = this.driver;
     return python.call(
       { op: "playground", state, seconds, ...request },
-      { seconds, files, signal },
+      { seconds, files, signal, catalogue: this.#catalogue },
     );
   }
 

@@ -28,7 +28,7 @@ function activationForm(model, { sizes = [], options }) {
       ${sizes.slice(1).map(
         (units, layer) =>
           html`<label
-            >${sizes[layer]} → ${units}
+            ><span dir="ltr">${sizes[layer]} → ${units}</span>
             <select required>
               <option value="">${say("Choose…")}</option>
               ${options.map((name) => html`<option>${name}</option>`)}

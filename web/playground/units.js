@@ -124,6 +124,7 @@ class UnitsFigure extends Figure {
         (unit) =>
           html`<div
             class="plane tile ${picture ? "" : "bare"} ${health?.dead[column - 1]?.includes(unit) ? "dead" : ""}"
+            data-note=${say("dead")}
             .style=${`left:${x(column)}px;top:${y(column, unit) - side / 2}px;width:${side}px`}
             @click=${() => column && this.emit("pick", { layer: column - 1, unit })}
           >

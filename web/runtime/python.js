@@ -1,4 +1,5 @@
 // A Python to send requests to, with a new sandbox whenever one is lost. A page shares `python`.
+import { say, sayCount, spoken } from "../words.js";
 import { boot, recordSnapshot } from "./boot.js";
 import { LATER, laterPack, storedPack } from "./later.js";
 import { Overdue } from "./sandbox.js";
@@ -22,6 +23,7 @@ const SETTLE_MS = 2000;
  * @property {AbortSignal} [signal] stops the call, even while it runs
  * @property {Record<string, () => Promise<Blob>>} [files] by path; `.whl` files are
  *   installed
+ * @property {Catalogue} [catalogue] the language of the reply, unless it is the one that is spoken
  * @property {() => Promise<any>} [instead] replaces a call that gave way, whose code may be old
  */
 /**
@@ -45,7 +47,7 @@ export class PythonError extends Error {
  */
 function unlessStopped(work, signal) {
   return new Promise((resolve, reject) => {
-    const stop = () => reject(new PythonError("Stopped", "The run was stopped."));
+    const stop = () => reject(new PythonError("Stopped", say("The run was stopped.")));
     if (signal?.aborted) stop();
     signal?.addEventListener("abort", stop);
     work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", stop));
@@ -130,9 +132,10 @@ export class Python extends EventTarget {
    * @returns {Promise<any>}
    */
   call(request, options) {
-    const text = JSON.stringify(request);
+    const { files } = options.catalogue ?? spoken();
+    const text = JSON.stringify({ ...request, catalogue: Object.keys(files) });
     const answer = unlessStopped(orUnavailable(this.start()), options.signal).then(() =>
-      this.#serve(request.op, text, options),
+      this.#serve(request.op, text, { ...options, files: { ...files, ...options.files } }),
     );
     return unlessStopped(unlessStopped(answer, options.signal), this.#closing.signal);
   }
@@ -209,11 +212,21 @@ export class Python extends EventTarget {
       if (installing)
         throw new PythonError(
           "Refused",
-          `Its packages could not be installed: ${message.slice(-300)}`,
+          say("Its packages could not be installed: {reason}", { reason: message.slice(-300) }),
         );
       if (error instanceof Overdue)
-        throw new PythonError("TimeLimit", `The run passed its time limit of ${seconds} seconds.`);
-      throw new PythonError("Crashed", `Python crashed: ${message.slice(0, 200)}`);
+        throw new PythonError(
+          "TimeLimit",
+          sayCount(
+            seconds ?? 0,
+            "The run passed its time limit of {count} second.",
+            "The run passed its time limit of {count} seconds.",
+          ),
+        );
+      throw new PythonError(
+        "Crashed",
+        say("Python crashed: {reason}", { reason: message.slice(0, 200) }),
+      );
     } finally {
       turn.abort();
     }

@@ -25,7 +25,7 @@ const MAX_READ_VERSIONS = 5000;
  */
 /**
  * What the work is for. The playground has only a starter, and the overview all but the starter.
- * @typedef {{starter?: string, starterSum?: number, version?: string, questionKeys?: string[],
+ * @typedef {{starter?: string, starterSums?: number[], version?: string, questionKeys?: string[],
  *   questions?: Question[] | null}} Subject
  */
 
@@ -33,9 +33,9 @@ const MAX_READ_VERSIONS = 5000;
 export const EMPTY = { draft: null, versions: [], carried: {}, mistakes: [] };
 
 /** Whether a text holds nothing of the learner's. @param {string} code @param {Subject} subject */
-export function isUntouched(code, { starter, starterSum }) {
+export function isUntouched(code, { starter, starterSums }) {
   const text = code.trim();
-  return !text || (starter === undefined ? crc32(text) === starterSum : text === starter.trim());
+  return !text || text === starter?.trim() || !!starterSums?.includes(crc32(text));
 }
 
 /** @param {(Scores | undefined)[]} all @returns {Scores} */

@@ -1,6 +1,7 @@
 // What an exercise's code gets when it imports an earlier one: the learner's own passing answer, or
 // else the solution.
 import { fetchData } from "../site.js";
+import { say } from "../words.js";
 import { latestPass } from "./elsewhere.js";
 
 export class Imports {
@@ -63,7 +64,7 @@ export class Imports {
   /** @param {string} id */
   async fetchSolution(id) {
     if (!this.earlier.some((each) => each.id === id))
-      throw new Error(`There is no earlier exercise “${id}” to import.`);
+      throw new Error(say("There is no earlier exercise “{id}” to import.", { id }));
     const { program, wheels } = await fetchData(
       `exercises/${encodeURIComponent(id)}.json`,
       this.#site,

@@ -374,12 +374,12 @@ export class Session extends EventTarget {
    * @returns {Promise<any>}
    */
   async #ask(request, options = {}) {
-    const { program, timeLimit, wheels, data } = this.exercise;
+    const { program, timeLimit, wheels, data, catalogue } = this.exercise;
     const { solutions } = this.imports;
     const files = { ...loaders({ ...this.imports.wheels, ...wheels, ...data }), ...options.files };
     const reply = await python.call(
       { session: this.#id, ...request, program, solutions },
-      { seconds: timeLimit, signal: this.signal, ...options, files },
+      { seconds: timeLimit, signal: this.signal, catalogue, ...options, files },
     );
     if (typeof reply?.needs !== "string" || Object.hasOwn(solutions, reply.needs)) return reply;
     await this.imports.fetchSolution(reply.needs);

@@ -47,7 +47,8 @@ interface ExerciseSummary {
   unmarked: boolean;
   /** Changes with what grades the exercise. */
   version: string;
-  starterSum: number;
+  /** Of the starter in each language. */
+  starterSums: number[];
   questionKeys?: string[];
 }
 /** Each `introduction` is HTML that the build made. */
@@ -56,11 +57,16 @@ interface Unit {
   introduction: string;
   exercises: string[];
 }
-interface Course {
+/** A published file, in the language that was chosen. */
+interface Spoken {
+  languages: Language[];
+  language: Language;
+  catalogue: Catalogue;
+}
+interface Course extends Spoken {
   title: string;
   introduction: string;
   logo: string | null;
-  language: string;
   /** Whether it is a teacher's, and not the built-in one. */
   own: boolean;
   units: Unit[];
@@ -70,7 +76,7 @@ interface Course {
   start: boolean;
   scorm: boolean;
 }
-interface Exercise extends ExerciseSummary {
+interface Exercise extends ExerciseSummary, Spoken {
   /** The root of the site that it came from. */
   site: string;
   timeLimit: number;

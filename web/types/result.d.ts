@@ -79,6 +79,8 @@ interface RunResult {
     points: number;
     passed: boolean;
     share: number;
+    /** The name, translated. */
+    label?: string;
     feedback: string | null;
   }[];
   /** Whose code each import of an earlier exercise got. */

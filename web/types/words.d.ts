@@ -8,6 +8,9 @@ interface Catalogue {
   plurals: string;
   /** By the CRC-32 of the English. A list has the plural forms. */
   texts: Record<string, string | string[]>;
+  /** The parts that have come, as Python is given them. */
+  files: Record<string, () => Promise<Blob>>;
+  addresses?: Record<CataloguePart, string>;
 }
 /** A catalogue comes in parts, so that a lesson does not wait for the other pages' text. */
 type CataloguePart = "lesson" | "playground" | "class";

@@ -6,6 +6,7 @@ import re
 import sys
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ from forward_lab.authoring.files import (
     read,
     read_optional,
 )
+from forward_lab.authoring.languages.translation import Translation, Words, own_language
 from forward_lab.authoring.outline import (
     Entry,
     Outline,
@@ -55,6 +57,12 @@ class Exercise:
     imports: dict[str, "Exercise"] = field(default_factory=dict)  # indirect ones too
     figure_imports: dict[str, "Exercise"] = field(default_factory=dict)  # later ones too
     for_teacher: bool = False  # publish it whole, for grading on the teacher's own computer
+    translation: Translation | None = None  # unless it is wanted in the course's own language
+
+    @cached_property
+    def words(self) -> Words:
+        home = self.outline.folder if self.outline.entries else self.folder
+        return (self.translation or own_language(self.outline, home)).of(self.folder)
 
     @property
     def id(self) -> str:

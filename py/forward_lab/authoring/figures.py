@@ -34,6 +34,10 @@ def _lent() -> dict[str, Path]:
     }
 
 
+def lender_of(name: str) -> Path | None:
+    return _lent().get(name)
+
+
 def checked_names(folder: Path, names: list[str] | None, usual: list[str]) -> list[str]:
     own = [OWN] * bool(find(folder, "figure.py"))
     names = [*own, *(n for n in usual if not own or n == "network")] if names is None else names

@@ -9,6 +9,8 @@ PACKAGE = Path(__file__).parents[1]
 BUILT_IN = (
     PACKAGE / "exercises" if (PACKAGE / "exercises").is_dir() else PACKAGE.parent / "exercises"
 )
+ASSETS = PACKAGE / "_assets"
+TEMPLATES = ASSETS / "templates"
 MAX_FILE = 1_000_000  # bytes, for each text file
 MAX_DATA = 100_000_000  # bytes, for a folder of data or a file that a lesson links to
 LEDGER = ".forward-lab.json"  # in a built site: each file that the build wrote, with its hash

@@ -3,13 +3,17 @@
 import ast
 import json
 import re
-import zlib
 from collections import Counter
+from collections.abc import Collection
 from typing import Any
 
 from forward_lab.authoring.addresses import short_hash
 from forward_lab.authoring.exercise import Exercise
+from forward_lab.authoring.wording import said
 from forward_lab.tutor.grading.questions import choice_key, kind_of
+from forward_lab.tutor.grading.task import task_of
+from forward_lab.tutor.values import map_leaves
+from forward_lab.tutor.words import ENGLISH, speaking
 
 # Any other field of exercise.toml may change a score.
 PRESENTATION = {"id", "title", "order", "difficulty", "minutes", "figures", "start", "returns"}
@@ -22,7 +26,10 @@ def _digest(value: Any, length: int) -> str:
 
 
 class _WithoutProse(ast.NodeTransformer):
-    """Drops docstrings, the names of cases and the known mistakes, none of which is graded."""
+    """Drops docstrings, the names of cases and all that is said, none of which is graded."""
+
+    def __init__(self, tree: ast.Module, names: Collection[str]) -> None:
+        self.said, self.names = set(said(tree)), names
 
     def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
         return None if isinstance(node.value, ast.Constant) else self.generic_visit(node)
@@ -35,9 +42,33 @@ class _WithoutProse(ast.NodeTransformer):
             node.args = node.args[1:]
         return self.generic_visit(node)
 
+    def visit_Constant(self, node: ast.Constant) -> ast.AST:
+        is_name = isinstance(node.value, str) and node.value in self.names
+        return ast.Constant("") if is_name or node in self.said else node
 
-def _graded(source: str) -> str:
-    return ast.unparse(_WithoutProse().visit(ast.parse(source)))
+    def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
+        pieces = [each.value if isinstance(each, ast.Constant) else None for each in node.values]
+        pattern = "".join(re.escape(each) if isinstance(each, str) else ".*" for each in pieces)
+        is_name = " " in pattern and any(re.fullmatch(pattern, name) for name in self.names)
+        return ast.Constant("") if is_name or node in self.said else node
+
+
+def _graded(source: str, names: Collection[str] = ()) -> str:
+    tree = ast.parse(source)
+    return ast.unparse(_WithoutProse(tree, names).visit(tree))
+
+
+def _names(exercise: Exercise) -> set[str]:
+    """Those of its cases, which a helper may be given, unless one is an argument too."""
+    if exercise.has_cells or exercise.is_quiz:
+        return set()
+    with exercise.as_shipped(), speaking(ENGLISH):
+        cases = task_of(exercise.program()).cases
+    given: list[Any] = []
+    map_leaves(
+        [[case.args, [*case.args], case.function, case.part] for case in cases], given.append
+    )
+    return {case.name for case in cases} - {each for each in given if isinstance(each, str)}
 
 
 def _question_key(question: dict[str, Any]) -> str:
@@ -63,8 +94,8 @@ def _spelling(question: dict[str, Any]) -> str:
 
 def _marking(question: dict[str, Any]) -> str:
     graded = {name: value for name, value in question.items() if name not in QUESTION_PROSE}
-    graded["choices"] = sorted(choice_key(c) for c in graded.get("choices", ()) if c.get("right"))
-    return _digest([_question_key(question), graded], 8)
+    graded["choices"] = [n for n, each in enumerate(graded.get("choices", ())) if each.get("right")]
+    return _digest([_question_key(question) if "ask" in question else None, graded], 8)
 
 
 def identity(exercise: Exercise) -> dict[str, Any]:
@@ -74,14 +105,12 @@ def identity(exercise: Exercise) -> dict[str, Any]:
     marked = () if exercise.is_withheld else config.get("questions", ())
     config["questions"] = sorted(map(_marking, marked))
     data = {name: short_hash(path.read_bytes()) for name, path in exercise.data_files.items()}
-    sources = [] if exercise.is_quiz else [_graded(exercise.solution), _graded(exercise.cases)]
+    cases = _graded(exercise.cases, _names(exercise))
+    sources = [] if exercise.is_quiz else [_graded(exercise.solution), cases]
     if exercise.has_cells:  # a doctest is a docstring, and a cell's name is a comment
         sources += [_graded(exercise.before), exercise.tests]
     sources += [_graded(each.solution) for each in exercise.imports.values()]
-    published = {
-        "version": _digest([config, data, sources], 8),
-        "starterSum": zlib.crc32(exercise.starter.strip().encode()),
-    }
+    published: dict[str, Any] = {"version": _digest([config, data, sources], 8)}
     if exercise.is_quiz:
         published["questionKeys"] = [
             f"{_question_key(each)}-{_spelling(each)}" for each in exercise.config["questions"]

@@ -2,7 +2,6 @@
 
 import ast
 import builtins
-import html
 import re
 import symtable
 from collections.abc import Sequence
@@ -15,11 +14,14 @@ from markdown_it.token import Token
 from forward_lab.authoring import headings
 from forward_lab.authoring.exercise import Exercise
 from forward_lab.authoring.fields import faults_in
+from forward_lab.authoring.languages.comments import with_comments
+from forward_lab.authoring.languages.translation import as_html
 from forward_lab.authoring.markup import Markup, code_block, figure_name, parse
 from forward_lab.authoring.outline import is_private, is_source
 from forward_lab.tutor.grading.showing import call_text, result_text
 from forward_lab.tutor.grading.task import task_of
 from forward_lab.tutor.running.printed import DRAWING_FUNCTIONS
+from forward_lab.tutor.words import ENGLISH, say, speaking
 
 FRONT_MATTER = re.compile(r"---\n\w+:")
 
@@ -51,19 +53,19 @@ def _can_run(starter: str, code: str) -> bool:
 def markup_for(exercise: Exercise) -> Markup:
     is_secret = is_source if exercise.is_withheld else is_private
     can_run = partial(_can_run, exercise.before or exercise.starter)
-    return Markup(exercise.folder, is_secret, can_run, exercise.is_withheld)
+    return Markup(exercise.folder, is_secret, can_run, exercise.is_withheld, exercise.words)
 
 
 def _parts(page: Markup, tokens: Sequence[Token]) -> list[Part]:
     """A figure splits its paragraph in two."""
     parts: list[Part] = []
-    done = 0
+    tokens, done = list(map(page.translated, tokens)), 0
 
     def add(markup: str) -> None:
         parts.extend([{"html": markup}] if markup else [])
 
-    def add_paragraph(children: list[Token]) -> None:
-        text = page.inline(children)
+    def add_paragraph(token: Token, children: list[Token]) -> None:
+        text = page.inline(token, children)
         add(text and f"<p>{text}</p>")
 
     for index, (opening, token) in enumerate(pairwise(tokens)):
@@ -72,21 +74,28 @@ def _parts(page: Markup, tokens: Sequence[Token]) -> list[Part]:
         if places and (opening.type, opening.level) == ("paragraph_open", 0):
             add(page.blocks(tokens[done:index]))
             for before, place in pairwise([-1, *places]):
-                add_paragraph(children[before + 1 : place])
-                caption = page.inline(children[place].children or [])
+                add_paragraph(token, children[before + 1 : place])
+                caption = page.inline(token, children[place].children or [])
                 parts.append({"figure": str(figure_name(children[place])), "caption": caption})
-            add_paragraph(children[places[-1] + 1 :])
+            add_paragraph(token, children[places[-1] + 1 :])
             done = index + 3
     add(page.blocks(tokens[done:]))
     return parts
 
 
+def _bold(text: str) -> str:
+    return f"<p><strong>{as_html(text)}</strong></p>"
+
+
 def _examples(exercise: Exercise, page: Markup) -> list[Part]:
-    task, blocks = task_of(exercise.program()), []
+    with speaking(ENGLISH):  # as its cases are named in the source
+        task, blocks = task_of(exercise.program()), []
     for case in task.examples:
         gives = "" if case.check else result_text(case, task.expected(case), decimals=4)
-        code = call_text(task, case) + (gives and "\n# gives " + gives.replace("\n", "\n#       "))
-        blocks.append(f"<p><strong>{html.escape(case.name)}</strong></p>")
+        lead = say("gives").strip("\u2066\u2069\u200b")
+        gives = gives and f"\n# {lead} " + gives.replace("\n", "\n#" + " " * (len(lead) + 2))
+        code = call_text(task, case) + gives
+        blocks.append(_bold(exercise.words.text(case.name, "cases.py")))
         blocks.append(code_block(code, page.can_run(code)))
     return [{"html": "".join(blocks)}] if blocks else []
 
@@ -117,16 +126,21 @@ def _check_headings(exercise: Exercise, tokens: Sequence[Token]) -> None:
 
 
 def _section(page: Markup, kind: str, heading: Token, body: Sequence[Token]) -> dict[str, Any]:
+    heading = page.translated(heading)
     children = heading.children or []
+    if children:
+        children[-1].content = headings.MARKER.sub("", children[-1].content)
     title = "".join(child.content for child in children)
-    section: dict[str, Any] = {
-        "title": headings.MARKER.sub("", title),
-        "heading": headings.MARKER.sub("", page.inline(children)),
-    }
+    section: dict[str, Any] = {"title": title, "heading": page.inline(heading)}
     answers = (i for i in _headings(body) if headings.kind_of(_title(body, i))[0] == "answer")
     if kind == "check" and (at := next(answers, None)) is not None:
         return section | {"parts": _parts(page, body[:at]), "answer": _parts(page, body[at + 3 :])}
     return section | {"parts": _parts(page, body)} | ({"open": True} if kind == "idea" else {})
+
+
+def own_section(title: str, parts: list[Part]) -> dict[str, Any]:
+    """One that the build adds."""
+    return {"title": title, "heading": as_html(title), "parts": parts}
 
 
 def _render(exercise: Exercise, page: Markup) -> dict[str, Any]:
@@ -141,16 +155,20 @@ def _render(exercise: Exercise, page: Markup) -> dict[str, Any]:
             children[-1].content = children[-1].content.removesuffix("{section}")
     starts = [*(i for i in _headings(tokens) if tokens[i].tag == "h2"), len(tokens)]
     shows_code = not (exercise.is_quiz or exercise.is_withheld)
+    solution = with_comments(exercise.solution, page.in_code) if shows_code else ""
     lesson: dict[str, Any] = {
         "task": _parts(page, tokens[: starts[0]]),
         "sections": [],
         "hints": [],
-        "solution": [{"html": code_block(exercise.solution)}] if shows_code else [],
+        "solution": [{"html": code_block(solution)}] if shows_code else [],
     }
     examples = _examples(exercise, page)
     for start, end in pairwise(starts):
         (kind, subtitle), body = headings.kind_of(_title(tokens, start)), tokens[start + 3 : end]
-        lead = [{"html": f"<p><strong>{html.escape(subtitle)}</strong></p>"}] * bool(subtitle)
+        has_lead = subtitle and (
+            kind == "hint" or (kind == "solution" and not exercise.is_withheld)
+        )
+        lead = [{"html": _bold(exercise.words.text(subtitle, "lesson.md"))}] if has_lead else []
         if kind == "hint":
             if not body and not lead:
                 raise ValueError(f"there is nothing under {_title(tokens, start)!r}")
@@ -162,9 +180,7 @@ def _render(exercise: Exercise, page: Markup) -> dict[str, Any]:
             if kind == "examples":
                 section["parts"], examples = examples + section["parts"], []
     if examples:
-        lesson["sections"].insert(
-            0, {"title": "Examples", "heading": "Examples", "parts": examples}
-        )
+        lesson["sections"].insert(0, own_section(say("Examples"), examples))
     return lesson
 
 

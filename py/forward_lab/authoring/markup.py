@@ -24,6 +24,10 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from forward_lab.authoring.addresses import Files, add_data
 from forward_lab.authoring.files import MAX_DATA
 from forward_lab.authoring.formulas import Typesetter
+from forward_lab.authoring.headings import MARKER
+from forward_lab.authoring.languages.comments import with_comments
+from forward_lab.authoring.languages.faithful import has_words
+from forward_lab.authoring.languages.translation import Words, direction_of, unwrapped
 
 MAX_IMAGE = 500_000
 FIGURE = "figure:"
@@ -44,6 +48,7 @@ STRAY_LATEX = re.compile(
 )
 UNCLOSED_FORMULA = re.compile(r"(?<![\\$])\$\$(?!\$)")
 HIDING = re.compile(r"<!--|<details\b", re.I)
+WORDS_IN_FORMULA = re.compile(r"(?<=\\text\{)[^{}\\]*[^\W\d_]{2}[^{}\\]*(?=\})")
 FOOTNOTE = re.compile(r"^\[\^\w+\]:")
 # What is left of \beta, \frac, \theta, \nabla and \rho between TOML's double quotes.
 EATEN_BACKSLASH = re.compile(r"[\b\f]|\t(heta|imes|ext|anh|op|au|ilde)|\n(abla|eq\b)|\r(ho|ight)")
@@ -72,10 +77,11 @@ def code_block(code: str, runs: bool = False) -> str:
 
 def _formula(_renderer: Any, tokens: Sequence[Token], index: int, _: Any, page: "Markup") -> str:
     token = tokens[index]
+    latex = WORDS_IN_FORMULA.sub(lambda words: page.in_code(words[0]), token.content)
     if token.type == "math_inline":
-        return f'<span class="math inline">{page.formulas.mathml(token.content, False)}</span>'
+        return f'<span class="math inline">{page.formulas.mathml(latex, False)}</span>'
     tag = "div" if token.block else "span"
-    return f'<{tag} class="math block">{page.formulas.mathml(token.content, True)}</{tag}>'
+    return f'<{tag} class="math block">{page.formulas.mathml(latex, True)}</{tag}>'
 
 
 def _fence(renderer: Any, tokens: Sequence[Token], index: int, options: Any, page: "Markup") -> str:
@@ -86,7 +92,7 @@ def _fence(renderer: Any, tokens: Sequence[Token], index: int, options: Any, pag
     if language in PYTHON and not code and (file := info.partition(" ")[2]) in OUR_FILES:
         return code_block(inspect.getsource(import_module(file.removesuffix(".py"))))
     if language in PYTHON:
-        return code_block(code, page.can_run(code))
+        return code_block(with_comments(code, page.in_code), page.can_run(code))
     return f"<pre><code>{html.escape(code)}</code></pre>"
 
 
@@ -110,8 +116,10 @@ MARKDOWN.add_render_rule("fence", _fence)
 
 def parse(text: str) -> list[Token]:
     """A word processor, or a slip of the thumb on a Mac, puts a no-break space after `##`."""
-    tokens = MARKDOWN.parse(re.sub(r"(?m)^( {0,3}#{1,6})[^\S\n]", r"\1 ", text))
+    links: dict[str, Any] = {}
+    tokens = MARKDOWN.parse(re.sub(r"(?m)^( {0,3}#{1,6})[^\S\n]", r"\1 ", text), links)
     for token in tokens:
+        token.meta["links"] = links  # a translation uses the same references
         start, end = token.map or (0, 0)
         is_open = token.type == "fence" and len(token.content.splitlines()) == end - start - 1
         # A fence with a language cannot close a block, so the one before it was left open too.
@@ -141,9 +149,11 @@ class Markup:
         is_secret: Callable[[Path], bool] = lambda _: False,
         can_run: Callable[[str], bool] = lambda _: False,
         withholds: bool = False,
+        words: Words | None = None,
     ) -> None:
         self.folder, self.is_secret, self.can_run = folder.resolve(), is_secret, can_run
-        self.withholds = withholds
+        self.withholds, self.words = withholds, words
+        self.file = "lesson.md"  # where the text in hand is from
         self.formulas = Typesetter()
         self.files: Files = {}
         self.routes: set[str] = set()  # the exercises that it links to
@@ -219,14 +229,40 @@ class Markup:
             elif child.type == "link_open":
                 child.attrs["href"] = self._link(str(child.attrs["href"]))
 
+    def in_code(self, text: str) -> str:
+        """A comment, or a word in a formula, where nothing invisible may stand."""
+        found = self.words and self.words.find(text, self.file)
+        return found[0] if found else text
+
+    def translated(self, token: Token) -> Token:
+        """A paragraph, a heading or a cell is translated whole, or else marked as it is not."""
+        if not (self.words and token.type == "inline"):
+            return token
+        source = unwrapped(MARKER.sub("", token.content))
+        if not has_words(source):
+            return token
+        if found := self.words.find(source, self.file):
+            return MARKDOWN.parseInline(found[0], token.meta["links"])[0]
+        return token if self.words.is_native else token.copy(info=self.words.written_in)
+
+    def _in_its_language(self, token: Token) -> Token:
+        if not (token.type == "inline" and token.info and token.children):
+            return token
+        opening = f'<span lang="{token.info}" dir="{direction_of(token.info)}">'
+        first, last = (Token("html_inline", "", 0, content=each) for each in (opening, "</span>"))
+        return token.copy(children=[first, *token.children, last])
+
     def blocks(self, tokens: Sequence[Token]) -> str:
         for token in tokens:
             self._prepare(token.children or [])
         environment: Any = self
-        return str(MARKDOWN.renderer.render(tokens, MARKDOWN.options, environment))
+        marked = list(map(self._in_its_language, tokens))
+        return str(MARKDOWN.renderer.render(marked, MARKDOWN.options, environment))
 
-    def inline(self, children: Sequence[Token]) -> str:
-        return self.blocks([Token("inline", "", 0, children=list(children))]).strip()
+    def inline(self, token: Token, children: Sequence[Token] | None = None) -> str:
+        """All of it, or only some children."""
+        part = token if children is None else token.copy(children=list(children))
+        return self.blocks([part]).strip()
 
     def html(self, text: str) -> str:
         """`text` is from a TOML file."""
@@ -235,4 +271,4 @@ class Markup:
                 f"the backslash of {json.dumps(text[eaten.start() :][:12])} is lost between double "
                 "quotes. Put a text that has formulas in single quotes"
             )
-        return self.blocks(parse(text))
+        return self.blocks(list(map(self.translated, parse(text))))

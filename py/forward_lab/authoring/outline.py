@@ -56,7 +56,9 @@ def is_built_in(folder: Path) -> bool:
 
 
 def is_private(relative: Path) -> bool:
-    return any(step.lower() in ("private", "private.py") for step in relative.parts)
+    """A translation holds the text of private tests, and of the worked solution."""
+    named = any(step.lower() in ("private", "private.py") for step in relative.parts)
+    return named or relative.suffix.lower() == ".po"
 
 
 def is_source(relative: Path) -> bool:

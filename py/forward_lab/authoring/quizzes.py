@@ -5,11 +5,19 @@ from typing import Any
 
 from forward_lab.authoring.exercise import Exercise
 from forward_lab.authoring.fields import faults_in
-from forward_lab.authoring.markup import Markup, code_block
+from forward_lab.authoring.languages.comments import with_comments
+from forward_lab.authoring.languages.faithful import has_words
+from forward_lab.authoring.languages.translation import as_html, unwrapped
+from forward_lab.authoring.markup import Markup, code_block, parse
 from forward_lab.tutor.grading.questions import Question, choice_key, kind_of, right_answer
 from forward_lab.tutor.grading.quiz import right_answers
+from forward_lab.tutor.words import say
 
 AS_WRITTEN = ("sizes", "examples", "convention", "ask", "several", "raises", "points")
+
+
+def _label(text: str, page: Markup) -> str:
+    return page.in_code(unwrapped(text)) if has_words(text) else text
 
 
 def _shown(question: Question, page: Markup, withheld: bool) -> dict[str, Any]:
@@ -17,17 +25,19 @@ def _shown(question: Question, page: Markup, withheld: bool) -> dict[str, Any]:
         return "" if withheld else page.html(table.get("feedback", ""))
 
     kind = kind_of(question)
-    text = question.get("text", "What does this code give?" * (kind == "code"))
-    code = code_block(question["code"].strip("\n")) if "code" in question else ""
+    text = page.html(question.get("text", ""))
+    if kind == "code" and "text" not in question:
+        text = f"<p>{as_html(say('What does this code give?'))}</p>\n"
+    code = with_comments(question.get("code", "").strip("\n"), page.in_code)
     return {name: question[name] for name in AS_WRITTEN if name in question} | {
         "kind": kind,
-        "html": page.html(text) + code,
+        "html": text + (code and code_block(code)),
         "feedback": feedback(question),
         "choices": [
             {
                 "key": choice_key(each),
                 "html": page.html(each["text"]),
-                "label": re.sub(r"[$`]", "", each["text"]),
+                "label": re.sub(r"[$`]", "", _label(each["text"], page)),
                 "feedback": feedback(each),
             }
             for each in question.get("choices", ())
@@ -36,6 +46,7 @@ def _shown(question: Question, page: Markup, withheld: bool) -> dict[str, Any]:
 
 
 def shown_questions(exercise: Exercise, page: Markup) -> list[dict[str, Any]]:
+    page.file = "exercise.toml"
     with faults_in(exercise.folder / "exercise.toml"):
         return [
             _shown(each, page, exercise.is_withheld)
@@ -51,7 +62,8 @@ def shown_questions(exercise: Exercise, page: Markup) -> list[dict[str, Any]]:
 def _answer(question: Question, page: Markup) -> str:
     if "ask" in question:
         shapes = right_answers(question).items()
-        return page.html(", ".join(f"`{name}` is {shape}" for name, shape in shapes))
+        said = (say("`{name}` is {shape}", name=name, shape=shape) for name, shape in shapes)
+        return page.blocks(parse(", ".join(said)))
     if "choices" in question:
         return "".join(page.html(c["text"]) for c in question["choices"] if c.get("right"))
     return code_block(right_answer(question))

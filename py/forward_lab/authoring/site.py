@@ -2,23 +2,23 @@
 
 import html
 import json
-from pathlib import Path
 from string import Template
 from typing import Any
 from urllib.parse import quote
 
 from forward_lab.authoring.addresses import Files, address, short_hash
 from forward_lab.authoring.exercise import Exercise
-from forward_lab.authoring.files import ExerciseError
+from forward_lab.authoring.files import ASSETS, TEMPLATES, ExerciseError
+from forward_lab.authoring.languages.offered import translations_of
+from forward_lab.authoring.languages.product import PARTS, described, language_of, opening_words
 from forward_lab.authoring.publish import course_files, json_bytes, notices
+from forward_lab.tutor.words import say, speaking
 
-ASSETS = Path(__file__).parents[1] / "_assets"
-TEMPLATES = ASSETS / "templates"
-PAGES = {  # each with its entry point in web/pages, and its title around the course's
-    "index.html": ("course", "{}"),
-    "playground.html": ("playground", "Playground · {}"),
-    "embed.html": ("frame", "{}"),
-    "class.html": ("class", "Grade a class · {}"),
+PAGES = {  # each with its entry point in web/pages
+    "index.html": "course",
+    "playground.html": "playground",
+    "embed.html": "frame",
+    "class.html": "class",
 }
 ICON = (
     "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'%3E"
@@ -31,16 +31,20 @@ def _is_document(path: str) -> bool:
     return path.endswith(".json") and not path.startswith("data/")
 
 
-def _page(title: str, scripts: list[str], data: str, version: str, course: dict[str, Any]) -> bytes:
+def _page(entry: str, scripts: list[str], data: str, version: str, course: dict[str, Any]) -> bytes:
     preloads = [f'<link rel="modulepreload" href="{path}">' for path in scripts[1:]]
     if data:
         preloads.append(
             f'<link rel="preload" as="fetch" crossorigin href="{quote(data)}?v={version}">'
         )
     page = Template((TEMPLATES / "page.html").read_text("utf-8")).substitute(
-        title=html.escape(title.format(course.get("title") or "Forward Lab")),
-        name=html.escape(course.get("title") or "Forward Lab"),
-        language=html.escape(course.get("language", "en")),
+        title=html.escape(course.get("title") or "Forward Lab"),
+        description=html.escape(
+            say("Write NumPy in your browser, and see what your own code computed.")
+        ),
+        words=entry if entry in PARTS else PARTS[0],
+        noscript=html.escape(say("It needs JavaScript.")),
+        language=course["languages"][0]["tag"],
         icon=html.escape(course.get("logo") or ICON),
         version=version,
         style=(TEMPLATES / "page.css").read_text("utf-8").strip(),
@@ -52,7 +56,7 @@ def _page(title: str, scripts: list[str], data: str, version: str, course: dict[
     return page.encode()
 
 
-def _service_worker(files: Files, version: str) -> bytes:
+def _service_worker(files: Files, version: str, language: str) -> bytes:
     """Above its code go the address and the size of everything that it may store."""
     sizes, large = {}, []
     for path, content in files.items():
@@ -60,10 +64,13 @@ def _service_worker(files: Files, version: str) -> bytes:
             sizes[path] = len(content)
         elif _is_document(path):
             sizes[f"{quote(path)}?v={version}"] = len(content)
+        elif path.startswith("languages/"):
+            sizes[address(path, content)] = len(content)
         elif path.startswith("data/"):
             sizes[address(path, content)] = len(content)
             large += [address(path, content)] * (len(content) > LARGE_DATA)
     site = {"version": version, "pages": list(PAGES), "sizes": sizes, "large": large}
+    site["language"] = language
     return b"const SITE=%b;\n%b" % (
         json_bytes(site),
         (TEMPLATES / "service-worker.js").read_bytes(),
@@ -81,17 +88,29 @@ def site_files(exercises: list[Exercise], scorm: bool = False) -> Files:
     )
     files = {path.relative_to(ASSETS).as_posix(): path.read_bytes() for path in assets}
     files["LICENSES.txt"] += notices(exercises)
-    published = course_files(exercises, scorm)
+    translations, languages = translations_of(exercises), []
+    published = course_files(exercises, translations, scorm)
+    for translation in translations:
+        about, catalogues = described(translation.tag, language_of(translation))
+        languages.append(about)
+        published |= catalogues
     version = short_hash(manifest["build"].encode(), *published.values())
     stamp = {"build": manifest["build"], "siteVersion": version}
     for path, content in published.items():
-        files[path] = json_bytes(json.loads(content) | stamp) if _is_document(path) else content
-    course = json.loads(published["course.json"])
+        offered = {} if path.startswith("languages/") else {"languages": languages}
+        is_document = _is_document(path)
+        files[path] = json_bytes(json.loads(content) | stamp | offered) if is_document else content
+    course = json.loads(published["course.json"]) | {
+        "siteVersion": version,
+        "languages": languages,
+        "opening": {each.tag: opening_words(language_of(each)) for each in translations},
+    }
     needs = {"course": f"exercises/{course['first']}.json", "playground": "playground.json"}
-    for path, (entry, title) in PAGES.items():
-        files[path] = _page(
-            title, manifest["entries"][entry], needs.get(entry, ""), version, course
-        )
-    files["service-worker.js"] = _service_worker(files, version)
+    with speaking(language_of(translations[0])):
+        for path, entry in PAGES.items():
+            files[path] = _page(
+                entry, manifest["entries"][entry], needs.get(entry, ""), version, course
+            )
+    files["service-worker.js"] = _service_worker(files, version, translations[0].tag)
     files["version.json"] = json_bytes(stamp)  # last, so that it is written when all else is there
     return files if scorm else {".nojekyll": b"", **files}  # Jekyll drops names that begin with _

@@ -2,15 +2,23 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 Source = str | tuple[str, str]  # a text, or its singular and its plural
+Places = tuple[int | str, ...]  # the arguments that hold text, by position and by name
 
-# The arguments that hold text, by position and by name.
-SPEAKERS = {
+SPEAKERS: dict[str, Places] = {
+    "say_count": (1, 2),
     **dict.fromkeys(("say", "wording", "translated"), (0,)),
     "Mistake": (1, 2, "what", "why"),
     "Remark": (0, "text"),
+}
+VIEWS: dict[str, Places] = {
+    **dict.fromkeys(("Slider", "Number", "Button", "Choice", "Text", "File"), (0, "label")),
+    **dict.fromkeys(("lines", "heat_map", "bars", "table", "tokens", "graph"), ("title", "note")),
+    **dict.fromkeys(("passage", "progress"), ("title", "note")),
+    "Axis": (0, "name"),
+    "Line": (2, "name"),
 }
 QUOTED = r"""\s*("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')"""
 SAID_IN_JAVASCRIPT = re.compile(
@@ -44,13 +52,13 @@ def _assigned(scope: ast.AST, name: str) -> Iterator[ast.expr]:
                 yield from _choices(node.value)
 
 
-def said(tree: ast.Module) -> list[ast.expr]:
+def said(tree: ast.Module, speakers: Mapping[str, Places] = SPEAKERS) -> list[ast.expr]:
     """The strings that are given to `say` and its like, directly or through a name."""
     found: list[ast.expr] = []
     constants = ast.Module([each for each in tree.body if isinstance(each, ast.Assign)], [])
     for scope in tree.body:
         for call in (node for node in ast.walk(scope) if isinstance(node, ast.Call)):
-            places = (1, 2) if _called(call) == "say_count" else SPEAKERS.get(_called(call), ())
+            places = speakers.get(_called(call), ())
             given = [*enumerate(call.args), *((each.arg, each.value) for each in call.keywords)]
             for each in (c for place, value in given if place in places for c in _choices(value)):
                 found.append(each)
@@ -68,7 +76,7 @@ def begins_a_sentence(text: str) -> bool:
 def in_python(source: str, only_said: bool = False) -> list[Source]:
     """All that is said, and any other string that begins as a sentence does."""
     tree = ast.parse(source)
-    spoken = set(said(tree))
+    spoken = set(said(tree, SPEAKERS if only_said else SPEAKERS | VIEWS))
     skipped: set[ast.AST] = set()
     found: dict[tuple[int, int], Source] = {}
     for node in ast.walk(tree):

@@ -15,6 +15,7 @@ from forward_lab.tutor.running import console, namespaces
 from forward_lab.tutor.running.imports import SolutionNeeded
 from forward_lab.tutor.running.learner import Learner
 from forward_lab.tutor.values import plain
+from forward_lab.tutor.words import language_in, speaking
 
 Request = dict[str, Any]
 
@@ -98,7 +99,9 @@ def handle(text: str) -> str:
     """
     request = json.loads(text)
     try:
-        with working_folder(request.get("program")):
+        program = request.get("program") or {}
+        language = language_in(*request.get("catalogue", ()))
+        with working_folder(program), speaking(language, program.get("words")):
             reply = {"value": plain(OPERATIONS[request["op"]](request))}
     except SolutionNeeded as needed:
         reply = {"value": {"needs": needed.args[0]}}

@@ -26,7 +26,7 @@ from forward_lab.tutor.running.limits import TimeLimit, time_limit
 from forward_lab.tutor.running.output import Output
 from forward_lab.tutor.running.progress import progress_of
 from forward_lab.tutor.values import copy_of
-from forward_lab.tutor.words import say
+from forward_lab.tutor.words import language_in, say, speaking
 
 
 class Planned(NamedTuple):
@@ -157,7 +157,8 @@ def handle(text: str) -> str:
     Path(request["folder"]).mkdir(parents=True, exist_ok=True)
     os.chdir(request["folder"])  # which holds `data/`
     try:
-        value = run(request)
+        with speaking(language_in(*request.get("catalogue", ()))):
+            value = run(request)
     except SolutionNeeded as needed:
         value = {"needs": needed.args[0]}
     return json.dumps({"value": value})

@@ -1,9 +1,12 @@
 """Text for users. Each is a whole sentence with named blanks, so that it can be translated."""
 
+import json
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
 from string import Formatter
 from typing import Any
 
@@ -34,6 +37,14 @@ class Language(Formatter):
 
 ENGLISH = Language()
 _spoken: list[tuple[Language, Texts]] = [(ENGLISH, {})]
+
+
+@lru_cache(maxsize=4)
+def language_in(*files: str) -> Language:
+    """The page puts the parts of a catalogue in the sandbox, and names them in each request."""
+    parts = [json.loads(Path(file).read_bytes()) for file in files]
+    texts = {key: text for part in parts for key, text in part["texts"].items()}
+    return Language(**parts[0] | {"texts": texts}) if parts else ENGLISH
 
 
 @contextmanager
@@ -90,7 +101,7 @@ def say_count(count: float, one: str, many: str, **blanks: object) -> str:
         forms, language = (one, many), ENGLISH
     whole = int(size) if (size := abs(count)) % 1 == 0 else None
     form = -1 if whole is None else int(language.plurals[min(whole, 100 + whole % 100)])
-    return _filled(forms[form], {"count": count, **blanks})
+    return _filled(forms[min(form, len(forms) - 1)], {"count": count, **blanks})
 
 
 def shorten(text: str) -> str:

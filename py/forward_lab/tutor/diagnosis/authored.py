@@ -13,6 +13,7 @@ from forward_lab.tutor.grading.grade import Attempt
 from forward_lab.tutor.tracing.instrument import Site
 from forward_lab.tutor.tracing.trace import Trace
 from forward_lab.tutor.values import copy_of
+from forward_lab.tutor.words import translated, wording
 
 
 def _imitates(imitation: Callable[..., Any], attempt: Attempt) -> bool:
@@ -29,9 +30,12 @@ def _imitates(imitation: Callable[..., Any], attempt: Attempt) -> bool:
 def in_authors_words(
     mistake: Mistake, where: Site | int | None, is_blamed: bool = False
 ) -> Finding:
-    """An author's `what` continues a sentence that is begun here."""
-    what = "Line {line} {what}" if is_blamed else "Your code {what}"
-    return Finding(mistake.id, what, "{why}", where, {"what": mistake.what, "why": mistake.why})
+    """A `what` in lower case continues a sentence that is begun here."""
+    what = wording("Line {line}: {what}") if is_blamed else "{what}"
+    blanks = {"what": translated(mistake.what), "why": translated(mistake.why)}
+    if blanks["what"].lstrip("\u2066")[:1].islower():
+        what = wording("Line {line} {what}") if is_blamed else wording("Your code {what}")
+    return Finding(mistake.id, what, "{why}", where, blanks | {"what": blanks["what"].rstrip(".")})
 
 
 def authors_place(mistake: Mistake, trace: Trace) -> Site | None:

@@ -10,6 +10,8 @@ from forward_lab.tutor.words import say
 
 # A teacher's comments are stored by kind, so these keep that of the one sentence they came from.
 EARLIER_KINDS = {
+    "{what}": "04ee22f4",
+    "Line {line}: {what}": "f49be4db",
     "{too_long}": "485c0551",
     "{too_much}": "18d9c694",
     "Line {line} takes the maximum of each column, across different examples": "4d9410fa",

@@ -1,0 +1,1 @@
+"""Translations: `.po` files beside the English, and what a site makes of them."""

@@ -1,0 +1,62 @@
+"""What a translation must keep of its source: blanks, code, formulas, links and numbers."""
+
+import re
+from collections.abc import Sequence
+
+from forward_lab.authoring.wording import Source
+
+# Each is taken out before the next is looked for.
+KEPT = {
+    "code": r"(?s)(`+).+?\1",
+    "formulas": r"(?s)\$\$.+?\$\$|(?<!\\)\$(?!\s)[^$]+(?<![\s\\])\$(?!\d)",
+    "blanks": r"\{\{|\}\}|\{[^{}]*\}|[{}]",
+    "links": r"(?<=\]\()[^\s)]+|https?://[^\s>)]*[^\s>).,]",
+    "numbers": r"\d+(?:[.,]\d+|[ \u00a0\u202f]\d{3}(?!\d))*",
+}
+
+
+def _kept(text: str) -> dict[str, set[str]]:
+    found = {}
+    for kind, pattern in KEPT.items():
+        found[kind] = {" ".join(match[0].split()) for match in re.finditer(pattern, text)}
+        text = re.sub(pattern, "\0", text)
+    return found
+
+
+def has_words(text: str) -> bool:
+    """Whether there is anything in it to translate."""
+    for kind in ("code", "formulas", "links"):
+        text = re.sub(KEPT[kind], " ", text)
+    return bool(re.search(r"[^\W\d_]{2}", text))
+
+
+def _readings(number: str) -> set[str]:
+    """A point or a comma may part the decimals, or the thousands."""
+    digits = number.replace(" ", "")
+    whole = re.sub(r"(?<=\d)[.,](?=\d{3}(?!\d))", "", digits)
+    return {digits.replace(",", "."), *([] if digits[0] == "0" else [whole.replace(",", ".")])}
+
+
+def _lacking(kind: str, these: set[str], those: set[str]) -> list[str]:
+    if kind != "numbers":
+        return sorted(these - those)
+    readings = {reading for number in those for reading in _readings(number)}
+    return sorted(number for number in these if not _readings(number) & readings)
+
+
+def difference(source: Source, forms: Sequence[str]) -> str:
+    """How the translation departs from its source, or nothing. A plural has several forms."""
+    sources = [_kept(each) for each in ([source] if isinstance(source, str) else source)]
+    for form in forms:
+        for kind, has in _kept(form).items():
+            may, must = (
+                join(*(s[kind] for s in sources)) for join in (set.union, set.intersection)
+            )
+            if len(sources) > 1:  # some forms spell the count out, and some cannot
+                must = {each for each in must if not each.startswith("{count")}
+            lost, added = _lacking(kind, must, has), _lacking(kind, has, may)
+            if lost or added:
+                changes = (("lacks", lost), ("adds", added))
+                listed = " and ".join(f"{verb} {', '.join(each)}" for verb, each in changes if each)
+                return f"differs in its {kind}: it {listed}"
+    return ""
