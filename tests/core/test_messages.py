@@ -274,4 +274,5 @@ def test_the_kinds_that_are_kept_are_those_of_sentences_in_use():
     source = "".join(path.read_text("utf-8") for path in paths)
     for what, kind in finding.EARLIER_KINDS.items():
         assert f'"{what}"' in source
-        assert Finding("id", what, "", 7, {"too_long": "", "too_much": ""}).report()["kind"] == kind
+        blanks = dict.fromkeys(("too_long", "too_much", "what"), "")
+        assert Finding("id", what, "", 7, blanks).report()["kind"] == kind

@@ -3,7 +3,7 @@ import { html } from "lit";
 import { isolated, translated } from "../words.js";
 
 /** The build puts these around English that stands in for a missing translation. */
-const UNTRANSLATED = /\u2066([^\u2066]*)\u2069\u200b/;
+const UNTRANSLATED = /\u2066([^\u2066]*)\u2069\u2060/;
 
 /** @param {string} text @param {(piece: string) => unknown} plain */
 const withCode = (text, plain) =>

@@ -92,7 +92,7 @@ def _examples(exercise: Exercise, page: Markup) -> list[Part]:
         task, blocks = task_of(exercise.program()), []
     for case in task.examples:
         gives = "" if case.check else result_text(case, task.expected(case), decimals=4)
-        lead = say("gives").strip("\u2066\u2069\u200b")
+        lead = say("gives").strip("\u2066\u2069\u2060")
         gives = gives and f"\n# {lead} " + gives.replace("\n", "\n#" + " " * (len(lead) + 2))
         code = call_text(task, case) + gives
         blocks.append(_bold(exercise.words.text(case.name, "cases.py")))

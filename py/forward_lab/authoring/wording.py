@@ -82,6 +82,8 @@ def in_python(source: str, only_said: bool = False) -> list[Source]:
     for node in ast.walk(tree):
         if isinstance(node, ast.Expr | ast.JoinedStr):  # a docstring, or pieces of a text
             skipped.update(ast.iter_child_nodes(node))
+        elif isinstance(node, ast.Call) and _called(node) == "Text":  # what it starts with is data
+            skipped.update(node.args[1:], (k.value for k in node.keywords if k.arg == "value"))
         elif isinstance(node, ast.Call) and _called(node) == "say_count":
             one, many = (getattr(each, "value", None) for each in node.args[1:3])
             if isinstance(one, str) and isinstance(many, str):

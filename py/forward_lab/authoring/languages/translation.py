@@ -22,7 +22,7 @@ from forward_lab.authoring.outline import Outline, is_built_in
 from forward_lab.authoring.wording import Source
 from forward_lab.tutor.words import key_of
 
-UNTRANSLATED = "\u2066{}\u2069\u200b"  # invisible, and web/components/text.js makes it a `lang`
+UNTRANSLATED = "\u2066{}\u2069\u2060"  # invisible, and web/components/text.js makes it a `lang`
 
 
 def as_html(text: str) -> str:

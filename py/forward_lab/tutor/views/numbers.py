@@ -11,7 +11,7 @@ from forward_lab.tutor.words import say, translated
 
 View = dict[str, Any]
 
-MAX_LABEL = 80
+MAX_LABEL = 140
 MAX_LISTED = 1_000_000
 LARGEST = 1e300  # beyond this, an axis cannot be measured
 
