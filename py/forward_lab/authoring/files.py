@@ -42,12 +42,12 @@ def find(folder: Path, name: str) -> Path | None:
     return found[0] if found else None
 
 
-def read(folder: Path, name: str) -> str:
+def read(folder: Path, name: str, limit: int = MAX_FILE) -> str:
     path = find(folder, name)
     if not path or not path.is_file():
         raise ExerciseError(f"{folder / name}: the file is missing.")
-    if path.stat().st_size > MAX_FILE:
-        raise ExerciseError(f"{path}: the file is larger than the limit of {MAX_FILE:,} bytes.")
+    if path.stat().st_size > limit:
+        raise ExerciseError(f"{path}: the file is larger than the limit of {limit:,} bytes.")
     try:
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:

@@ -34,7 +34,7 @@ def with_comments(code: str, translate: Callable[[str], str]) -> str:
     lines = code.split("\n")
     for run in _runs(code):
         source = "\n".join(token.string[1:].strip() for token in run).strip()
-        if _is_prose(source) and (text := translate(source)) != source:
+        if any(map(_is_prose, source.split("\n"))) and (text := translate(source)) != source:
             (first, column), last = run[0].start, run[-1].start[0]
             before = lines[first - 1][:column]
             said = [" ".join(text.split())] if before.strip() else text.splitlines()

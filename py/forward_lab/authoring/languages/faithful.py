@@ -11,7 +11,7 @@ KEPT = {
     "formulas": r"(?s)\$\$.+?\$\$|(?<!\\)\$(?!\s)[^$]+(?<![\s\\])\$(?!\d)",
     "blanks": r"\{\{|\}\}|\{[^{}]*\}|[{}]",
     "links": r"(?<=\]\()[^\s)]+|https?://[^\s>)]*[^\s>).,]",
-    "numbers": r"\d+(?:[.,]\d+|[ \u00a0\u202f]\d{3}(?!\d))*",
+    "numbers": r"(?:(?<![\w\0)])[-\u2212])?\d+(?:[.,]\d+|[ \u00a0\u202f]\d{3}(?!\d))*",
 }
 
 
@@ -24,17 +24,17 @@ def _kept(text: str) -> dict[str, set[str]]:
 
 
 def has_words(text: str) -> bool:
-    """Whether there is anything in it to translate."""
+    """Whether there is anything in it to translate, which a comma between thousands is too."""
     for kind in ("code", "formulas", "links"):
         text = re.sub(KEPT[kind], " ", text)
-    return bool(re.search(r"[^\W\d_]{2}", text))
+    return bool(re.search(r"[^\W\d_]{2}|\d,\d{3}", text))
 
 
 def _readings(number: str) -> set[str]:
     """A point or a comma may part the decimals, or the thousands."""
-    digits = number.replace(" ", "")
+    digits = number.replace(" ", "").replace("\u2212", "-")
     whole = re.sub(r"(?<=\d)[.,](?=\d{3}(?!\d))", "", digits)
-    return {digits.replace(",", "."), *([] if digits[0] == "0" else [whole.replace(",", ".")])}
+    return {digits.replace(",", "."), *([] if digits.lstrip("-")[0] == "0" else [whole.replace(",", ".")])}
 
 
 def _lacking(kind: str, these: set[str], those: set[str]) -> list[str]:

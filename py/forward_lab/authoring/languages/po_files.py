@@ -17,6 +17,7 @@ from forward_lab.authoring.files import ExerciseError, contents, read
 from forward_lab.authoring.outline import LANGUAGE_TAG
 from forward_lab.authoring.wording import Source
 
+MAX_PO = 10_000_000  # bytes. All of Forward Lab in one file is about a tenth of that
 # Babel would check blanks by rules of its own, and stamp a locale that it may not know.
 HEADER = """msgid ""
 msgstr ""
@@ -73,7 +74,7 @@ _parsed = lru_cache(maxsize=256)(_read)
 
 def catalogue_at(path: Path) -> Catalog:
     try:
-        return _parsed(read(path.parent, path.name), standard(path.stem))
+        return _parsed(read(path.parent, path.name, MAX_PO), standard(path.stem))
     except PoFileError as error:
         raise ExerciseError(f"{path}, line {error.lineno + 1}: this is not gettext.") from error
     except ValueError as error:
@@ -102,7 +103,7 @@ def update(path: Path, wanted: Mapping[Source, str], like: Catalog | None) -> No
         (like.num_plurals, like.plural_expr) if like else get_plural(locale_of(tag) or "en")
     )
     header = HEADER.format(tag=tag.replace("-", "_"), count=count, rule=rule)
-    catalogue = _read(read(path.parent, path.name) if path.exists() else header, tag)
+    catalogue = _read(read(path.parent, path.name, MAX_PO) if path.exists() else header, tag)
     catalogue.update(template)
     for message in (*catalogue, *catalogue.obsolete.values()):
         message.flags &= {"fuzzy"}
@@ -110,5 +111,5 @@ def update(path: Path, wanted: Mapping[Source, str], like: Catalog | None) -> No
         id: old for id, old in catalogue.obsolete.items() if any(old.string or "")
     }
     written = io.BytesIO()
-    write_po(written, catalogue, width=0, omit_header=True, include_previous=True)
+    write_po(written, catalogue, width=0, omit_header=True)
     path.write_bytes(header.encode() + written.getvalue().rstrip() + b"\n")

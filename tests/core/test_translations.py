@@ -1,0 +1,331 @@
+"""Languages are files: how they are written, checked and published, and what they never change."""
+
+import gzip
+import json
+import re
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from authored import CROSS_ENTROPY, edit, new_course, refusal, write_exercise, write_files
+from course import COURSE, SUBMISSIONS, ask, quick
+from forward_lab.authoring.exercise import load_course
+from forward_lab.authoring.files import BUILT_IN
+from forward_lab.authoring.identity import identity
+from forward_lab.authoring.languages import upkeep
+from forward_lab.authoring.languages.comments import with_comments
+from forward_lab.authoring.languages.faithful import difference
+from forward_lab.authoring.languages.offered import translations_of
+from forward_lab.authoring.languages.po_files import catalogue_at, translated_in
+from forward_lab.authoring.languages.product import described, language_of
+from forward_lab.authoring.languages.translation import Translation, singular
+from forward_lab.authoring.publish import worded
+from forward_lab.authoring.site import site_files
+from forward_lab.cli import main
+from forward_lab.tutor.words import Language, all_of, key_of, say, say_count, speaking
+from made_up import TAG, fill_in, made_up, made_up_course, translate_course
+
+SPANISH = {
+    "Cross-entropy": "Entropía cruzada",
+    "Write `loss`, to 0.5 or so.": "Escribe `loss`, más o menos hasta 0.5.",
+    "A second paragraph.": "Un segundo párrafo.",
+    "Think of a logarithm.": "Piensa en un logaritmo.",
+    "Return one number.": "Devuelve un número.",
+    "Two examples": "Dos ejemplos",
+    "Three classes": "Tres clases",
+    "adds the losses up": "Las pérdidas se suman",
+    "Take their mean.": "Calcula su media.",
+}
+LOSS = CROSS_ENTROPY | {
+    "lesson.md": "Write `loss`,\nto 0.5 or so.\n\nA second paragraph.\n\n## Hint\n\nThink of a logarithm.\n",
+    "starter.py": "def loss(p, labels):\n    # Return one number.\n    pass\n",
+}
+SUMMED = LOSS["solution.py"].replace("np.mean", "np.sum")
+
+
+def overlaid(first, changes):
+    if isinstance(changes, dict) and isinstance(first, list):
+        return [overlaid(each, changes.get(str(n), each)) for n, each in enumerate(first)]
+    if isinstance(changes, dict) and isinstance(first, dict):
+        return first | {key: overlaid(first.get(key), each) for key, each in changes.items()}
+    return changes
+
+
+def document(files, path, tag):
+    return overlaid(json.loads(files[path]), json.loads(files.get(f"languages/{tag}/{path}", "{}")))
+
+
+def given_to_python(files, folder):
+    """As the page puts a catalogue in the sandbox."""
+    parts = {
+        folder / path.rpartition("/")[2]: each for path, each in files.items() if re.match("lang.*bin$", path)
+    }
+    for path, packed in parts.items():
+        path.write_bytes(gzip.decompress(packed))
+    return list(map(str, parts))
+
+
+def offered(files):
+    return [each["tag"] for each in json.loads(files["course.json"])["languages"]]
+
+
+@pytest.fixture
+def root(tmp_path):
+    write_files(tmp_path / "course" / "loss", LOSS)
+    return translate_course(tmp_path / "course", "es", SPANISH.get)
+
+
+def in_spanish(root):
+    return document(site_files(load_course(root)), "exercises/loss.json", "es")
+
+
+def test_the_built_in_spanish_is_whole_faithful_and_has_nothing_left_over():
+    _, spanish = translations_of(exercises := list(COURSE.values()))
+    upkeep.ask_for_everything(exercises, spanish)
+    assert [*upkeep.faults(spanish), *upkeep.gaps(spanish)] == []
+    for path in BUILT_IN.rglob("es.po"):
+        assert translated_in(catalogue_at(path)) == set(map(singular, spanish.asked[path])), path
+
+
+def test_an_author_adds_a_language_with_files_alone(root, tmp_path, capsys):
+    assert main(["check", str(root)]) == 0
+    assert "loss/es.po" not in capsys.readouterr().out.split("hint")[-1]
+    files = site_files(load_course(root))
+    english, spanish = (document(files, "exercises/loss.json", tag) for tag in ("en", "es"))
+    assert offered(files) == ["en", "es"]
+    assert spanish["title"] == "Entropía cruzada"
+    assert "Escribe <code>loss</code>" in spanish["lesson"]["task"][0]["html"]
+    assert spanish["lesson"]["hints"] == [[{"html": "<p>Piensa en un logaritmo.</p>\n"}]]
+    assert spanish["starter"] == LOSS["starter.py"].replace(
+        "Return one number", "Devuelve un número"
+    )
+    assert (spanish["version"], len(spanish["starterSums"])) == (english["version"], 2)
+    assert "Entrop\xeda" not in files["exercises/loss.json"].decode()
+
+    spanish["program"]["config"]["data_dir"] = str(tmp_path / "data")
+    catalogue = given_to_python(files, tmp_path)
+    result = ask(op="run", program=spanish["program"], code=SUMMED, catalogue=catalogue)
+    assert [test["name"] for test in result["tests"]] == ["Dos ejemplos", "Tres clases"]
+    assert result["diagnosis"]["title"] == "Línea 4: Las pérdidas se suman"
+    assert result["diagnosis"]["why"] == "Calcula su media."
+
+
+def test_a_course_in_one_language_keeps_to_it(tmp_path):
+    write_files(tmp_path / "loss", LOSS)
+    units = "[[units]]\nexercises = ['builtin:neuron', 'loss']\n"
+    for language, title, has_catalogue in [
+        ("en-GB", "One neuron", False),
+        ("es-MX", "Una neurona", True),
+        ("de", "\u2066One neuron\u2069\u2060", False),
+    ]:
+        write_files(tmp_path, {"course.toml": f"language = '{language}'\n{units}"})
+        course = json.loads(site_files(load_course(tmp_path))["course.json"])
+        assert [(each["tag"], "words" in each) for each in course["languages"]] == [
+            (language, has_catalogue)
+        ]
+        assert [each["title"] for each in course["exercises"]] == [title, "Cross-entropy"]
+
+
+def test_a_stale_text_falls_back_marked_until_it_is_mended(root, capsys):
+    edit(root / "loss/lesson.md", "A second paragraph.", "A second short paragraph.")
+    for _ in ("as the source was changed", "as the file was updated"):
+        assert main(["check", str(root)]) == 0
+        assert "stale, as the source has changed (1): “A second short" in capsys.readouterr().out
+        task = in_spanish(root)["lesson"]["task"][0]["html"]
+        assert '<p><span lang="en" dir="ltr">A second short paragraph.</span></p>' in task
+        assert "Escribe" in task
+        assert main(["translate", "es", str(root)]) == 0
+    assert "Un segundo párrafo." in (root / "loss/es.po").read_text("utf-8")
+    fill_in(root / "loss/es.po", {"A second short paragraph.": "Otro párrafo."}.get)
+    assert "<p>Otro párrafo.</p>" in in_spanish(root)["lesson"]["task"][0]["html"]
+
+
+def test_an_unfaithful_text_fails_the_check_and_is_not_used(root, capsys):
+    edit(root / "loss/es.po", "Calcula su media.", "Calcula {media.__class__}.")
+    assert "“Take their mean.” differs in its blanks: it adds {media" in refusal(root, capsys)
+    assert "Calcula" not in json.dumps(in_spanish(root))
+
+
+@pytest.mark.parametrize(
+    ("source", "forms", "kind"),
+    [
+        ("Line {line} has `{x}`", ["`{x}` está en la línea {line}"], None),
+        ("Line {line}", ["Línea {línea}"], "blanks"),
+        ("{n:,} rows", ["{n} filas"], "blanks"),
+        ("A brace", ["Una llave {"], "blanks"),
+        ("Use `sum`", ["Usa `suma`"], "code"),
+        ("So $a + b$", ["Así $a - b$"], "formulas"),
+        ("See [it](#/loss)", ["Mira [esto](#/perdida)"], "links"),
+        ("Of 1,000 digits, 0.25", ["De 1000 dígitos, 0,25"], None),
+        ("Of 60,000 digits", ["De 60 000 dígitos"], None),
+        ("It is 0.25", ["Es 0.52"], "numbers"),
+        ("It is 0.250", ["Es 250"], "numbers"),
+        ("It is −1.3", ["Es 1.3"], "numbers"),
+        (("One test", "{count} tests"), ["{count} prueba", "{count} pruebas"], None),
+        (("{count} of {all}", "{count} of {all}"), ["una de {all}", "{count}"], "blanks"),
+    ],
+)
+def test_what_a_translation_must_keep(source, forms, kind):
+    assert re.findall(r"in its (\w+)", difference(source, forms)) == ([kind] if kind else [])
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: "\ufeff" + text,
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: re.sub("(?i)charset=utf-8", "charset=CHARSET", text),
+        lambda text: text[text.index("#: ") :],
+    ],
+)
+def test_a_file_as_people_save_it(root, saved):
+    path = root / "loss/es.po"
+    text = saved(path.read_text("utf-8"))
+    path.unlink()
+    (root / "loss/ES.PO").write_bytes(text.encode())
+    assert in_spanish(root)["title"] == "Entropía cruzada"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "said"),
+    [
+        ("es.po", 'msgid "a"\nwhat is this\n', "es.po, line 2"),
+        ("es.po", 'msgid "año"\nmsgstr ""'.encode("latin-1"), "Save it as UTF-8"),
+        ("spanish copy.po", "", "name it after its language"),
+    ],
+)
+def test_a_bad_file_is_named(root, capsys, name, content, said):
+    (root / "loss" / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    assert said in refusal(root, capsys)
+
+
+def test_nothing_private_is_published_in_any_language(tmp_path, capsys):
+    root = new_course(tmp_path / "course")
+    lesson = root / "scaling/lesson.md"
+    lesson.write_text(
+        lesson.read_text("utf-8") + "\n## Worked solution\n\nA secret way.\n", "utf-8"
+    )
+    translate_course(root)
+    names = re.findall(r'Case\(\s*"([^"]+)"', (root / "scaling/private.py").read_text("utf-8"))
+    secrets = [made_up(each) for each in (*names, "A secret way.")]
+
+    def shipped(teacher):
+        files = site_files(load_course(root, teacher)).items()
+        texts = (
+            gzip.decompress(c) if p.endswith(".bin") else c for p, c in files if "guages/" in p
+        )
+        return b"".join(texts).decode()
+
+    public = shipped(teacher=False)
+    assert names
+    assert made_up(load_course(root)[1].config["title"]) in public
+    assert [each for each in secrets if each in public] == []
+    assert secrets[0] in shipped(teacher=True)
+    edit(lesson, "## Worked", f"[It]({TAG}.po)\n\n## Worked")
+    assert "must not be published" in refusal(root, capsys)
+
+
+def test_a_quiz_is_answered_alike_in_every_language(tmp_path):
+    files = site_files(load_course(translate_course(new_course(tmp_path / "course"))))
+    english, other = (document(files, "exercises/review.json", tag) for tag in ("en", TAG))
+    assert all(
+        a["html"] != b["html"]
+        for a, b in zip(english["questions"], other["questions"], strict=True)
+    )
+    for quiz in (english, other):
+        quiz["choices"] = [[c["key"] for c in each["choices"]] for each in quiz["questions"]]
+    for key in ("version", "questionKeys", "choices"):
+        assert english[key] == other[key]
+
+
+@pytest.mark.parametrize(
+    ("id", "old", "new"),
+    [
+        ("neuron", "A single input", "Just one input"),
+        ("deep-forward", "Fractions in {name} alone", "Only {name} has fractions"),
+        ("init", "Draw each one at random.", "Draw each by itself."),
+        ("init", "The weights are", "Your weights are"),
+    ],
+)
+def test_rewording_cases_and_mistakes_keeps_the_version(id, old, new):
+    exercise = COURSE[id]
+    assert old in exercise.cases
+    assert identity(replace(exercise, cases=exercise.cases.replace(old, new))) == identity(exercise)
+
+
+def test_a_name_that_is_also_an_input_still_counts_for_the_version(tmp_path):
+    def version(text):
+        cases = (
+            f"from forward_lab.tutor import Case\nTESTS = [Case(t, {{'t': t}}) for t in [{text!r}]]"
+        )
+        files = LOSS | {"cases.py": cases, "solution.py": "def size(t):\n    return len(t)\n"}
+        return identity(write_exercise(tmp_path, files))["version"]
+
+    assert version("The cat sat") != version("The dog sat down")
+
+
+def test_rewording_a_quiz_keeps_the_version_and_another_right_choice_does_not(tmp_path):
+    def version(text, first, second):
+        choices = f"choices = [{{ text = {first} }}, {{ text = {second} }}]"
+        config = f"title = 'Quiz'\n[[questions]]\ntext = '{text}'\n{choices}"
+        quiz = write_exercise(tmp_path, {"exercise.toml": config, "lesson.md": "Answer."})
+        return identity(quiz)["version"]
+
+    first = version("Which?", "'Rows', right = true", "'Columns'")
+    assert first == version("Which one is it?", "'The rows', right = true", "'The columns'")
+    assert first != version("Which?", "'Rows'", "'Columns', right = true")
+
+
+@quick
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0"), min_size=1).filter(str.strip))
+def test_no_translation_of_a_comment_changes_the_code(text):
+    code = "def f(x):\n    # Add one to it.\n    # Then return it.\n    return x + 1  # the sum of both\n"
+    names = {}
+    exec(with_comments(code, lambda _: text), names)
+    assert names["f"](1) == 2
+
+
+def test_plurals_lists_and_thousands_follow_the_language(tmp_path):
+    write_files(tmp_path / "loss", LOSS)
+    translate_course(tmp_path, "pl", lambda text: text)
+    polish = language_of(Translation("pl", tmp_path, "en"))
+    forms = {key_of("{count:,} file"): ["{count:,} plik", "{count:,} pliki", "{count:,} plików"]}
+    with speaking(polish, forms):
+        said = [say_count(n, "{count:,} file", "{count:,} files") for n in (1, 22, 112, 1001)]
+        assert said == ["1 plik", "22 pliki", "112 plików", "1\u202f001 plików"]
+        assert all_of(["a", "b", "c"]) == "a, b i c"
+    with speaking(Language("he", "rtl")):
+        assert (
+            say("{a} of {b:.1f}", a="(2, 3)", b=-0.25) == "\u2068(2, 3)\u2069 of \u2068-0.2\u2069"
+        )
+
+
+@pytest.fixture(scope="module")
+def third(tmp_path_factory):
+    """The made-up language, and what Python is given of it."""
+    translation = Translation(TAG, made_up_course(tmp_path_factory.mktemp("made-up")), "en")
+    return translation, given_to_python(
+        described(TAG, language_of(translation))[1], translation.home
+    )
+
+
+NAMES = r"`[^`]*`|ReLU|[Ss]oftmax|tanh|GELU|NaN|\w*\d\w*|\w+Error: .*"
+
+
+@pytest.mark.parametrize("id", sorted(SUBMISSIONS.keys() & COURSE.keys()))
+def test_the_tutor_finds_the_same_in_a_third_language_and_no_english_escapes(third, id):
+    translation, catalogue = third
+    program = COURSE[id].program()
+    translated = worded(replace(COURSE[id], translation=translation), program)[0]["program"]
+    for answer in SUBMISSIONS[id][:2]:
+        english = ask(op="run", program=program, code=answer["code"])
+        other = ask(op="run", program=translated, code=answer["code"], catalogue=catalogue)
+        assert other["score"] == english["score"]
+        found, wanted = (each["diagnosis"] or {} for each in (other, english))
+        assert [found.get(key) for key in ("id", "kind", "line")] == [
+            wanted.get(key) for key in ("id", "kind", "line")
+        ]
+        said = [found.get("message", ""), *other["notes"], *(t["name"] for t in other["tests"])]
+        assert [each for each in said if re.search("[A-Za-z]{3}", re.sub(NAMES, "", each))] == []
