@@ -60,7 +60,9 @@ def document(files, path, tag):
 def given_to_python(files, folder):
     """As the page puts a catalogue in the sandbox."""
     parts = {
-        folder / path.rpartition("/")[2]: each for path, each in files.items() if re.match("lang.*bin$", path)
+        folder / path.rpartition("/")[2]: each
+        for path, each in files.items()
+        if re.match("lang.*bin$", path)
     }
     for path, packed in parts.items():
         path.write_bytes(gzip.decompress(packed))
@@ -319,7 +321,10 @@ def test_the_tutor_finds_the_same_in_a_third_language_and_no_english_escapes(thi
     translation, catalogue = third
     program = COURSE[id].program()
     translated = worded(replace(COURSE[id], translation=translation), program)[0]["program"]
-    for answer in SUBMISSIONS[id][:2]:
+    repeatable = [
+        each for each in SUBMISSIONS[id] if "set(" not in each["code"]
+    ]  # a set has no order
+    for answer in repeatable[:2]:
         english = ask(op="run", program=program, code=answer["code"])
         other = ask(op="run", program=translated, code=answer["code"], catalogue=catalogue)
         assert other["score"] == english["score"]
