@@ -5,18 +5,23 @@ import { isolated, translated } from "../words.js";
 /** The build puts these around English that stands in for a missing translation. */
 const UNTRANSLATED = /\u2066([^\u2066]*)\u2069\u2060/;
 
-/** @param {string} text @param {(piece: string) => unknown} plain */
+/** Code may be copied, so it must not hold the marks that isolate a blank. @param {unknown} part */
+const bare = (part) => (typeof part === "string" ? part.replace(/[\u2068\u2069]/g, "") : part);
+
+/** @param {string} text @param {(piece: string) => unknown[]} plain */
 const withCode = (text, plain) =>
   text
     .split("`")
-    .map((piece, index) => (index % 2 ? html`<code>${plain(piece)}</code>` : plain(piece)));
+    .map((piece, index) =>
+      index % 2 ? html`<code>${plain(piece).map(bare)}</code>` : plain(piece),
+    );
 
 /**
  * Backticks mark code. Everything else stays text.
  * @param {string} text
- * @param {(piece: string) => unknown} [plain] what becomes of the text between the marks
+ * @param {(piece: string) => unknown[]} [plain] what becomes of the text between the marks
  */
-export const rich = (text, plain = (piece) => piece) =>
+export const rich = (text, plain = (piece) => [piece]) =>
   String(text)
     .split(UNTRANSLATED)
     .map((piece, index) =>
