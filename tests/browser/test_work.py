@@ -267,8 +267,9 @@ def test_a_link_carries_code_and_inputs_runs_nothing_and_spares_the_draft(visit,
 
 def test_the_link_and_progress_readers_give_a_result_or_a_message(visit, no_python):
     """A seeded property test, on the source modules themselves."""
-    for path in (Path(__file__).parents[2] / "web" / "state").glob("*.js"):
-        no_python.files[f"state/{path.name}"] = path.read_bytes()
+    web = Path(__file__).parents[2] / "web"
+    for path in [*web.glob("*.js"), *web.glob("state/*.js")]:
+        no_python.files[path.relative_to(web).as_posix()] = path.read_bytes()
     no_python.files["idb.js"] = (NODE_MODULES / "idb" / "build" / "index.js").read_bytes()
     imports = '<script type="importmap">{"imports": {"idb": "/idb.js"}}</script>'
     outcomes = visit(no_python.page(imports)).evaluate("""async () => {
