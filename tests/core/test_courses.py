@@ -183,7 +183,7 @@ def test_serve_outlasts_a_fault_and_sees_a_subfolder_on_a_narrow_console(tmp_pat
 
 def test_the_examples_in_the_docs_make_a_course_that_checks(tmp_path):
     files = {"classifier/solution.py": COURSE["binary-classifier"].solution}
-    for page in ("authoring", "courses", "graded-work", "quizzes"):
+    for page in ("authoring", "teaching"):
         text = (ROOT / "docs" / f"{page}.md").read_text("utf-8")
         for language, code in re.findall(r"```(python|toml)\n(.*?)```", text, re.S):
             name = re.match(r"# (\S+)\n", code)[1]
@@ -194,7 +194,7 @@ def test_the_examples_in_the_docs_make_a_course_that_checks(tmp_path):
                     assert mistake.imitation(p=[[0.5, 0.5]], labels=[0]) > 0
     files["classifier/cases.py"] = COURSE["binary-classifier"].cases
     lesson = re.search(
-        r"```markdown\n(.*?)```", (ROOT / "docs/lessons.md").read_text("utf-8"), re.S
+        r"```markdown\n(.*?)```", (ROOT / "docs/authoring.md").read_text("utf-8"), re.S
     )
     for folder in {Path(name).parent for name in files if "/" in name}:
         body = ast.parse(files.get(f"{folder.as_posix()}/solution.py", "")).body

@@ -1,5 +1,5 @@
 // The work on one exercise as plain data: the text in the editor, its versions, and their scores.
-// docs/stored-work.md describes the format. Nothing here changes its arguments.
+// docs/architecture.md describes the format. Nothing here changes its arguments.
 import { crc32 } from "../crc32.js";
 
 const MAX_VERSIONS = 50;
