@@ -110,7 +110,9 @@ def test_keys_and_the_version_outlast_a_new_order(tmp_path):
     first = identity(write_exercise(tmp_path, files(CHOICES, "code = '1'")))
     shuffled = CHOICES.replace('"a"', '"x"').replace('"b"', '"a"').replace('"x"', '"b"')
     second = identity(write_exercise(tmp_path, files("code = '1'\nfeedback = 'So.'", shuffled)))
-    assert first == second | {"questionKeys": second["questionKeys"][::-1]}
+    assert first["version"] == second["version"]
+    before, after = ([key.split()[0] for key in each["questionKeys"]] for each in (first, second))
+    assert before == after[::-1]
 
 
 def test_a_quiz_shows_its_answers_unless_they_are_withheld(tmp_path):

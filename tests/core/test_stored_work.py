@@ -9,6 +9,7 @@ import pytest
 from authored import write_exercise
 from course import COURSE
 from forward_lab.authoring.identity import identity
+from forward_lab.tutor.grading.questions import choice_key
 from tools.downloads import node
 
 QUESTION = "text = 'How many weigths has layer 2 of $f(x)$, with ReLU?'\nanswer = 6"
@@ -83,3 +84,32 @@ def test_a_saved_answer_follows_its_question_through_a_typo_fix_and_no_other_cha
     after = question_keys(tmp_path, OTHER, QUESTION.replace(old, new))
     wanted = ["other", "mine" if kept else {}]
     node("--input-type=module", "-e", FOLLOW, json.dumps([before, after, wanted]))
+
+
+PICK = "text = 'Which axis?'\nchoices = [{ text = 'Rows', right = true }, { text = 'Columns' }]"
+PICKED = """import assert from "node:assert";
+import { codeFor } from "./web/state/answers.js";
+const [questions, now, answer, wanted] = JSON.parse(process.argv[1]);
+assert.deepEqual(JSON.parse(codeFor({ code: JSON.stringify([{ answer }]), questions }, now)), [wanted]);"""
+
+
+@pytest.mark.parametrize(
+    ("changes", "chosen"),
+    [
+        ({"Which axis?": "Along which axis is it summed?"}, "Rows"),
+        ({"Which axis?": "Which way?", "'Rows'": "'The rows'"}, "The rows"),
+        ({"'Rows', right = true": "'Columns'", "'Columns' }]": "'Rows', right = true }]"}, "Rows"),
+        ({"Which axis?": "Which way?", ", right = true": "", "' }]": "', right = true }]"}, None),
+        ({"Which axis?": "Which fruit?", "Rows": "Apples", "Columns": "Pears"}, None),
+        ({"'Which axis?'": "'Which way?'\nid = 'new'"}, None),
+        ({"Which axis?": "Which axis of layer 2?"}, None),
+    ],
+)
+def test_an_answer_follows_a_rewording_that_leaves_the_marking_as_it_was(tmp_path, changes, chosen):
+    reworded = PICK
+    for old, new in changes.items():
+        reworded = reworded.replace(old, new)
+    keys = [question_keys(tmp_path, each) for each in (PICK, reworded)]
+    wanted = {"answer": choice_key({"text": chosen})} if chosen else {}
+    asked = json.dumps([*keys, choice_key({"text": "Rows"}), wanted])
+    node("--input-type=module", "-e", PICKED, asked)

@@ -1,6 +1,6 @@
 // Marks one student's answers. Their code runs in a bare interpreter, and the judge reads what it gave.
 import { Python } from "../runtime/python.js";
-import { answersIn, MAX_WRITTEN } from "../state/answers.js";
+import { answersIn, MAX_WRITTEN, wordsOf } from "../state/answers.js";
 import { isUntouched } from "../state/history.js";
 import { say } from "../words.js";
 import { barePython } from "./bare-python.js";
@@ -195,12 +195,12 @@ function wrongAnswers(tests) {
  */
 function isReworded(history, exercise, tests, written) {
   const { questionKeys = [] } = exercise;
-  const seen = history?.draft?.questions ?? questionKeys;
+  const seen = (history?.draft?.questions ?? questionKeys).map(wordsOf);
   const blank = [
     ...tests.flatMap(({ question = 0, answer }) => (answer === "" ? question : [])),
     ...piecesOf(exercise).flatMap(({ key, index = 0 }) => (written[key] === "" ? index : [])),
   ];
-  return blank.some((question) => !seen.includes(questionKeys[question]));
+  return blank.some((question) => !seen.includes(wordsOf(questionKeys[question])));
 }
 
 /** By piece. @param {string} code @param {ClassExercise} exercise */

@@ -13,14 +13,48 @@ export function answersIn(code) {
   }
 }
 
+/** A key is about a question's words, and may go on to how it is marked. @param {string} key */
+export const wordsOf = (key) => key.split(" ")[0];
+
+/** @param {string} key */
+function planOf(key) {
+  const [, plan = ""] = key.split(" ");
+  return { marking: plan.slice(0, 4), choices: Array.from(plan.slice(4).match(/.{8}/g) ?? []) };
+}
+
+/** With the same numbers, formulas and right answer. @param {string} one @param {string} other */
+function areMarkedAlike(one, other) {
+  const [was, is] = [one, other].map(planOf);
+  const isAlike = was.marking === is.marking && was.choices.length === is.choices.length;
+  return isAlike && !!is.marking && one.split("-")[2] === other.split("-")[2];
+}
+
+/** With other words and other choices too, it is another question. @param {string} one @param {string} other */
+function isRewording(one, other) {
+  const [was, is] = [one, other].map((key) => planOf(key).choices);
+  return areMarkedAlike(one, other) && (!is.length || is.some((choice) => was.includes(choice)));
+}
+
+/** A choice that is gone was reworded, if a new one has its place. @param {any} answers @param {string} old @param {string} key */
+function withChoicesReworded(answers, old, key) {
+  const [was, is] = [old, key].map((each) => planOf(each).choices);
+  if (typeof answers?.answer !== "string" || !is.length || !areMarkedAlike(old, key))
+    return answers;
+  const today = (/** @type {string} */ choice) => {
+    const there = is[was.indexOf(choice)];
+    return there && !is.includes(choice) && !was.includes(there) ? there : choice;
+  };
+  return { ...answers, answer: answers.answer.split(" ").map(today).join(" ") };
+}
+
 /**
  * How surely two keys from authoring/identity.py name one question, or 0 if they do not. A looser
  * measure of likeness cannot tell a reworded question from another on the same pattern.
  * @param {string} one @param {string} other
  */
 function likeness(one, other) {
-  const [subject, fields, maths, letters] = one.split("-");
-  const theirs = other.split("-");
+  const [subject, fields, maths, letters] = wordsOf(one).split("-");
+  const theirs = wordsOf(other).split("-");
   if (subject === theirs[0]) return fields === theirs[1] ? 3 : 2;
   if (!letters || fields !== theirs[1] || maths !== theirs[2]) return 0;
   const changed = [...letters].reduce((sum, count, at) => {
@@ -32,7 +66,7 @@ function likeness(one, other) {
 
 /**
  * A text as it reads today: answers follow their questions when those have been added to, removed,
- * put in another order or had a typo mended.
+ * put in another order, had a typo mended, or been reworded where they stand.
  * @param {{code: string, questions?: string[]}} text
  * @param {string[]} [now] the keys of today's questions
  */
@@ -45,6 +79,10 @@ export function codeFor({ code, questions }, now) {
   /** @type {number[]} */
   const sources = [];
   for (const { to, from } of pairs) if (!sources.includes(from)) sources[to] ??= from;
+  for (const [at, key] of now.entries())
+    if (!sources.includes(at) && isRewording(questions[at] ?? "", key)) sources[at] ??= at;
   const answers = answersIn(code);
-  return JSON.stringify(now.map((_, index) => answers[sources[index]] ?? {}));
+  const today = (/** @type {string} */ key, /** @type {number} */ at) =>
+    withChoicesReworded(answers[sources[at]] ?? {}, questions[sources[at]] ?? "", key);
+  return JSON.stringify(now.map(today));
 }

@@ -18,7 +18,7 @@ from forward_lab.tutor.words import ENGLISH, speaking
 # Any other field of exercise.toml may change a score.
 PRESENTATION = {"id", "title", "order", "difficulty", "minutes", "figures", "start", "returns"}
 PRESENTATION |= {"points", "solution", "show_fix"}
-QUESTION_PROSE = {"id", "text", "feedback", "model"}
+QUESTION_PROSE = {"text", "feedback", "model"}
 
 
 def _digest(value: Any, length: int) -> str:
@@ -98,6 +98,11 @@ def _marking(question: dict[str, Any]) -> str:
     return _digest([_question_key(question) if "ask" in question else None, graded], 8)
 
 
+def _plan(question: dict[str, Any]) -> str:
+    """What lets an answer follow any rewording. It would give a withheld quiz's answers away."""
+    return "".join([" ", _marking(question)[:4], *map(choice_key, question.get("choices", ()))])
+
+
 def identity(exercise: Exercise) -> dict[str, Any]:
     """`version` changes with what grades the exercise on the page, and not with its prose."""
     config = {name: value for name, value in exercise.config.items() if name not in PRESENTATION}
@@ -113,6 +118,7 @@ def identity(exercise: Exercise) -> dict[str, Any]:
     published: dict[str, Any] = {"version": _digest([config, data, sources], 8)}
     if exercise.is_quiz:
         published["questionKeys"] = [
-            f"{_question_key(each)}-{_spelling(each)}" for each in exercise.config["questions"]
+            f"{_question_key(each)}-{_spelling(each)}{'' if exercise.is_withheld else _plan(each)}"
+            for each in exercise.config["questions"]
         ]
     return published

@@ -15,9 +15,10 @@ SPEAKERS: dict[str, Places] = {
 }
 VIEWS: dict[str, Places] = {
     **dict.fromkeys(("Slider", "Number", "Button", "Choice", "Text", "File"), (0, "label")),
-    **dict.fromkeys(("lines", "heat_map", "bars", "table", "tokens", "graph"), ("title", "note")),
+    **dict.fromkeys(("heat_map", "bars", "table", "tokens", "graph"), ("title", "note")),
+    "lines": ("title", "note", "x", "y"),
     **dict.fromkeys(("passage", "progress"), ("title", "note")),
-    "Axis": (0, "name"),
+    "Axis": (0, "label"),
     "Line": (2, "name"),
 }
 QUOTED = r"""\s*("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')"""
