@@ -59,7 +59,7 @@ def _in_network(evidence: Evidence, network: Network, line: int) -> Finding | No
     # A wrong result that is one number would pass for a cap or a slope of just that size.
     parts = trace.result if isinstance(trace.result, tuple) else (trace.result,)
     results = {each.item() for each in map(numeric, parts) if each is not None and each.size == 1}
-    constants = {number: text for number, text in trace.constants.items() if number not in results}
+    constants = [number for number in trace.constants if number not in results]
     for index, extra in trials:
         spot = Spot(network, index, constants)
         for guess in layers.guesses(spot, extra, lambda value: bool(trace.find(value))):
@@ -71,5 +71,5 @@ def _in_network(evidence: Evidence, network: Network, line: int) -> Finding | No
 def known_step(evidence: Evidence, line: int) -> Finding | None:
     trace = evidence.suspect
     solution = None if trace.case.check else evidence.solution(trace.case)
-    chains = [c for c in chains_in(solution) if trace.find(c.network.X)] if solution else []
-    return next(filter(None, (_in_network(evidence, each.network, line) for each in chains)), None)
+    chains = [c for c in chains_in(solution) if trace.find(c.X)] if solution else []
+    return next(filter(None, (_in_network(evidence, each, line) for each in chains)), None)

@@ -34,11 +34,6 @@ class Stage(NamedTuple):
     number: int  # of its layer, from 1; 0 for the input
     value: Array
 
-    @property
-    def symbol(self) -> str:
-        letter = {"input": "A", "product": "P", "sum": "Z", "activation": "A"}[self.kind]
-        return f"{letter}{self.number}"
-
 
 def as_grid(array: Array) -> Array:
     """Any array as a matrix, with the leading axes merged."""

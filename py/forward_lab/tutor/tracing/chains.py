@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -17,14 +17,6 @@ from forward_lab.tutor.values import is_number_list, numeric
 
 MAX_CHAINS = 3
 WEIGHTS = re.compile(r"\bw|weight", re.IGNORECASE)
-
-
-class Chain(NamedTuple):
-    """Products, biases and activations that follow one another."""
-
-    network: Network
-    events: list[Event]  # where the solution makes each stage
-    from_argument: bool
 
 
 def _named(value: Any, name: str = "") -> Iterator[tuple[str, Array]]:
@@ -81,7 +73,7 @@ class _Finder:
                         return name, value, made
         return None
 
-    def layers_from(self, start: tuple[Event, Event, Event, bool]) -> Chain | None:
+    def layers_from(self, start: tuple[Event, Event, Event, bool]) -> Network | None:
         _, given, _, turned = start
         assert given.value is not None
         X = as_grid(given.value).T if turned and given.value.ndim > 1 else as_grid(given.value)
@@ -116,9 +108,9 @@ class _Finder:
             step = next(
                 (p for p in later if p[3] == turned and same_values(p[1].value, value)), None
             )
-        return Chain(network, events, name is not None) if len(events) > 2 else None
+        return network if len(events) > 2 else None
 
-    def lone_activations(self) -> Iterator[Chain]:
+    def lone_activations(self) -> Iterator[Network]:
         seen = set()
         for event in self.solution.events:
             site, value = event.site, event.value
@@ -130,15 +122,15 @@ class _Finder:
                     if found := self.activation(X, event):
                         name = self.name_of(value)
                         layers = [Layer(None, None, found[0])]
-                        network = Network(X, layers, convention, name or site.target or site.text)
-                        yield Chain(network, [event, found[2]], name is not None)
+                        yield Network(X, layers, convention, name or site.target or site.text)
                         break
 
 
 @lru_cache(maxsize=64)
-def chains_in(solution: Trace) -> list[Chain]:
+def chains_in(solution: Trace) -> list[Network]:
+    """Each is a run of products, biases and activations that follow one another."""
     finder = _Finder(solution)
-    chains: list[Chain] = []
+    chains: list[Network] = []
     while finder.products and len(chains) < MAX_CHAINS:
         if chain := finder.layers_from(finder.products[0]):
             chains.append(chain)

@@ -4,7 +4,6 @@ import ast
 import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -73,7 +72,6 @@ class Trace:
         self.case, self.source = case, source
         self.args = copy_of(case.args)
         self.mutator: Site | None = None  # with `watch`: the statement that changed an argument
-        self.mutated_at = 0
         program = instrument(source)
         self.sites = program.sites
         self._recorder = recorder = Recorder(program.sites)
@@ -94,7 +92,7 @@ class Trace:
 
     def _note_mutation(self, site: Site) -> None:
         if not self.mutator and not unchanged(self.args, self.case.args):
-            self.mutator, self.mutated_at = site, len(self._recorder.events)
+            self.mutator = site
 
     @cached_property
     def _turns(self) -> dict[tuple[Site, Path], list[Event]]:
@@ -186,25 +184,21 @@ class Trace:
         return [event for event in events if type(event.raw) is not type(np)]
 
     @cached_property
-    def constants(self) -> dict[float, str]:
-        """The single numbers that the code uses, as it writes them: likely slopes and bounds."""
-        found: dict[float, str] = {}
+    def constants(self) -> list[float]:
+        """The single numbers that the code uses: likely slopes and bounds."""
+        found = []
         for event in self.setup + self.events:
             if event.value is None or event.value.ndim or event.site.printed:
                 continue
             turns = self._turns.get((event.site, event.path), [event])
             varies = not same_values(turns[0].value, turns[-1].value)  # a loop's counter
             if math.isfinite(number := float(event.value)) and number and not varies:
-                found.setdefault(number, event.site.text)
-        return dict(islice(found.items(), MAX_CONSTANTS))
+                found.append(number)
+        return list(dict.fromkeys(found))[:MAX_CONSTANTS]
 
     def return_event(self) -> Event | None:
         """The `return` that ended the call."""
         return next((e for e in reversed(self.events) if e.site.returned and not e.path), None)
-
-    def naming(self, raw: Any) -> Site | None:
-        """The last assignment of this very object to a name."""
-        return next((e.site for e in reversed(self.events) if e.raw is raw and e.site.target), None)
 
     def maker_of(self, raw: Any) -> Event | None:
         """The last expression that made or changed this very object."""

@@ -1,7 +1,6 @@
 """The known ways to get a layer wrong. They put a name to a mistake, and prove nothing."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 from forward_lab.tutor.diagnosis.layers import activation, bias, extras, product, routing, softmax
 from forward_lab.tutor.diagnosis.layers.guess import Guess, Spot
@@ -9,12 +8,8 @@ from forward_lab.tutor.grading.case import Array
 
 
 def guesses(spot: Spot, extra: bool, was_made: Callable[[Array], bool]) -> Iterator[Guess]:
-    """Wrong operations in place of this stage's, or with `extra`, needless steps after it.
-
-    Each comes with the spot's blanks as well as its own.
-    """
-    table = extras.guesses(spot) if extra else _operations(spot, was_made)
-    return (replace(guess, blanks=spot.blanks | guess.blanks) for guess in table)
+    """Wrong operations in place of this stage's, or with `extra`, needless steps after it."""
+    return extras.guesses(spot) if extra else _operations(spot, was_made)
 
 
 def _operations(spot: Spot, was_made: Callable[[Array], bool]) -> Iterator[Guess]:

@@ -11,7 +11,7 @@ from forward_lab.tutor.words import translated
 class Spot:
     """One stage of one network, in rows."""
 
-    def __init__(self, network: Network, index: int, constants: dict[float, str]) -> None:
+    def __init__(self, network: Network, index: int, constants: list[float]) -> None:
         self.network = network
         self.index = index
         self.constants = constants  # the numbers that the learner's code uses
