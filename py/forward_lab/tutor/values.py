@@ -24,6 +24,12 @@ def map_leaves(value: Any, change: Callable[[Any], Any]) -> Any:
     return change(value)
 
 
+def leaves_of(value: Any) -> list[Any]:
+    leaves: list[Any] = []
+    map_leaves(value, leaves.append)
+    return leaves
+
+
 def is_number_list(value: Any) -> bool:
     if type(value) is not list or not value:
         return False

@@ -18,21 +18,15 @@ from forward_lab.tutor.running.cells import Cell, Sitting
 from forward_lab.tutor.running.learner import error_line
 from forward_lab.tutor.running.limits import FILENAME
 from forward_lab.tutor.running.nose import nose_modules
-from forward_lab.tutor.values import copy_of, count_numbers, is_number_list, map_leaves
+from forward_lab.tutor.values import copy_of, count_numbers, is_number_list, leaves_of
 from forward_lab.tutor.words import say, translated
 
 MAX_CALLS, MAX_NUMBERS, MAX_REPLAYED = 12, 20_000, 5
 PLAIN = (np.ndarray, np.generic, int, float, str, list, type(None))
 
 
-def _leaves(value: Any) -> list[Any]:
-    found: list[Any] = []
-    map_leaves(value, found.append)
-    return found
-
-
 def _is_plain(value: Any) -> bool:
-    leaves = _leaves(value)
+    leaves = leaves_of(value)
     return (
         all(isinstance(each, PLAIN) for each in leaves)
         and sum(count_numbers(each) for each in leaves if not isinstance(each, list)) <= MAX_NUMBERS
@@ -61,7 +55,7 @@ class _Recording(Sitting):
                     say("Call {number}, in “{test}”", number=len(self.cases) + 1, test=test),
                     before,
                     name,
-                    lists=any(map(is_number_list, _leaves(before))),
+                    lists=any(map(is_number_list, leaves_of(before))),
                     tolerance=1e-7,
                     in_place=[key for key in given if not unchanged(given[key], before[key])],
                 )

@@ -12,10 +12,14 @@ ROUNDING = Rules()
 Mismatch = Literal["type", "length", "shape", "value", "dtype"]
 
 
+def _allowed_error(expected: Any, rules: Rules) -> Any:
+    return rules.absolute + rules.relative * abs(expected)
+
+
 def close(actual: Array, expected: Array, rules: Rules = ROUNDING) -> Array:
     """Entry by entry, for arrays of one shape. NaN is close to NaN."""
     with np.errstate(all="ignore"):
-        near = np.abs(actual - expected) <= rules.absolute + rules.relative * np.abs(expected)
+        near = np.abs(actual - expected) <= _allowed_error(expected, rules)
     if near.all() and not np.isinf(expected).any():
         return np.asarray(near)
     both_nan = np.isnan(actual) & np.isnan(expected)
@@ -76,7 +80,7 @@ def _numeric_mismatch(actual: Any, expected: Array, rules: Rules) -> Mismatch | 
         return None
     # A search compares thousands of wrong results, and one entry gives most of them away.
     own, wanted = (float(each.item(-1)) if each.size else 0 for each in (actual, expected))
-    if abs(own - wanted) > rules.absolute + rules.relative * abs(wanted):
+    if abs(own - wanted) > _allowed_error(wanted, rules):
         return "value"
     if not close(actual.astype(float), expected.astype(float), rules).all():
         return "value"

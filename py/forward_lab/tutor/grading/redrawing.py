@@ -9,15 +9,13 @@ import numpy as np
 
 from forward_lab.tutor.grading.case import Array, Case, Numbers
 from forward_lab.tutor.grading.task import Task
-from forward_lab.tutor.values import as_arrays, as_lists, map_leaves
+from forward_lab.tutor.values import as_arrays, as_lists, leaves_of, map_leaves
 
 DISTURBANCE = 0.15
 
 
 def arrays_in(value: Any) -> list[Array]:
-    leaves: list[Any] = []
-    map_leaves(value, leaves.append)
-    return [leaf for leaf in leaves if isinstance(leaf, np.ndarray) and leaf.size]
+    return [leaf for leaf in leaves_of(value) if isinstance(leaf, np.ndarray) and leaf.size]
 
 
 def is_measured(array: Array) -> bool:

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from forward_lab.tutor.running.learner import error_message, line_of
+from forward_lab.tutor.running.learner import error_message, frames_of, line_of
 from forward_lab.tutor.running.limits import CELLS
 from forward_lab.tutor.values import MAX_TEXT, show
 from forward_lab.tutor.words import say
@@ -156,12 +156,8 @@ class Tester:
 
     def _place(self, error: BaseException) -> tuple[str, int]:
         """The innermost line of the tests on the way to it."""
-        place, entry = (next(reversed(self._sources), ""), 1), error.__traceback__
-        while entry:
-            if (file := entry.tb_frame.f_code.co_filename) in self._sources:
-                place = file, line_of(entry)
-            entry = entry.tb_next
-        return place
+        places = [(file, line_of(at)) for file, at in frames_of(error) if file in self._sources]
+        return places[-1] if places else (next(reversed(self._sources), ""), 1)
 
     def failure(self, error: BaseException) -> list[tuple[str, str]]:
         """The failed line, the values that it compared and the error, each with what it is."""

@@ -11,11 +11,7 @@ from types import CodeType
 from typing import Any
 
 from forward_lab.tutor.running.imports import Imports
-from forward_lab.tutor.running.learner import (
-    line_of,
-    report_error,
-    source_lines,
-)
+from forward_lab.tutor.running.learner import frames_of, line_of, report_error, source_lines
 from forward_lab.tutor.running.limits import PROMPT_FILENAME, time_limit
 from forward_lab.tutor.running.namespaces import learner_of
 from forward_lab.tutor.running.output import RollingOutput, live
@@ -87,12 +83,8 @@ def _statements(code: str, ended: bool) -> list[CodeType] | None:
 
 def _failed_line(error: BaseException, code: str) -> str:
     """Which of several lines it was. The first frame is the statement that was running."""
-    number = error.lineno if isinstance(error, SyntaxError) else None
-    entry = error.__traceback__
-    while entry and not number:
-        if entry.tb_frame.f_code.co_filename == PROMPT_FILENAME:
-            number = line_of(entry)
-        entry = entry.tb_next
+    running = (line_of(entry) for file, entry in frames_of(error) if file == PROMPT_FILENAME)
+    number = (error.lineno if isinstance(error, SyntaxError) else None) or next(running, None)
     lines = code.rstrip().split("\n")
     if not number or len(lines) == 1:
         return ""

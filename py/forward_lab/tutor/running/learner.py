@@ -6,7 +6,7 @@ import linecache
 import re
 import sys
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from types import CodeType, ModuleType, TracebackType
 from typing import Any, NamedTuple
 
@@ -102,14 +102,16 @@ def source_lines(source: str) -> list[str]:
     return re.split(r"\r\n|\r|\n", source)
 
 
-def learner_frames(error: BaseException) -> list[TracebackType]:
-    frames = []
+def frames_of(error: BaseException) -> Iterator[tuple[str, TracebackType]]:
+    """Each with the name of its file, the outermost first."""
     entry = error.__traceback__
     while entry:
-        if entry.tb_frame.f_code.co_filename == FILENAME:
-            frames.append(entry)
+        yield entry.tb_frame.f_code.co_filename, entry
         entry = entry.tb_next
-    return frames
+
+
+def learner_frames(error: BaseException) -> list[TracebackType]:
+    return [entry for file, entry in frames_of(error) if file == FILENAME]
 
 
 def error_line(error: BaseException) -> int | None:

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from forward_lab.tutor.running import limits
-from forward_lab.tutor.running.learner import learner_frames, line_of
+from forward_lab.tutor.running.learner import frames_of, learner_frames, line_of
 
 Ending = Literal["endless", "finite", "unknown"]
 COUNTED = ("range", "enumerate", "zip", "reversed", "sorted", "len")
@@ -42,20 +42,13 @@ def progress_of(error: BaseException, source: str) -> Progress | None:
     places = tuple(loop.lineno for loop in loops)
     if isinstance(error, limits.OutputLimit):
         return Progress("output", limits.MAX_OUTPUT, ending, places)
-    inner = list(codes_run(error))
+    inner = [entry.tb_frame.f_code for _, entry in frames_of(error)]
     if any(code.co_filename.startswith(limits.IMPORTED) for code in inner) and ending == "finite":
         ending = "unknown"  # the imported exercise has loops of its own
     waiting = limits.interruptible_sleep.__code__ in inner
     called = Counter(entry.tb_frame.f_code.co_name for entry in learner_frames(error))
     recursive = next((name for name, times in called.most_common(1) if times > 2), None)
     return Progress("time", error.seconds, ending, places, waiting, recursive)
-
-
-def codes_run(error: BaseException) -> Iterator[Any]:
-    entry = error.__traceback__
-    while entry:
-        yield entry.tb_frame.f_code
-        entry = entry.tb_next
 
 
 def _loops_around(tree: ast.AST, line: int) -> Iterator[ast.For | ast.While]:

@@ -17,7 +17,7 @@ from forward_lab.tutor.grading.redrawing import (
 )
 from forward_lab.tutor.grading.task import Task
 from forward_lab.tutor.tracing.alignment import solution_trace
-from forward_lab.tutor.values import count_numbers, map_leaves
+from forward_lab.tutor.values import count_numbers, leaves_of
 
 UNUSUAL = 5  # times the usual size; such numbers switch whole layers off, or overflow
 LARGE = 400  # numbers in one case
@@ -64,8 +64,7 @@ def is_demanding(case: Case) -> bool:
 
 def settings(case: Case) -> list[Any]:
     """What chooses a branch: calls with the same settings take the same path."""
-    leaves: list[Any] = list(case.args)
-    map_leaves(case.args, leaves.append)
+    leaves = [*case.args, *leaves_of(case.args)]
     return [case.function, *(leaf for leaf in leaves if isinstance(leaf, str | bool | None))]
 
 

@@ -5,8 +5,8 @@ import ast
 from forward_lab.tutor.diagnosis.errors.failure import Failure, Rule
 from forward_lab.tutor.diagnosis.errors.names import NEEDS_INIT, NEEDS_SELF
 from forward_lab.tutor.diagnosis.finding import Finding
+from forward_lab.tutor.running.learner import frames_of
 from forward_lab.tutor.running.limits import IMPORTED, LEARNERS_FILES
-from forward_lab.tutor.running.progress import codes_run
 from forward_lab.tutor.values import describe
 from forward_lab.tutor.words import listed, shorten
 
@@ -49,7 +49,7 @@ def unfinished(f: Failure) -> Finding | None:
 
 def inside_an_import(f: Failure) -> Finding | None:
     """Python's words are then about that code, and not about the learner's line."""
-    own = [c.co_filename for c in codes_run(f.error) if c.co_filename.startswith(LEARNERS_FILES)]
+    own = [file for file, _ in frames_of(f.error) if file.startswith(LEARNERS_FILES)]
     if not (f.callee and own and own[-1].startswith(IMPORTED)):
         return None
     what = "Line {line} calls `{callee}`, which then raises `{kind}`"
