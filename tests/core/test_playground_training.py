@@ -410,3 +410,12 @@ def test_right_code_raises_no_alarm(name, convention):
 def test_given_rows_that_do_not_fit_are_refused(rows, targets, said):
     with pytest.raises(RefusedError, match=said):
         Lab().give(np.array(rows), np.array(targets))
+
+
+@pytest.mark.parametrize("count", [2000, 4000, 100_000])
+def test_a_sample_has_both_classes_though_they_take_turns(count):
+    lab = Lab(SMALL)
+    lab.change("data", data={"source": "circle", "count": count, "test": 0})
+    drawn = np.array(lab.view["data"]["points"])[:, 2]
+    scored = np.sum(lab.view["scores"]["train"]["confusion"], axis=1)
+    assert_allclose([drawn.mean(), scored[0] / scored.sum()], 0.5, atol=0.03)

@@ -19,6 +19,7 @@ from forward_lab.tutor.grading.network import Network
 from forward_lab.tutor.words import say, say_count, wording
 
 PIXELS = 28 * 28
+GOLDEN = (5**0.5 - 1) / 2  # its multiples' fractions spread evenly, and have no period
 PAINTS = [wording("orange"), wording("blue"), wording("green"), wording("purple")]
 
 
@@ -109,13 +110,23 @@ def examples_of(data: Data) -> Examples | None:
     return None if data.source == "none" else _examples(json.dumps(vars(data)))
 
 
+def sampled(count: int, most: int) -> Any:
+    """An index for one row of each stretch. Every nth would miss classes that take turns."""
+    every = -(-count // most)
+    if every <= 1:
+        return slice(None)
+    starts = np.arange(0, count, every)
+    within = np.arange(len(starts)) * GOLDEN % 1 * np.minimum(every, count - starts)
+    return starts + within.astype(int)
+
+
 class Rows(NamedTuple):
     X: Array
     Y: Array
 
     def sample(self, most: int) -> "Rows":
-        every = max(-(-len(self.X) // most), 1)
-        return Rows(self.X[::every], self.Y[::every])
+        taken = sampled(len(self.X), most)
+        return Rows(self.X[taken], self.Y[taken])
 
 
 def _centre_and_spread(values: Array) -> tuple[Array, Array]:

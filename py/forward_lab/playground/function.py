@@ -9,7 +9,7 @@ from forward_lab.figures.pass_view import MAX_SIDE, grid
 from forward_lab.figures.plane import pixel_centres, shades
 from forward_lab.playground.descent import with_features
 from forward_lab.playground.edited import EditedCode, raw_width
-from forward_lab.playground.examples import Examples, Problem
+from forward_lab.playground.examples import Examples, Problem, sampled
 from forward_lab.playground.export import parameter_count
 from forward_lab.playground.shapes import REACH
 from forward_lab.playground.state import Json, State
@@ -50,12 +50,12 @@ def _span(examples: Examples, output: int) -> tuple[float, float]:
 
 def points(examples: Examples, output: int) -> Array:
     """Rows of x, y, a class or a shade, and 1 if held out. With one input, y is the target."""
-    every = max(-(-len(examples.X) // MAX_POINTS), 1)
+    taken = sampled(len(examples.X), MAX_POINTS)
     targets = examples.targets if examples.classes else examples.targets[:, output]
     middle, reach = (0, 1) if examples.classes else _span(examples, output)
     up = examples.X[:, 1] if examples.X.shape[1] == 2 else targets
     rows = [examples.X[:, 0], up, (targets - middle) / reach, examples.held_out]
-    return np.column_stack([column[::every] for column in rows])
+    return np.column_stack([column[taken] for column in rows])
 
 
 def _tiles(network: Network, X: Array, steps: list[forward.Step], chosen: Any) -> list[Json]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from forward_lab.playground import export
 from forward_lab.playground.edited import EditedCode, sizes_of
-from forward_lab.playground.examples import Problem, Rows
+from forward_lab.playground.examples import Problem, Rows, sampled
 from forward_lab.playground.state import Json
 from forward_lab.tutor.grading.case import Array
 from forward_lab.tutor.grading.network import Network
@@ -37,7 +37,7 @@ def _scored(network: Network, problem: Problem, code: EditedCode, rows: Rows) ->
     return {
         "loss": loss,
         "error": np.sqrt(np.mean(((last.A - rows.Y) * times) ** 2)),
-        "pairs": np.column_stack([actual, predicted])[:: -(-len(actual) // MAX_PAIRS)],
+        "pairs": np.column_stack([actual, predicted])[sampled(len(actual), MAX_PAIRS)],
     }
 
 
