@@ -153,7 +153,9 @@ class Tensor(NDArrayOperatorsMixin):
         if function in FUNCTIONS:
             return FUNCTIONS[function](*args, **options)
         result = function(*mapped(_data, args), **mapped(_data, options))
-        is_flat = result is not None and not any(map(_is_float, leaves(result)))  # as `x > 0` is
+        # `np.pad` makes its result with our `np.empty`, and `np.linalg.svd` gives a named tuple.
+        has_floats = any(_is_float(x) or isinstance(x, Tensor | tuple) for x in leaves(result))
+        is_flat = result is not None and not has_floats  # as `x > 0` is
         used = args[1:] if function.__name__.endswith("_like") else args
         if not is_flat and any(
             type(x) is Tensor and x.node.number for x in leaves([used, options])

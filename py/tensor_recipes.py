@@ -32,12 +32,15 @@ def log_sum_exp(x: Any, axis: Any = 0, *, keepdims: bool = False) -> Any:
     return total if keepdims else np.squeeze(total, axis)
 
 
-def clip(x: Any, min: Any = None, max: Any = None) -> Any:
-    x = x if min is None else np.maximum(x, min)
-    return x if max is None else np.minimum(x, max)
+def clip(x: Any, a_min: Any = None, a_max: Any = None, *, min: Any = None, max: Any = None) -> Any:
+    low, high = min if a_min is None else a_min, max if a_max is None else a_max
+    x = x if low is None else np.maximum(x, low)
+    return x if high is None else np.minimum(x, high)
 
 
-def cumsum(x: Any, axis: int) -> Any:
+def cumsum(x: Any, axis: int | None = None) -> Any:
+    if axis is None:
+        x, axis = x.reshape(-1), 0
     return np.moveaxis(np.moveaxis(x, axis, -1) @ np.tri(x.shape[axis]).T, -1, axis)
 
 

@@ -42,6 +42,7 @@ np.take_along_axis(a, ids[..., None], -1) | np.take(b, ids, axis=0) | np.broadca
 np.logaddexp.reduce(a, axis=-1) | np.max(a, axis=-1, where=mask, initial=-9) | np.average(a, axis=1)
 np.sum(a, axis=-1, where=mask) | np.asarray(a, dtype=float) * 2 | a.astype(float).mT | a * (a > 0)
 np.where(mask, a, b.T) | np.concatenate(a, axis=-1) | np.ones_like(a) + np.full((3, 4), 2.0) * a
+np.clip(a, a_min=-0.5, a_max=None) | np.clip(a, -1, a_max=0.5) | a.clip(max=0.5) | np.cumsum(b)
 a[a.sum((1, 2)).argmax()] | sum(row * row for row in b) | a.flatten()[::5] | np.vecdot(a, b.T)
 x = a * 1; x[..., ~mask] = -3; x | x = a.copy(); x[0] *= b.T; x | x = a * 2; x += b.T; x /= 3; x
 x = np.zeros((2, 4)); x[0] = b[:, 0]; x[1, 1:] = b[0]; x | x = np.zeros_like(b); x[ids[0]] = a[0].T[:3]; x
@@ -152,6 +153,7 @@ np.float64(a.sum()) | np.einsum("ii", b[:3]) | np.exp(a, out=a * 1, where=mask) 
 x = np.eye(4); x[:, :3] = b; x | x = np.eye(4, 3); x += b; x | x = b * 1; np.fill_diagonal(x, 0); x
 x = np.zeros((4, 3)); np.add.at(x, ids[0], b[:3]); x | x = a * 1; x.sort(); x | a.data
 np.full_like(a, b[0, 0]) | np.full(3, b[0, 0]) | np.linalg.norm(a, 1, axis=0) | a.reshape(-1, order="F")
+np.pad(b, 1) | np.linalg.svd(b).S | np.linalg.slogdet(b[:3]).logabsdet | np.linalg.qr(b).R
 """),
 )
 def test_what_it_does_not_know_is_an_error_on_that_line(formula):
