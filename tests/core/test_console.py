@@ -181,6 +181,18 @@ def test_matplotlibs_options_that_change_the_meaning_are_followed():
     assert [each["name"] for each in curves["series"]] == ["train", "val"]
 
 
+@pytest.mark.parametrize(
+    ("style", "forms"),
+    [
+        ("line", ["red", "orange", "tab:blue", "#dd0000", "0.5", "C1", "b", "o-", "rx:"]),
+        ("points", ["o", "ro", ".k", "D", "k,", "C1s"]),
+    ],
+)
+def test_a_format_gives_points_only_if_it_has_a_marker_and_no_line(style, forms):
+    [plot] = pictures(f"for form in {forms}: plot([1, 2], [3, 4], form)")
+    assert [each["style"] for each in plot["series"]] == [style] * len(forms)
+
+
 @pytest.mark.parametrize("typed", ["plot([1])", "import matplotlib.pyplot as plt; plt.plot([1])"])
 def test_a_first_picture_loads_the_views(typed):
     script = (

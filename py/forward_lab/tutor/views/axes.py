@@ -5,6 +5,7 @@ must not change a verdict: what cannot be drawn leaves the reason in its place.
 """
 
 import math
+import re
 import sys
 from collections.abc import Callable
 from functools import wraps
@@ -22,6 +23,8 @@ from forward_lab.tutor.words import say
 
 MAX_BINS, MAX_TICKS = 200, 100
 STYLE = {"axis", "grid", "margins", "set_aspect", "tick_params"}
+# A format with a marker and no line, such as "ro". The "d" of "red" is no marker.
+ONLY_MARKERS = re.compile(r"([bgrcmykw]|C\d+)?[.,ov^<>1-48spP*hH+xXDd|_]([bgrcmykw]|C\d+)?")
 
 
 def listener() -> Output | None:
@@ -162,12 +165,8 @@ class Axes:
         for arrays, form in _groups(data):
             ys = _columns(arrays[-1])
             xs = _columns(arrays[0]) if len(arrays) == 2 else [np.arange(ys.shape[1])]
-            dotted = not {"-", ":"} & set(form) and bool(set(form) & set(".o+x*s^vd"))
-            joined = not dotted and style.get("linestyle", style.get("ls")) not in (
-                "",
-                "none",
-                "None",
-            )
+            dashes = style.get("linestyle", style.get("ls"))
+            joined = not ONLY_MARKERS.fullmatch(form) and dashes not in ("", "none", "None")
             for at, y in enumerate(ys[: MAX_SERIES + 1]):
                 name = label
                 if len(ys) > 1:
