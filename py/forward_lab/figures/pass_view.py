@@ -36,6 +36,11 @@ def grid(array: Array, max_columns: int = MAX_UNITS, decimals: int = 4) -> dict[
     }
 
 
+def batch_grid(array: Array, decimals: int = 4) -> dict[str, Any]:
+    """The first examples of a batch, with the whole batch's shape."""
+    return grid(array[:MAX_SIDE], decimals=decimals) | {"shape": array.shape}
+
+
 def pass_view(network: Network, steps: Sequence[forward.Step]) -> dict[str, Any]:
     """`steps` are in rows too."""
     layers = []
@@ -48,14 +53,14 @@ def pass_view(network: Network, steps: Sequence[forward.Step]) -> dict[str, Any]
                 "biasName": layer.bias_name,
                 "weights": grid(layer.W, MAX_SIDE),
                 "bias": None if layer.b is None else grid(layer.b[None]),
-                "sums": grid(Z[:MAX_SIDE]) | {"shape": Z.shape},
-                "values": grid(A[:MAX_SIDE]) | {"shape": A.shape},
+                "sums": batch_grid(Z),
+                "values": batch_grid(A),
             }
         )
     return {
         "convention": network.convention,
         "inputName": network.input_name,
-        "inputs": grid(network.X[:MAX_SIDE]) | {"shape": network.X.shape},
+        "inputs": batch_grid(network.X),
         "layers": layers,
     }
 

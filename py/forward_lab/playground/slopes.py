@@ -30,7 +30,7 @@ def _apart(theirs: Array, numerical: Array) -> Any:
 
 
 def _lines_of(function: Any) -> list[int]:
-    """A function's lines, counted through both files. None if it is not the learner's."""
+    """A function's lines, counted through both files. Empty if it is not the learner's."""
     compiled = getattr(function, "__code__", None)
     if not compiled or compiled.co_filename != FILENAME:
         return []

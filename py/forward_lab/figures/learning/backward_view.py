@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 import backward
-from forward_lab.figures.pass_view import MAX_SIDE, grid, pass_view
+from forward_lab.figures.pass_view import MAX_SIDE, batch_grid, grid, pass_view
 from forward_lab.tutor.grading.case import Array
 from forward_lab.tutor.grading.network import Network
 
@@ -26,9 +26,7 @@ def _nudged(array: Array, loss_now: Callable[[], float]) -> Array:
 
 
 def _per_example(array: Array | None) -> dict[str, Any] | None:
-    if array is None:
-        return None
-    return grid(array[:MAX_SIDE], decimals=DECIMALS) | {"shape": array.shape}
+    return None if array is None else batch_grid(array, DECIMALS)
 
 
 def backward_view(
