@@ -10,7 +10,7 @@ import "../figures/network/network.js";
 import { python } from "../runtime/python.js";
 import css from "../styles/playground.css";
 import { addStyles } from "../styles/sheet.js";
-import { grouped, say, spoken } from "../words.js";
+import { grouped, say } from "../words.js";
 import { inspector, layerControls, offSwitch } from "./controls.js";
 import { notices } from "./notices.js";
 import "./output.js";
@@ -164,7 +164,7 @@ export class Trainer extends Part {
         )}
         <div class="actions">${offSwitch(model)}</div>
       </div>
-      ${guard([activations, known, pass.layers.length, !data, spoken()], () => layerControls(model))}
+      ${guard([activations, known, pass.layers.length, !data], () => layerControls(model))}
       ${
         this.form === "units"
           ? html`<forward-lab-units

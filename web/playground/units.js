@@ -5,7 +5,7 @@ import { define } from "../components/part.js";
 import { format, range, subscript } from "../components/text.js";
 import { Figure } from "../figures/figure.js";
 import { shadesOf, shading } from "../figures/plane.js";
-import { grouped, say, spoken } from "../words.js";
+import { grouped, say } from "../words.js";
 
 const MAX_TILES = 10; // as in function.py
 const [MARGIN, MIN_GAP, LETTER] = [14, 14, 7.2];
@@ -157,7 +157,7 @@ class UnitsFigure extends Figure {
         ${counts.map(tiles)}
       </div>`;
     return html`<div class="stage" tabindex=${width > this.width ? 0 : -1}>
-        ${guard([wiring, this.width, spoken()], drawing)}
+        ${guard([wiring, this.width], drawing)}
       </div>
       <div class="legend">
         <span class="key positive">${say("positive")}</span

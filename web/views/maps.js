@@ -99,7 +99,7 @@ export function mapsView(picture, room, cursor) {
         height=${top + height + 1}
         aria-hidden="true"
       >
-        ${guard([map, room, spoken()], () => cellsOf(map))}
+        ${guard([map, room], () => cellsOf(map))}
         ${index === current ? svg`<path class="cursor-line" d=${box([row, column])} />` : null}
       </svg>
     </div>`;
