@@ -14,12 +14,13 @@ import { evidenceOf } from "./marking.js";
 import { withoutComments, withoutName } from "./nameless.js";
 
 /** The lesson's own figures, drawn from their code. Nothing of it is stored. @param {ClassExercise} exercise @param {string} code */
-function figures({ id }, code) {
+function figures({ id, language }, code) {
   const lab = /** @type {import("../components/forward-lab.js").ForwardLab} */ (
     document.createElement("forward-lab")
   );
   const store = new Store(null);
   lab.workOn = (each) => new Work(store, each.id, each);
+  lab.lang = language.tag; // around it is that of the controls, which may be English
   lab.setAttribute("exercise", id);
   lab.setAttribute("show", "diagram");
   lab.code = code;
