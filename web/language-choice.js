@@ -41,6 +41,12 @@ export function remember(tag) {
   }
 }
 
+/** The element whose shadow root it is in. @param {Element} element */
+export function hostOf(element) {
+  const root = element.getRootNode();
+  return root instanceof ShadowRoot ? root.host : null;
+}
+
 /**
  * The nearest `lang`, through shadow roots too. Without one, the browser's.
  * @param {Element} element
@@ -48,6 +54,6 @@ export function remember(tag) {
  */
 export function elementWishes(element) {
   const tag = element.closest("[lang]")?.getAttribute("lang")?.trim();
-  const { host } = /** @type {ShadowRoot} */ (element.getRootNode());
-  return tag ? [tag] : host instanceof Element ? elementWishes(host) : navigator.languages;
+  const host = hostOf(element);
+  return tag ? [tag] : host ? elementWishes(host) : navigator.languages;
 }

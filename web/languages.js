@@ -66,12 +66,12 @@ async function ofVersion(response, version) {
 }
 
 /**
- * @template {{languages: Language[], siteVersion: string}} T
+ * @template {{languages: Language[], siteVersion: string, title?: string}} T
  * @param {T} data a published file, which is in the course's own language
  * @param {string} path its address
  * @param {readonly string[]} wishes
  * @param {CataloguePart} part
- * @returns {Promise<T & {language: Language, catalogue: Catalogue}>}
+ * @returns {Promise<T & Spoken>}
  */
 export async function inLanguage(data, path, wishes, part, root = siteRoot) {
   const language = bestOf(data.languages, wishes);
@@ -80,7 +80,7 @@ export async function inLanguage(data, path, wishes, part, root = siteRoot) {
     language === data.languages[0] ? {} : fetchWhole(url, (r) => ofVersion(r, data.siteVersion)),
     catalogueOf(language, part, root),
   ]);
-  return { ...overlaid(data, changes), language, catalogue };
+  return { ...overlaid(data, changes), language, catalogue, ownTitle: data.title };
 }
 
 /** @param {string} path @param {readonly string[]} wishes @param {CataloguePart} part */

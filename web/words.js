@@ -99,12 +99,10 @@ export function grouped(number, options) {
 /** As in "a, b and c". @param {string[]} items */
 export const allOf = (items) => new Intl.ListFormat(current.tag).format(items);
 
-/** As in "a, b or c". @param {string[]} items */
-export const oneOf = (items) =>
-  new Intl.ListFormat(current.tag, { type: "disjunction" }).format(items);
-
 /** As the reader's own country writes it, if they read its language. @param {number} time @param {Intl.DateTimeFormatOptions} options */
 export function dateText(time, options) {
-  const own = navigator.languages.filter((tag) => tag.split("-")[0] === current.tag.split("-")[0]);
+  const own = navigator.languages
+    .map((tag) => tag.split("@")[0]) // Chromium on Linux may give "en-US@posix", which Intl refuses
+    .filter((tag) => tag.split("-")[0] === current.tag.split("-")[0]);
   return new Date(time).toLocaleString([...own, current.tag], options);
 }

@@ -136,6 +136,7 @@ def test_one_class_hands_in_from_two_languages(visit, host, hand_ins):
     rows = saved(page, "Descargar calificaciones").splitlines()
     assert [row.partition(",")[0] for row in rows] == ["nombre", "Ana", "Bob"]
     assert rows[1][3:] == rows[2][3:]
+    expect(page.locator(".notices[open]")).to_have_count(0)  # neither is from another course
     bars = page.get_by_role("region", name=SPANISH).locator("summary")
     expect(bars).to_have_count(1)
     expect(bars).to_contain_text("suma el sesgo")

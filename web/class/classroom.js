@@ -54,6 +54,7 @@ export class Classroom extends EventTarget {
   /** @type {Copies | null} */
   copies = null;
   title = "";
+  ownTitle = "";
   /** @type {ClassExercise[]} */
   exercises = [];
   /** @type {Student[]} */
@@ -255,7 +256,7 @@ export class Classroom extends EventTarget {
   /** As it is published now. If a test or the language has changed, every student is graded again. */
   async #loadCourse() {
     this.#report({ doing: say("Starting Python") });
-    const { title, exercises } = await loadForGrading().catch(({ message, status }) => {
+    const { title, ownTitle, exercises } = await loadForGrading().catch(({ message, status }) => {
       const hint = say("If the course has a fault, the terminal of forward-lab grade names it.");
       throw new Error(status === 500 ? `${message} ${hint}` : message);
     });
@@ -267,6 +268,7 @@ export class Classroom extends EventTarget {
     this.#forgetMarks();
     this.#tests = tests;
     this.title = title;
+    this.ownTitle = ownTitle;
     this.exercises = exercises;
   }
 

@@ -10,14 +10,14 @@ export const loadExercise = (id, { tag }) => fetchIn(pathOf(id), [tag], "class")
 /**
  * The course as its host has it now. Marks must not rest on a stored copy, which `fetchData` falls
  * back on when the host is slow or away.
- * @returns {Promise<{title: string, exercises: ClassExercise[]}>}
+ * @returns {Promise<{title: string, ownTitle: string, exercises: ClassExercise[]}>}
  */
 export async function loadForGrading() {
   const fresh = async (/** @type {string} */ path, query = "") => {
     const data = await (await fetchFile(path + query, { cache: "no-store" })).json();
     return inLanguage(data, path, [document.documentElement.lang], "class");
   };
-  const { title, build, siteVersion, exercises: listed } = await fresh("course.json");
+  const { title, ownTitle, build, siteVersion, exercises: listed } = await fresh("course.json");
   /** @type {any[]} */
   const exercises = await Promise.all(
     listed.map((/** @type {ExerciseSummary} */ { id }) => fresh(pathOf(id), `?of=${siteVersion}`)),
@@ -28,6 +28,7 @@ export async function loadForGrading() {
     exercises.filter((each) => each.title === text).length > 1;
   return {
     title,
+    ownTitle,
     exercises: exercises.map((each) =>
       isShared(each.title) ? { ...each, title: `${each.title} (${each.id})` } : each,
     ),

@@ -89,7 +89,7 @@ export async function showHandIn(near, progress, course) {
   const [first] = exercises;
   const language = /** @type {Language} */ ((course ?? first).language);
   const about = () => fetchIn("course.json", [language.tag], "lesson", new URL(String(first.site)));
-  const { title = "" } = course ?? (await about().catch(() => ({})));
+  const { title = "", ownTitle = "" } = course ?? (await about().catch(() => ({})));
   const dialog = createDialog(near, say("Hand in"), "hand-in");
   const student = progress.student ?? { name: "", id: "" };
 
@@ -123,7 +123,7 @@ export async function showHandIn(near, progress, course) {
         ),
       );
     const name = `hand-in-${nameForFile(student.name)}${exercises.length > 1 ? "" : `-${nameForFile(first.id)}`}.json`;
-    const file = handInFile(progress, student, title);
+    const file = handInFile(progress, student, ownTitle);
     if (self.origin === "null") {
       const about = say(
         "A sandboxed frame may not save files. Paste this into a file of that name.",

@@ -32,7 +32,7 @@ const LITTER = /(^|[/\\])(__MACOSX[/\\]|\._[^/\\]*$|(\.DS_Store|Thumbs\.db|deskt
 
 /** @typedef {{paths: string[], size: number, read: () => Promise<Blob>, problem?: string}} Found */
 /** @typedef {{path: string, file: File}} Given */
-/** @typedef {{title?: string, exercises: ExerciseSummary[]}} Course */
+/** @typedef {{ownTitle?: string, exercises: ExerciseSummary[]}} Course */
 
 /** Tells files apart, and no more: nothing that earns marks rests on it. @param {string} text */
 export function digestOf(text) {
@@ -101,7 +101,7 @@ async function filesIn(zip) {
 }
 
 /** @param {Found} file @param {Course} course @returns {Promise<ClassFile>} */
-async function identified({ paths, read }, { title, exercises }) {
+async function identified({ paths, read }, { ownTitle, exercises }) {
   const text = await read()
     .then((blob) => blob.text())
     .catch((error) => {
@@ -118,7 +118,7 @@ async function identified({ paths, read }, { title, exercises }) {
     .map(({ id }) => id);
   const note = !answered.length
     ? say("This file holds no answers, so it earns nothing. Scores alone do not count.")
-    : course && title && course !== title
+    : course && ownTitle && course !== ownTitle
       ? say(
           "This file was saved from “{course}”. The exercises that it shares with this course are graded.",
           { course },

@@ -3,7 +3,7 @@ import { html, LitElement } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { fetchExercise } from "../fetch-exercise.js";
 import { loadFigures } from "../figures/index.js";
-import { bestOf, elementWishes } from "../language-choice.js";
+import { bestOf, elementWishes, hostOf } from "../language-choice.js";
 import { fetchIn } from "../languages.js";
 import { python } from "../runtime/python.js";
 import { OtherRelease } from "../site.js";
@@ -91,6 +91,9 @@ export class ForwardLab extends LitElement {
   #network = null;
   /** @type {Spoken | null} the languages that it could have had, and the one that it has */
   #spoken = null;
+  /** Its `elementWishes` when the load began. */
+  #wished = "";
+  #langChanges = new MutationObserver(() => this.#followLanguage());
   #problem = "";
   /** @type {unknown} */
   #frame = null;
@@ -120,10 +123,12 @@ export class ForwardLab extends LitElement {
     speak(loaded.catalogue);
   }
 
-  #followLanguage = () => {
-    const now = this.#spoken;
-    if (now && bestOf(now.languages, elementWishes(this)) !== now.language) this.#load();
-  };
+  /** Until a load has worked, the languages on offer are not known, and any change may matter. */
+  #followLanguage() {
+    const [now, wishes] = [this.#spoken, elementWishes(this)];
+    if (now ? bestOf(now.languages, wishes) !== now.language : `${wishes}` !== this.#wished)
+      this.#load();
+  }
 
   /** @returns {Promise<void>} */
   #notReady() {
@@ -194,12 +199,15 @@ export class ForwardLab extends LitElement {
 
   connectedCallback() {
     super.connectedCallback();
+    for (let each = /** @type {Element | null} */ (this); each; each = hostOf(each))
+      this.#langChanges.observe(each.getRootNode(), { subtree: true, attributeFilter: ["lang"] });
     if (this.#loading) this.#followLanguage();
     else this.#load();
   }
 
   disconnectedCallback() {
     super.disconnectedCallback();
+    this.#langChanges.disconnect();
     queueMicrotask(() => {
       if (this.isConnected) return; // it was only moved
       this.#drawn = true;
@@ -231,17 +239,13 @@ export class ForwardLab extends LitElement {
     this.#unload();
     this.#loading = new AbortController();
     const { signal } = this.#loading;
-    const observer = new MutationObserver(this.#followLanguage);
-    for (const root of [document, this.getRootNode()])
-      observer.observe(root, { subtree: true, attributeFilter: ["lang"] });
-    signal.addEventListener("abort", () => observer.disconnect());
+    this.#wished = `${elementWishes(this)}`;
     try {
       await (this.hasAttribute("network") ? this.#openNetwork(signal) : this.#openExercise(signal));
     } catch (error) {
       if (!signal.aborted && error instanceof OtherRelease) this.#frame = framed(this, error.root);
       if (!signal.aborted) this.#problem = /** @type {Error} */ (error).message;
     }
-    this.#followLanguage(); // it may have changed meanwhile
     this.requestUpdate();
     await this.opening;
     await this.updateComplete;

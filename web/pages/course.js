@@ -173,7 +173,7 @@ async function chooseLanguage(tag) {
   } catch (error) {
     return tell(/** @type {Error} */ (error).message);
   }
-  keepChoice(tag);
+  keepChoice(course.language.tag);
   markLanguage(root);
   tell(null);
   if (!course.scorm) keepOffline();

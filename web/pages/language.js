@@ -10,9 +10,13 @@ const part = /** @type {CataloguePart} */ (document.documentElement.dataset.word
 /** @type {Course} a switch changes it in place */
 export const course = structuredClone(published);
 
+let choices = 0;
+
 /** @param {readonly string[]} wishes */
 export async function useLanguage(wishes) {
+  const choice = ++choices;
   const { exercises, ...rest } = await inLanguage(published, "course.json", wishes, part);
+  if (choice !== choices) return; // another was chosen meanwhile
   Object.assign(course, rest);
   for (const [index, each] of course.exercises.entries()) Object.assign(each, exercises[index]);
   speak(course.catalogue);

@@ -39,9 +39,10 @@ async function storeFile(path) {
 }
 
 async function store() {
-  const language = new URLSearchParams(location.search).get("lang") ?? site.language;
+  // The course's own is what a page falls back on.
+  const languages = [site.language, new URLSearchParams(location.search).get("lang")];
   const paths = Object.keys(site.sizes).filter(
-    (path) => !path.startsWith("languages/") || path.startsWith(`languages/${language}/`),
+    (path) => !path.startsWith("languages/") || languages.includes(path.split("/")[1]),
   );
   const isData = (/** @type {string} */ path) => path.startsWith("data/");
   await Promise.all(paths.filter((path) => !isData(path)).map(storeFile));

@@ -2,6 +2,7 @@
 import { html } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import "../components/python-status.js";
+import { bestOf, pageWishes } from "../language-choice.js";
 import { isStored } from "../runtime/boot.js";
 import { python } from "../runtime/python.js";
 import { siteRoot } from "../site.js";
@@ -14,8 +15,10 @@ import { offline } from "./offline.js";
 
 export { course };
 
-// A teacher's link may name the language, and the site's other pages then keep to it.
-if (new URLSearchParams(location.search).has("lang")) keepChoice(course.language.tag);
+// A teacher's link may name the language, and the site's other pages then keep to it, even if
+// it could not be fetched this time.
+if (new URLSearchParams(location.search).has("lang"))
+  keepChoice(bestOf(course.languages, pageWishes()).tag);
 
 /** What is on the playground and the class page was worded by Python. @param {string} tag */
 function reloadIn(tag) {

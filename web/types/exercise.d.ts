@@ -62,6 +62,8 @@ interface Spoken {
   languages: Language[];
   language: Language;
   catalogue: Catalogue;
+  /** The title in the course's own language, by which a hand-in file names its course. */
+  ownTitle: string;
 }
 interface Course extends Spoken {
   title: string;
