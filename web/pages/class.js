@@ -22,7 +22,8 @@ import css from "../styles/class.css";
 import marking from "../styles/marking.css";
 import { addStyles } from "../styles/sheet.js";
 import { allOf, grouped, say, sayCount } from "../words.js";
-import { course, header, pageRoot } from "./shell.js";
+import { keepChoice, useLanguage } from "./language.js";
+import { course, header, markLanguage, pageRoot } from "./shell.js";
 
 const ROWS_AT_ONCE = 250;
 const MAX_LISTED = 1000;
@@ -39,6 +40,15 @@ const open = (student, exercise) => showAnswer(root, classroom, student, exercis
 function show(changes) {
   Object.assign(view, changes);
   draw();
+}
+
+/** Without a reload, which would drop the files. The tutor words its findings again. @param {string} tag */
+async function chooseLanguage(tag) {
+  await useLanguage([tag]).catch(() => {}); // the switch then stays as it was
+  keepChoice(course.language.tag);
+  markLanguage(root);
+  draw();
+  if (classroom.students.length) classroom.gradeAgain();
 }
 
 function dropZone() {
@@ -213,7 +223,7 @@ function draw() {
       : save("gradebook.csv", gradebook?.csv);
   document.title = `${say("Grade a class")} · ${course.title || "Forward Lab"}`;
   render(
-    html`${header(nothing, html`<a href="index.html#/">${say("Course")}</a>`)}
+    html`${header(nothing, html`<a href="index.html#/">${say("Course")}</a>`, nothing, chooseLanguage)}
       <main class="classroom">
         <div class="heading">
           <div>
