@@ -148,3 +148,21 @@ def test_no_line_is_blamed_while_an_earlier_answer_may_be_at_fault(root):
     )
     said = run(root, "gap", code, answers=answers, unproven=["mean"])["diagnosis"]
     assert (said["line"], said["proved"], said["fix"]) == (None, False, None)
+
+
+@pytest.mark.parametrize(
+    ("code", "line"),
+    [
+        ("# gap = ...\ngap = 4", None),
+        ("gap = 4  # it was gap = ...", None),
+        ('"""Like this:\ngap = ...\n"""\ngap = 4', None),
+        ('"""Two\nlines."""\nsign = "\\"#"; gap = ...  # don\'t forget', 3),
+    ],
+)
+def test_a_placeholder_in_a_comment_or_a_string_is_none(tmp_path, code, line):
+    only_private = {"gap/tests.py": "# %% Gap\n", "gap/private.py": "# %% Gap\nassert gap == 4\n"}
+    result = run(write_files(tmp_path, FILES | only_private), "gap", code)
+    assert (result["passed"], result["diagnosis"] and result["diagnosis"]["line"]) == (
+        not line,
+        line,
+    )

@@ -11,7 +11,7 @@ from forward_lab.tutor.diagnosis.explanation import Explanation
 from forward_lab.tutor.diagnosis.finding import Finding
 from forward_lab.tutor.diagnosis.from_cells import tutors_tasks
 from forward_lab.tutor.diagnosis.source.syntax import explain_syntax
-from forward_lab.tutor.grading.cell_marks import PLACEHOLDER, CellTask, is_finished, marks
+from forward_lab.tutor.grading.cell_marks import CellTask, is_finished, marks, placeholder_in
 from forward_lab.tutor.grading.grade import Grade
 from forward_lab.tutor.grading.task import Task
 from forward_lab.tutor.run import MAX_CODE, too_long, with_its_fix
@@ -62,10 +62,10 @@ class CellRun:
             if isinstance(reason := self.sitting.missing.get(name or ""), ImportError):
                 what = "`{name}` comes from an earlier exercise, which you have yet to pass"
                 return Finding("needs-earlier", what, "{why}", None, {"name": name, "why": reason})
-        if left := PLACEHOLDER.search(self.source):
-            line = self.source.count("\n", 0, left.start()) + 1
+        if left := placeholder_in(self.source):
+            line, text = left
             stops_there = any(each and error_line(each) == line for each in (error, self.raised))
-            if stops_there or left[1] != "raise NotImplementedError" or self.failed is None:
+            if stops_there or text != "raise NotImplementedError" or self.failed is None:
                 what = "Line {line} still holds the starter's placeholder"
                 return Finding("not-implemented", what, "Put your own code in its place.", line)
         return None

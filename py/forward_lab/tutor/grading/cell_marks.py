@@ -14,6 +14,7 @@ from forward_lab.tutor.words import say, translated
 PLACEHOLDER = re.compile(
     r"(?m)^[ \t]*(raise NotImplementedError|(.*=\s*|return\s+)?\.\.\.\s*(#|$))"
 )
+PROSE = re.compile(r"""#.*|("{3}|'{3})(?s:\\.|[^\\])*?\1|(["'])(?:\\.|[^\\\n])*?\2""")
 
 
 def does_something(cell: Cell) -> bool:
@@ -107,5 +108,16 @@ def marks(task: CellTask, tried: Sequence[Tried], finished: bool) -> dict[str, A
     }
 
 
+def placeholder_in(source: str) -> tuple[int, str] | None:
+    """Its line and its text. One in a comment or a string is none."""
+
+    def blank(prose: re.Match[str]) -> str:
+        return "#" if prose[0][0] == "#" else '""' + "\n" * prose[0].count("\n")
+
+    code = PROSE.sub(blank, source)
+    found = PLACEHOLDER.search(code)
+    return (code.count("\n", 0, found.start()) + 1, found[1]) if found else None
+
+
 def is_finished(source: str, error: object) -> bool:
-    return not error and not PLACEHOLDER.search(source)
+    return not error and not placeholder_in(source)
