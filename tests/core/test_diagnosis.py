@@ -4,6 +4,8 @@ import pytest
 
 from course import COURSE, LATE_BIAS, SOLUTION, SUBMISSIONS, figure, finished, run, two_layer
 from forward_lab.tutor.diagnosis.changes.trials import Trials
+from forward_lab.tutor.grading.task import Task
+from forward_lab.tutor.run import Run
 from forward_lab.tutor.tracing.instrument import instrument
 
 
@@ -183,3 +185,26 @@ def test_the_diagram_still_follows_code_after_many_other_texts_were_traced():
     for number in range(40):
         instrument(f"x = {number}")
     assert figure("network", "two-layer", LATE_BIAS)["yours"] == before["yours"]
+
+
+RAGGED = '{"x": [[1.5, 2], [3.25], [4, 5, 6.5]]}, lists=True'
+WITH_TEXT = '{"x": np.array([1.5, 2, 3.7]), "kinds": np.array(["a", "b", "a"])}'
+
+
+@pytest.mark.parametrize(
+    ("args", "formula", "slip", "id"),
+    [
+        (RAGGED, "[sum(row) / len(row) for row in x]", ("/", "*"), "wrong-operator"),
+        ('{"x": [1.5, 2, 3.7]}, lists=True', "[x[:1], x[:2]]", ("2", "3"), "wrong-formula"),
+        (WITH_TEXT, "np.mean(x[kinds == 'a'])", ("mean", "sum"), "sum-for-mean"),
+        (WITH_TEXT, "x * (kinds == 'a')", ("==", "!="), "wrong-comparison"),
+    ],
+)
+def test_rows_of_different_lengths_and_arrays_of_text_get_a_cause(args, formula, slip, id):
+    cases = (
+        f"import numpy as np\nfrom forward_lab.tutor import Case\nEXAMPLES = [Case('One', {args})]"
+    )
+    heading = "import numpy as np\ndef f(x, kinds=None):\n    return "
+    task = Task({"id": "f", "function": "f"}, heading + formula, cases)
+    found = Run(task, heading + formula.replace(*slip)).result()["diagnosis"]
+    assert (found["id"], found["proved"]) == (id, True), found["message"]

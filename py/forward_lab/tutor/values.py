@@ -68,9 +68,11 @@ def as_lists(value: Any) -> Any:
 
 
 def count_numbers(value: Any) -> int:
-    sizes: list[int] = []
-    map_leaves(value, lambda leaf: sizes.append(np.size(leaf)))
-    return sum(sizes)
+    """A list's rows may differ in length, which `np.size` refuses."""
+    return sum(
+        sum(map(count_numbers, leaf)) if type(leaf) is list else np.size(leaf)
+        for leaf in leaves_of(value)
+    )
 
 
 def numeric(value: Any) -> Array | None:

@@ -15,7 +15,9 @@ DISTURBANCE = 0.15
 
 
 def arrays_in(value: Any) -> list[Array]:
-    return [leaf for leaf in leaves_of(value) if isinstance(leaf, np.ndarray) and leaf.size]
+    """Those that hold numbers."""
+    arrays = (leaf for leaf in leaves_of(value) if isinstance(leaf, np.ndarray))
+    return [array for array in arrays if array.size and array.dtype.kind in "biufc"]
 
 
 def is_measured(array: Array) -> bool:

@@ -44,12 +44,22 @@ def _parting(trace: Trace, other: Trace) -> Site | int | None:
     return (trace.failing_site(error) or error_line(error)) if error else None
 
 
+def _in_arrays(case: Case) -> dict[str, Any] | None:
+    """None where rows of different lengths can only be lists."""
+    try:
+        return dict(as_arrays(case.args))
+    except ValueError:
+        return None
+
+
 def needs_arrays(trace: Trace, traced: Tracer) -> Finding | None:
     """The code goes further with arrays than with the same numbers in lists."""
     failing = trace.failing_site(trace.attempt.error) if trace.attempt.error else None
     if not trace.case.lists or (failing and failing.callee == "ndarray"):  # it tried to convert
         return None
-    with_arrays = traced(replace(trace.case, args=as_arrays(trace.case.args), lists=False))
+    if (args := _in_arrays(trace.case)) is None:
+        return None
+    with_arrays = traced(replace(trace.case, args=args, lists=False))
     stops_sooner = trace.attempt.error and len(with_arrays.events) > len(trace.events)
     where = _parting(trace, with_arrays)
     if not where or (with_arrays.attempt.problem and not stops_sooner):
@@ -65,12 +75,14 @@ def needs_arrays(trace: Trace, traced: Tracer) -> Finding | None:
 
 def needs_floats(trace: Trace, traced: Tracer) -> Finding | None:
     def to_float(leaf: Any) -> Any:
-        return leaf.astype(float) if isinstance(leaf, np.ndarray) else leaf
+        is_numbers = isinstance(leaf, np.ndarray) and leaf.dtype.kind in "biuf"
+        return leaf.astype(float) if is_numbers else leaf
 
     if not trace.attempt.error or "cast" not in str(trace.attempt.error).lower():
         return None
-    args = map_leaves(as_arrays(trace.case.args), to_float)
-    with_floats = traced(replace(trace.case, args=args, lists=False))
+    if (args := _in_arrays(trace.case)) is None:
+        return None
+    with_floats = traced(replace(trace.case, args=map_leaves(args, to_float), lists=False))
     if with_floats.attempt.problem or not (where := _parting(trace, with_floats)):
         return None
     return Finding(
