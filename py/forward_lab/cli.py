@@ -3,7 +3,6 @@
 import argparse
 import io
 import os
-import re
 import shutil
 import sys
 from collections.abc import Sequence
@@ -15,13 +14,14 @@ from forward_lab.authoring.exercise import Exercise, entries_in, load_course, lo
 from forward_lab.authoring.files import BUILT_IN, ExerciseError, contents, read_optional
 from forward_lab.authoring.languages import upkeep
 from forward_lab.authoring.languages.offered import translations_of
-from forward_lab.authoring.languages.po_files import standard
+from forward_lab.authoring.languages.po_files import is_tag, standard
 from forward_lab.authoring.languages.translation import Translation
 from forward_lab.authoring.lesson import render_lesson
 from forward_lab.authoring.notebooks.course import import_notebooks
-from forward_lab.authoring.outline import LANGUAGE_TAG
+from forward_lab.authoring.outline import is_built_in
 from forward_lab.authoring.output import OutputError, write_site
-from forward_lab.authoring.publish import check_site, describe_course, exercise_files
+from forward_lab.authoring.publish import exercise_files
+from forward_lab.authoring.publish_course import check_site, describe_course
 from forward_lab.authoring.scorm import write_scorm
 from forward_lab.authoring.server import serve
 from forward_lab.authoring.site import site_files
@@ -73,13 +73,13 @@ def _say_about(translation: Translation) -> int:
     faults = list(upkeep.faults(translation))
     for fault in faults:
         _report(ExerciseError(fault))
-    for gap in upkeep.gaps(translation):
+    for gap in (*upkeep.gaps(translation), *upkeep.doubts(translation)):
         print(_shortened(gap))
     return len(faults)
 
 
 def _translate(options: argparse.Namespace) -> int:
-    if not re.fullmatch(LANGUAGE_TAG, tag := standard(options.language)):
+    if not is_tag(tag := standard(options.language)):
         raise OutputError(f"{options.language!r} is not a language's tag, such as es or pt-BR.")
     exercises = load_course(options.folder)
     own = exercises[0].words.translation
@@ -132,6 +132,10 @@ def _build(options: argparse.Namespace) -> int:
     if options.scorm:
         write_scorm(exercises, options.scorm)
         print(f"Wrote the SCORM 1.2 package {options.scorm}")
+    for translation in () if is_built_in(options.folder) else translations_of(exercises):
+        upkeep.ask_for_everything(exercises, translation)
+        for warning in (*upkeep.faults(translation), *upkeep.doubts(translation)):
+            _report(ExerciseError(warning))
     return 0
 
 

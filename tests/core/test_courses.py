@@ -16,7 +16,7 @@ from authored import CROSS_ENTROPY, edit, new_course, published, refusal, write_
 from course import COURSE, ask
 from forward_lab.authoring.exercise import load_course, load_exercise
 from forward_lab.authoring.packages import provide_packages
-from forward_lab.authoring.publish import course_title, describe_course, notices
+from forward_lab.authoring.publish_course import course_title, describe_course, notices
 from forward_lab.cli import main
 
 ROOT = Path(__file__).parents[2]

@@ -9,7 +9,7 @@ from forward_lab.authoring.exercise import load_course
 from forward_lab.authoring.languages.offered import translations_of
 from forward_lab.authoring.notebooks.notebook import Text
 from forward_lab.authoring.notebooks.prose import Prose
-from forward_lab.authoring.publish import course_files
+from forward_lab.authoring.publish_course import course_files
 from forward_lab.classroom import judge, student
 from forward_lab.cli import main
 from forward_lab.tutor.grading.task import task_of, working_folder

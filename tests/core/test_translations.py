@@ -15,14 +15,16 @@ from forward_lab.authoring.exercise import load_course
 from forward_lab.authoring.files import BUILT_IN
 from forward_lab.authoring.identity import identity
 from forward_lab.authoring.languages import upkeep
+from forward_lab.authoring.languages.arithmetic import with_arithmetic
 from forward_lab.authoring.languages.comments import with_comments
 from forward_lab.authoring.languages.faithful import difference
 from forward_lab.authoring.languages.offered import translations_of
 from forward_lab.authoring.languages.po_files import catalogue_at, translated_in
 from forward_lab.authoring.languages.product import described, language_of
-from forward_lab.authoring.languages.translation import Translation, singular
+from forward_lab.authoring.languages.translation import Translation
 from forward_lab.authoring.publish import worded
 from forward_lab.authoring.site import site_files
+from forward_lab.authoring.wording import begins_a_sentence, singular
 from forward_lab.cli import main
 from forward_lab.tutor.words import Language, all_of, key_of, say, say_count, speaking
 from made_up import TAG, fill_in, made_up, made_up_course, translate_course
@@ -165,6 +167,13 @@ def test_an_unfaithful_text_fails_the_check_and_is_not_used(root, capsys):
         ("It is 0.25", ["Es 0.52"], "numbers"),
         ("It is 0.250", ["Es 250"], "numbers"),
         ("It is −1.3", ["Es 1.3"], "numbers"),
+        ("Three questions", ["3つの質問"], None),
+        ("Week 1", ["Première semaine"], None),
+        ("Week 1", ["Semaine 2"], "numbers"),
+        ("Of 784 inputs", ["Des entrées"], "numbers"),
+        ("It is −1.5, of 25", ["値は-1.5、２５のうち"], None),
+        ("It is 0.25", ["إنه ٠٫٢٥"], None),
+        ("See https://numpy.org/doc.", ["https://numpy.org/docを見よ。"], None),
         (("One test", "{count} tests"), ["{count} prueba", "{count} pruebas"], None),
         (("{count} of {all}", "{count} of {all}"), ["una de {all}", "{count}"], "blanks"),
     ],
@@ -180,6 +189,9 @@ def test_what_a_translation_must_keep(source, forms, kind):
         lambda text: text.replace("\n", "\r\n"),
         lambda text: re.sub("(?i)charset=utf-8", "charset=CHARSET", text),
         lambda text: text[text.index("#: ") :],
+        lambda text: text.replace('msgid "Cross', 'msgctxt "title"\nmsgid "Cross'),
+        lambda text: text.replace("#: ", 'msgid "Cross-entropy"\nmsgstr ""\n\n#: ', 1),
+        lambda text: text + '#, fuzzy\n#~| msgid "Older"\n#~ msgid "Old"\n#~ msgstr "Viejo"\n',
     ],
 )
 def test_a_file_as_people_save_it(root, saved):
@@ -196,11 +208,118 @@ def test_a_file_as_people_save_it(root, saved):
         ("es.po", 'msgid "a"\nwhat is this\n', "es.po, line 2"),
         ("es.po", 'msgid "año"\nmsgstr ""'.encode("latin-1"), "Save it as UTF-8"),
         ("spanish copy.po", "", "name it after its language"),
+        ("es-old.po", "", "name it after its language"),
+        ("es_copy.po", "", "name it after its language"),
+        ("es.po", 'msgid "a"\nmsgstr "una\n', "es.po, line 2: put the text between"),
+        ("es.po", 'msgid "a"\nmsgstr "b"\nmsgid "a"\nmsgstr "c"', "line 3: line 1 translates"),
+        (
+            "es.po",
+            'msgid ""\nmsgstr "Plural-Forms: nplurals=INTEGER;"\n\n#: a',
+            "line 1: its header",
+        ),
     ],
 )
 def test_a_bad_file_is_named(root, capsys, name, content, said):
     (root / "loss" / name).write_bytes(content if isinstance(content, bytes) else content.encode())
     assert said in refusal(root, capsys)
+
+
+def translate(root, tag="es"):
+    assert main(["translate", tag, str(root)]) == 0
+
+
+def test_a_text_that_comes_back_has_its_translation_again(root):
+    lesson, path = root / "loss/lesson.md", root / "loss/es.po"
+    edit(path, 'msgid "Think of', '#, fuzzy\nmsgid "Think of')
+    translate(root)
+    before = path.read_text("utf-8")
+    lesson.write_text("A second short paragraph.\n", "utf-8")
+    translate(root)
+    translate(root)
+    assert "#. The source was: A second paragraph.\n" in path.read_text("utf-8")
+    lesson.write_text(LOSS["lesson.md"], "utf-8")
+    translate(root)
+    assert path.read_text("utf-8").startswith(before)
+    assert "logaritmo" not in json.dumps(in_spanish(root))  # it is still fuzzy
+
+
+def test_a_text_that_moves_takes_its_translation_along(root):
+    write_files(root / "other", LOSS)
+    edit(root / "loss/lesson.md", "A second paragraph.", "")
+    translate(root)
+    assert translated_in(catalogue_at(root / "other/es.po")) == {"A second paragraph."}
+
+
+def test_updating_keeps_a_translators_header_and_notes(root):
+    path = root / "loss/es.po"
+    edit(path, '"MIME-', '"X-Generator: Poedit 3.4\\n"\n"MIME-')
+    edit(path, 'msgid "Cross', '# Ver el glosario\n#| msgid "Loss"\nmsgid "Cross')
+    path.write_text("# Por Ana\n" + path.read_text("utf-8"), "utf-8")
+    translate(root)
+    text = path.read_text("utf-8")
+    assert text.startswith("# Por Ana\n")
+    assert "X-Generator: Poedit 3.4" in text
+    assert '\n\n# Ver el glosario\n#: exercise.toml\nmsgid "Cross' in text
+    translate(root)
+    assert path.read_text("utf-8") == text
+
+
+def test_a_regional_language_leaves_the_wider_ones_files_alone(root):
+    (root / "loss/es-MX.po").write_text('msgid "Two examples"\nmsgstr "Un par"\n', "utf-8")
+    before = (root / "loss/es.po").read_bytes()
+    translate(root, "es-MX")
+    assert (root / "loss/es.po").read_bytes() == before
+
+
+def test_advice_names_the_course_and_the_next_step(root, capsys):
+    def advice(*arguments):
+        capsys.readouterr()
+        assert main(list(map(str, arguments))) == 0
+        return capsys.readouterr().out
+
+    write_files(root, {"course.toml": "title = 'Mine'"})
+    write_files(root / "other", LOSS)
+    assert f"Run `forward-lab translate es {root}`" in advice("check", root)
+    assert "fr.po serves the whole course" in advice("translate", "fr", root / "loss")
+    assert "No language is known by the tag jp" in advice("translate", "jp", root)
+    assert "translate jp" not in advice("check", root)
+
+
+def test_a_text_that_was_never_translated_is_not_called_stale(root, capsys):
+    edit(
+        root / "loss/lesson.md", "A second paragraph.", "A second paragraph.\n\nA third paragraph."
+    )
+    translate(root)
+    edit(root / "loss/lesson.md", "A second paragraph.", "")
+    assert main(["check", str(root)]) == 0
+    assert "not translated (1): “A third paragraph.”. Fill in" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("lesson", "source", "text", "said"),
+    [
+        ("Take x.", "Take x.", r"Toma \(x\).", "would be shown as typed"),
+        ("[It][a]\n\n[a]: https://numpy.org", "[It][a]", "[Esto] [a b]", "differs in its links"),
+        (r"$$\text{share}$$", "share", "parte \\del total", "cannot be typeset"),
+        (r"Take $\theta$.", r"Take $\theta$.", "Toma $\theta$.", "each backslash twice"),
+    ],
+)
+def test_a_translation_that_cannot_be_shown_is_blamed_and_not_used(
+    root, tmp_path, capsys, lesson, source, text, said
+):
+    (root / "loss/lesson.md").write_text(lesson, "utf-8")
+    translate_course(root, "es", {source: text}.get)
+    fault = refusal(root, capsys)
+    assert "es.po: the translation of" in fault
+    assert said in fault
+    assert main(["build", str(root), "--out", str(tmp_path / "site")]) == 0
+    assert capsys.readouterr().err == fault
+
+
+@pytest.mark.parametrize("text", ["¿Qué pasa al moverlo?", "Сдвиньте ползунок.", "動かしてみよう"])
+def test_prose_is_found_in_whatever_language_it_is_written(text):
+    assert begins_a_sentence(text)
+    assert with_comments(f"x = 1  # {text}", lambda _: "Move it") == "x = 1  # Move it"
 
 
 def test_nothing_private_is_published_in_any_language(tmp_path, capsys):
@@ -304,6 +423,18 @@ def test_plurals_lists_and_thousands_follow_the_language(tmp_path):
         )
 
 
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "אב «1×0.5 + 2×(−1) = −1.5». גד «(2, 3)», «[[1, 2], [3, 4]]» או «−4»: «3 → 2».",
+        "אב «{rows} × {columns}», «{percent}%» ו-{count:,} ({name}) גד «10 000» או 2.5",
+        "אב `x - (1, 2)` (גד «-1») ב-3 ReLU",
+    ],
+)
+def test_arithmetic_is_kept_apart_from_right_to_left_words(marked):
+    assert with_arithmetic(re.sub("[«»]", "", marked), "«{}»".format) == marked
+
+
 @pytest.fixture(scope="module")
 def third(tmp_path_factory):
     """The made-up language, and what Python is given of it."""
@@ -311,6 +442,18 @@ def third(tmp_path_factory):
     return translation, given_to_python(
         described(TAG, language_of(translation))[1], translation.home
     )
+
+
+def test_advice_that_is_kept_with_a_network_follows_a_change_of_language(third):
+    asked = {"op": "figure", "figure": "descent", "program": COURSE["descent"].program()}
+    run = None
+    while not (run and run["over"]):
+        run = ask(**asked, state={"rate": 100, "advance": "slice", "run": run})["run"]
+    state = {"rate": 0.3, "run": run}  # the rate has been lowered since
+    assert "trouble" not in ask(**asked, state=state)
+    told = ask(**asked, state=state, catalogue=third[1])["trouble"]
+    assert made_up("diverged") in told
+    assert re.findall(r"\d+", told) == re.findall(r"\d+", run["trouble"])
 
 
 NAMES = r"`[^`]*`|ReLU|[Ss]oftmax|tanh|GELU|NaN|\w*\d\w*|\w+Error: .*"
@@ -329,8 +472,9 @@ def test_the_tutor_finds_the_same_in_a_third_language_and_no_english_escapes(thi
         other = ask(op="run", program=translated, code=answer["code"], catalogue=catalogue)
         assert other["score"] == english["score"]
         found, wanted = (each["diagnosis"] or {} for each in (other, english))
-        assert [found.get(key) for key in ("id", "kind", "line")] == [
-            wanted.get(key) for key in ("id", "kind", "line")
-        ]
+        same = (
+            ["id"] if wanted.get("id") == "time-limit" else ["id", "kind", "line"]
+        )  # by the clock
+        assert [*map(found.get, same)] == [*map(wanted.get, same)]
         said = [found.get("message", ""), *other["notes"], *(t["name"] for t in other["tests"])]
         assert [each for each in said if re.search("[A-Za-z]{3}", re.sub(NAMES, "", each))] == []

@@ -8,8 +8,8 @@ WORDS = {
     "|suggeriment[oi]|indizio|aanwijzing|ledtråd|vink|vihje|wskazówka|podpowiedź|nápověda|ipucu"
     "|i̇pucu|indiciu|подсказка|підказка|υπόδειξη|gợi ý|petunjuk|提示|ヒント|힌트|رمز|تلميح|רמז|संकेत",
     "solution": "(?:worked |model |sample |full |the )?solutions?|(?:muster)?lösung|lösungsweg"
-    "|corrigé|solution (?:commentée|détaillée)|solución|solução|resolução|soluzione|oplossing"
-    "|uitwerking|lösning|løsning|ratkaisu|rozwiązanie|řešení|megoldás|çözüm|soluție|решение"
+    "|corrigé|solution (?:commentée|détaillée)|solución(?: explicada)?|solução|resolução"
+    "|soluzione|oplossing|uitwerking|lösning|løsning|ratkaisu|rozwiązanie|řešení|megoldás|çözüm|soluție|решение"
     "|розв[’']язок|λύση|lời giải|solusi|解答|参考答案|答案|解答例|풀이|해답|الحل|פתרון|हल",
     "examples": r"example.*|beispiele?|exemples?|ejemplos?|exemplos?|esempi|voorbeelden|exempel"
     "|przykłady|примеры|示例|例|예제",

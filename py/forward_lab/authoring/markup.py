@@ -17,6 +17,7 @@ from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
 from markdown_it import MarkdownIt
+from markdown_it.common.utils import escapeHtml
 from markdown_it.token import Token
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -25,6 +26,7 @@ from forward_lab.authoring.addresses import Files, add_data
 from forward_lab.authoring.files import MAX_DATA
 from forward_lab.authoring.formulas import Typesetter
 from forward_lab.authoring.headings import MARKER
+from forward_lab.authoring.languages.arithmetic import with_arithmetic
 from forward_lab.authoring.languages.comments import with_comments
 from forward_lab.authoring.languages.faithful import has_words
 from forward_lab.authoring.languages.translation import Words, direction_of, unwrapped
@@ -77,7 +79,7 @@ def code_block(code: str, runs: bool = False) -> str:
 
 def _formula(_renderer: Any, tokens: Sequence[Token], index: int, _: Any, page: "Markup") -> str:
     token = tokens[index]
-    latex = WORDS_IN_FORMULA.sub(lambda words: page.in_code(words[0]), token.content)
+    latex = WORDS_IN_FORMULA.sub(lambda words: page.in_formula(words[0]), token.content)
     if token.type == "math_inline":
         return f'<span class="math inline">{page.formulas.mathml(latex, False)}</span>'
     tag = "div" if token.block else "span"
@@ -96,6 +98,13 @@ def _fence(renderer: Any, tokens: Sequence[Token], index: int, options: Any, pag
     return f"<pre><code>{html.escape(code)}</code></pre>"
 
 
+def _text(_renderer: Any, tokens: Sequence[Token], index: int, _: Any, page: "Markup") -> str:
+    text = tokens[index].content
+    if not (page.words and page.words.is_right_to_left):
+        return escapeHtml(text)
+    return with_arithmetic(text, lambda each: f"<bdi>{escapeHtml(each)}</bdi>", escapeHtml)
+
+
 MARKDOWN = (
     MarkdownIt("commonmark", {"html": False})
     .enable(["table", "strikethrough"])
@@ -112,6 +121,7 @@ MARKDOWN = (
 for _name in ("math_inline", "math_inline_double", "math_block", "amsmath"):
     MARKDOWN.add_render_rule(_name, _formula)
 MARKDOWN.add_render_rule("fence", _fence)
+MARKDOWN.add_render_rule("text", _text)
 
 
 def parse(text: str) -> list[Token]:
@@ -138,6 +148,39 @@ def figure_name(token: Token) -> str | None:
 
 def _as_typed(child: Token) -> str:
     return {"text": child.content, "text_special": child.markup}.get(child.type, " ")
+
+
+def _check_typed(children: Sequence[Token], withholds: bool) -> None:
+    typed = "".join(map(_as_typed, children))
+    if heading := re.match(r"#{2,6}\w+", typed):
+        raise ValueError(f"the heading {heading[0]} needs a space after its # signs")
+    if UNCLOSED_FORMULA.search(typed):
+        raise ValueError(f"a formula's $$ has no partner, in {typed[:60]!r}")
+    if note := FOOTNOTE.match(typed):
+        raise ValueError(f"the footnote {note[0]} would be shown as typed. Put it in the text")
+    if withholds and (hiding := HIDING.search(typed)):
+        raise ValueError(
+            f"{hiding[0]} hides nothing, as HTML is shown as typed. Put what learners must not "
+            "see under `## Worked solution`, and a hint under `## Hint`"
+        )
+    if stray := STRAY_LATEX.search(typed):
+        raise ValueError(
+            f"{stray[0]} would be shown as typed. Put a formula between $ signs, with no space "
+            "inside them and no digit next to them"
+        )
+
+
+def _addresses(token: Token) -> set[str]:
+    links = (each.attrs.get("href") or each.attrs.get("src") for each in token.children or [])
+    return set(map(str, filter(None, links)))
+
+
+def _fault_in_formula(words: str) -> str:
+    try:
+        Typesetter().mathml(rf"\text{{{words}}}", False)
+    except ValueError as error:
+        return f"cannot be shown: {error}"
+    return ""
 
 
 class Markup:
@@ -202,23 +245,7 @@ class Markup:
         return add_data(self.files, path) + f"#{quote(url.fragment, '=')}" * bool(url.fragment)
 
     def _prepare(self, children: Sequence[Token]) -> None:
-        typed = "".join(map(_as_typed, children))
-        if heading := re.match(r"#{2,6}\w+", typed):
-            raise ValueError(f"the heading {heading[0]} needs a space after its # signs")
-        if UNCLOSED_FORMULA.search(typed):
-            raise ValueError(f"a formula's $$ has no partner, in {typed[:60]!r}")
-        if note := FOOTNOTE.match(typed):
-            raise ValueError(f"the footnote {note[0]} would be shown as typed. Put it in the text")
-        if self.withholds and (hiding := HIDING.search(typed)):
-            raise ValueError(
-                f"{hiding[0]} hides nothing, as HTML is shown as typed. Put what learners must not "
-                "see under `## Worked solution`, and a hint under `## Hint`"
-            )
-        if stray := STRAY_LATEX.search(typed):
-            raise ValueError(
-                f"{stray[0]} would be shown as typed. Put a formula between $ signs, with no space "
-                "inside them and no digit next to them"
-            )
+        _check_typed(children, self.withholds)
         for child in children:
             if child.type == "text_special":
                 child.type = "text"
@@ -230,8 +257,12 @@ class Markup:
                 child.attrs["href"] = self._link(str(child.attrs["href"]))
 
     def in_code(self, text: str) -> str:
-        """A comment, or a word in a formula, where nothing invisible may stand."""
+        """A comment, where nothing invisible may stand."""
         found = self.words and self.words.find(text, self.file)
+        return found[0] if found else text
+
+    def in_formula(self, text: str) -> str:
+        found = self.words and self.words.find(text, self.file, _fault_in_formula)
         return found[0] if found else text
 
     def translated(self, token: Token) -> Token:
@@ -241,8 +272,20 @@ class Markup:
         source = unwrapped(MARKER.sub("", token.content))
         if not has_words(source):
             return token
-        if found := self.words.find(source, self.file):
-            return MARKDOWN.parseInline(found[0], token.meta["links"])[0]
+
+        def parsed(text: str) -> Token:
+            return MARKDOWN.parseInline(text, token.meta["links"])[0]
+
+        def fault_in(text: str) -> str:
+            try:
+                _check_typed(parsed(text).children or [], self.withholds)
+            except ValueError as error:
+                return f"cannot be shown: {error}"
+            changed = ", ".join(sorted(_addresses(parsed(text)) ^ _addresses(parsed(source))))
+            return changed and f"differs in its links: only one of the two leads to {changed}"
+
+        if found := self.words.find(source, self.file, fault_in):
+            return parsed(found[0])
         return token if self.words.is_native else token.copy(info=self.words.written_in)
 
     def _in_its_language(self, token: Token) -> Token:

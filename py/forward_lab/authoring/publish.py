@@ -1,36 +1,30 @@
-"""What a site says about its exercises: each one as data, and the course that lists them."""
+"""What a site says about one exercise: its data, in each language."""
 
-import glob
 import json
-import re
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from forward_lab.authoring.addresses import Files, add_data, short_hash
-from forward_lab.authoring.check import blamed_on, check_exercise
+from forward_lab.authoring.check import blamed_on
 from forward_lab.authoring.exercise import Exercise
-from forward_lab.authoring.fields import faults_in
 from forward_lab.authoring.figures import OWN, finished, general_figures, prove_figure
-from forward_lab.authoring.files import ExerciseError, composed, read_optional
+from forward_lab.authoring.files import ExerciseError
 from forward_lab.authoring.identity import identity
 from forward_lab.authoring.idle import idle_cases
 from forward_lab.authoring.languages.comments import with_comments
-from forward_lab.authoring.languages.offered import overlay, translations_of, words_for
+from forward_lab.authoring.languages.offered import overlay, words_for
 from forward_lab.authoring.languages.product import language_of
-from forward_lab.authoring.languages.translation import Translation, own_language
+from forward_lab.authoring.languages.translation import Translation
 from forward_lab.authoring.lesson import figures_in, markup_for, own_section, render_lesson
 from forward_lab.authoring.markup import Markup, code_block
-from forward_lab.authoring.outline import Outline, is_built_in, is_source
+from forward_lab.authoring.outline import is_built_in
 from forward_lab.authoring.packages import provide_packages
-from forward_lab.authoring.presets import playground_data
 from forward_lab.authoring.quizzes import answer_key, shown_questions
-from forward_lab.authoring.quotations import refuse_quotations, secrets_around
 from forward_lab.authoring.withholding import public_program
 from forward_lab.figures import figure_called
 from forward_lab.tutor.grading.task import NotRecordedError, Task, task_of
@@ -43,7 +37,7 @@ def json_bytes(data: Any) -> bytes:
     return json.dumps(plain(data), ensure_ascii=False, separators=(",", ":")).encode()
 
 
-def _titles(exercise: Exercise) -> dict[str, Any]:
+def titles_of(exercise: Exercise) -> dict[str, Any]:
     texts = {key: exercise.config.get(key) for key in ("title", "difficulty")}
     return {key: text and exercise.words.text(text, "exercise.toml") for key, text in texts.items()}
 
@@ -55,14 +49,14 @@ def _starter(exercise: Exercise) -> str:
     return with_comments(exercise.starter, comment)
 
 
-def _summary(exercise: Exercise, translations: Sequence[Translation] = ()) -> dict[str, Any]:
+def summary_of(exercise: Exercise, translations: Sequence[Translation] = ()) -> dict[str, Any]:
     starters = {_starter(replace(exercise, translation=each)) for each in translations}
     needed = [exercise, *exercise.imports.values()]
     lacks = bool(exercise.private) or any(each.is_withheld for each in needed)
     is_for_the_teacher = exercise.config.get("by_hand", exercise.is_quiz and exercise.is_withheld)
     listed = ("id", "minutes", "points", "convention")
     return {key: exercise.config.get(key) for key in listed} | {
-        **_titles(exercise),
+        **titles_of(exercise),
         "private": lacks and not exercise.for_teacher,
         "withheld": exercise.is_withheld,
         **({"byHand": True} if exercise.config.get("by_hand") else {}),
@@ -139,7 +133,7 @@ def worded(exercise: Exercise, program: dict[str, Any]) -> tuple[dict[str, Any],
     """All that depends on the language but for the figures, and the files that it links to."""
     page = markup_for(exercise)
     with speaking(language_of(exercise.words.translation)), exercise.as_shipped():
-        texts = _titles(exercise) | _texts(exercise, page) | {"starter": _starter(exercise)}
+        texts = titles_of(exercise) | _texts(exercise, page) | {"starter": _starter(exercise)}
         return texts | {"program": _with_words(exercise, program)}, page.files
 
 
@@ -149,9 +143,9 @@ def exercise_files(exercise: Exercise, translations: Sequence[Translation] = ())
     wheels = {path: add_data(files, path) for path in provide_packages(exercise)}
     data = {name: add_data(files, path) for name, path in exercise.data_files.items()}
     folder = f"/data/{short_hash(json_bytes(data))}"
-    program, summary = published_program(exercise), _summary(exercise, translations)
+    program, summary = published_program(exercise), summary_of(exercise, translations)
     for_students, public = replace(exercise, for_teacher=False), None
-    if exercise.for_teacher and _summary(for_students)["private"]:
+    if exercise.for_teacher and summary_of(for_students)["private"]:
         public = published_program(for_students)  # for their feedback
 
     def in_the_sandbox(program: dict[str, Any]) -> dict[str, Any]:
@@ -189,131 +183,10 @@ def exercise_files(exercise: Exercise, translations: Sequence[Translation] = ())
         each.tag: published(replace(exercise, translation=each), not index)
         for index, each in enumerate(translations or [exercise.words.translation])
     }
-    return files | _documents(f"exercises/{exercise.id}.json", versions)
+    return files | documents(f"exercises/{exercise.id}.json", versions)
 
 
-def _documents(path: str, versions: dict[str, Any]) -> Files:
+def documents(path: str, versions: dict[str, Any]) -> Files:
     (_, first), *others = versions.items()
     overlays = {f"languages/{tag}/{path}": overlay(first, each) for tag, each in others}
     return {name: json_bytes(data) for name, data in ({path: first} | overlays).items()}
-
-
-def course_title(exercises: list[Exercise]) -> str:
-    """With none stated, one exercise gives its own, and several give their folder's name."""
-    outline, translation = exercises[0].outline, exercises[0].words.translation
-    if len(exercises) == 1 and (len(outline.entries) != 1 or "title" not in outline.config):
-        return str(_titles(exercises[0])["title"])
-    name = re.sub(r"[-_\s]+", " ", composed(outline.folder.resolve().name)).strip()
-    title = outline.config.get("title", "").strip() or name[:1].upper() + name[1:]
-    return translation.of(translation.home).text(title, "course.toml")
-
-
-def describe_course(
-    outline: Outline, ids: list[str], translation: Translation | None = None
-) -> tuple[dict[str, Any], Files]:
-    """What course.toml says about those exercises, and the files that it links to."""
-    config, translation = outline.config, translation or own_language(outline, outline.folder)
-    words = translation.of(translation.home)
-    page = Markup(outline.folder, is_source, words=words)
-    page.file = "course.toml"
-    with faults_in(outline.folder / "course.toml"):
-        units = [
-            {
-                "title": words.text(unit.get("title", ""), page.file),
-                "introduction": page.html(unit.get("introduction", "")),
-                "exercises": listed,
-            }
-            for unit in config.get("units") or [{"exercises": ids}]
-            if (listed := [id for id in unit["exercises"] if id in ids])
-        ]
-        about = {
-            "introduction": page.html(config.get("introduction", "")),
-            "logo": page.picture(config["logo"]) if "logo" in config else None,
-            "own": not is_built_in(outline.folder),
-            "units": units,
-        }
-        for id in page.routes - {"", *(entry.id for entry in outline.entries)}:
-            raise ValueError(f"no exercise is at the link #/{id}")
-    return about, page.files
-
-
-def _by_source(folder: Path, files: Files) -> Iterator[tuple[Path, Any]]:
-    """All that is in these files, by the author's file that it comes from."""
-    for path, content in files.items():
-        if path.startswith("exercises/"):
-            published = json.loads(content)
-            for name in ("solution", "cases", "before", "tests"):
-                yield folder / f"{name}.py", published["program"].pop(name, "")
-            yield folder / "figure.py", published["program"].pop("figures")
-            yield folder / "lesson.md", published.pop("lesson")
-            yield folder / "starter.py", published.pop("starter")
-            yield folder / "exercise.toml", published
-        elif path.startswith("languages/"):
-            yield folder / f"{path.split('/')[1]}.po", json.loads(content)
-        else:
-            name = path.rpartition("/")[2]
-            yield next(folder.rglob(glob.escape(name)), folder / name), content
-
-
-def check_site(published: list[tuple[Exercise, Files]]) -> None:
-    """No file of any exercise, nor of the course, may hold a withheld solution."""
-    exercises = [exercise for exercise, _ in published]
-    outline, secrets = exercises[0].outline, secrets_around(exercises)
-    for index, translation in enumerate(translations_of(exercises)):
-        about, linked = describe_course(outline, [each.id for each in exercises], translation)
-        file = f"{translation.tag}.po" if index else "course.toml"
-        refuse_quotations(secrets, outline.folder / file, about)
-    for folder, files in [(outline.folder, linked), *((e.folder, files) for e, files in published)]:
-        refuse_quotations(secrets, folder / "NOTICE.txt", read_optional(folder, "NOTICE.txt"))
-        for source, shipped in _by_source(folder, files) if secrets else ():
-            refuse_quotations(secrets, source, shipped)
-
-
-def course_files(
-    exercises: list[Exercise], translations: Sequence[Translation], scorm: bool
-) -> Files:
-    """Every JSON file outside `data/` is an object, which the page reads with `fetchData`."""
-    ids, files = [each.id for each in exercises], Files()
-    abouts = {}
-    for translation in translations:
-        abouts[translation], linked = describe_course(exercises[0].outline, ids, translation)
-        files |= linked
-    published = []
-    for exercise in exercises:
-        check_exercise(exercise)
-        published.append((exercise, exercise_files(exercise, translations)))
-        files |= published[-1][1]
-    if not exercises[0].for_teacher:
-        check_site(published)
-    first = next((each for each in exercises if each.config.get("start")), exercises[0])
-    summaries = [_summary(each, translations) for each in exercises]
-    courses, playgrounds = {}, {}
-    for translation, about in abouts.items():
-        spoken = [replace(each, translation=translation) for each in exercises]
-        titles = list(map(_titles, spoken))
-        courses[translation.tag] = about | {
-            "title": course_title(spoken),
-            "exercises": [each | more for each, more in zip(summaries, titles, strict=True)],
-            "first": first.id,
-            "start": bool(first.config.get("start")),
-            "scorm": scorm,
-        }
-        titled = [replace(e, config=e.config | t) for e, t in zip(spoken, titles, strict=True)]
-        with speaking(language_of(translation)):
-            playgrounds[translation.tag] = plain(playground_data(titled))
-    return files | _documents("course.json", courses) | _documents("playground.json", playgrounds)
-
-
-def notices(exercises: list[Exercise]) -> bytes:
-    """The course's own part of LICENSES.txt."""
-    rule = "=" * 79
-    used = (each for exercise in exercises for each in (exercise, *exercise.imports.values()))
-    folders = {each.folder.resolve(): each.id for each in used}
-    folders |= {lender.resolve(): lender.name for each in exercises for lender in each.lenders}
-    if exercises[0].outline.entries:
-        folders.setdefault(exercises[0].outline.folder.resolve(), course_title(exercises))
-    return "".join(
-        f"\n{rule}\n{name}\n{rule}\n\n{notice}"
-        for folder, name in folders.items()
-        if (notice := read_optional(folder, "NOTICE.txt"))
-    ).encode()

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, SubElement
 from forward_lab.authoring.addresses import Files, short_hash
 from forward_lab.authoring.exercise import Exercise
 from forward_lab.authoring.output import OutputError
-from forward_lab.authoring.publish import course_title
+from forward_lab.authoring.publish_course import course_title
 from forward_lab.authoring.site import site_files
 
 NAMESPACES = {

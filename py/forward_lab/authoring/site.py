@@ -11,7 +11,8 @@ from forward_lab.authoring.exercise import Exercise
 from forward_lab.authoring.files import ASSETS, TEMPLATES, ExerciseError
 from forward_lab.authoring.languages.offered import translations_of
 from forward_lab.authoring.languages.product import PARTS, described, language_of, opening_words
-from forward_lab.authoring.publish import course_files, json_bytes, notices
+from forward_lab.authoring.publish import json_bytes
+from forward_lab.authoring.publish_course import course_files, notices
 from forward_lab.tutor.words import say, speaking
 
 PAGES = {  # each with its entry point in web/pages

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 
 Source = str | tuple[str, str]  # a text, or its singular and its plural
@@ -25,6 +26,15 @@ QUOTED = r"""\s*("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')"""
 SAID_IN_JAVASCRIPT = re.compile(
     rf"\b(?:say|sayRich|wording)\({QUOTED}|\bsayCount\([^\"'`;]+?,{QUOTED},{QUOTED}"
 )
+
+
+def singular(source: Source) -> str:
+    return source if isinstance(source, str) else source[0]
+
+
+def is_caseless(text: str) -> bool:
+    """Whether it has a script such as Japanese or Arabic, which code has not: it marks prose."""
+    return not text.isascii() and any(unicodedata.category(each) == "Lo" for each in text)
 
 
 def _is_text(node: ast.AST) -> bool:
@@ -70,8 +80,9 @@ def said(tree: ast.Module, speakers: Mapping[str, Places] = SPEAKERS) -> list[as
 
 def begins_a_sentence(text: str) -> bool:
     """With a capital, code or a blank, and has more words to come."""
-    prose = re.sub(r"`[^`]*`|\{[^}]*\}", "X", text)
-    return prose[:1].isupper() and "\n" not in text and bool(re.search(r" [a-z]{2}|\w{4} X", prose))
+    prose = re.sub(r"`[^`]*`|\{[^}]*\}", "X", text).lstrip("¿¡")
+    goes_on = bool(re.search(r" [^\W\dA-Z_]{2}|\w{4} X", prose))
+    return "\n" not in text and ((prose[:1].isupper() and goes_on) or is_caseless(prose))
 
 
 def in_python(source: str, only_said: bool = False) -> list[Source]:

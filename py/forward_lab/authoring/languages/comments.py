@@ -6,13 +6,15 @@ import tokenize
 from collections.abc import Callable
 from contextlib import suppress
 
+from forward_lab.authoring.wording import is_caseless
+
 
 def _is_prose(comment: str) -> bool:
     """Not what a line prints, such as `[1 2]` or `W1 relu`, and not a mark such as `%%`."""
     if re.match(r"[\[({%!]|type:|noqa", comment):
         return False
     words = re.findall(r"\b[^\W\d_]{2,}\b", comment)
-    return len(words) > 2 or (len(words) == 2 and words[0].istitle())
+    return len(words) > 2 or (len(words) == 2 and words[0].istitle()) or is_caseless(comment)
 
 
 def _runs(code: str) -> list[list[tokenize.TokenInfo]]:

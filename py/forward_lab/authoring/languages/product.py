@@ -10,8 +10,8 @@ from typing import Any
 from forward_lab.authoring.addresses import Files, address, short_hash
 from forward_lab.authoring.files import BUILT_IN, TEMPLATES
 from forward_lab.authoring.languages.po_files import locale_of, plural_forms
-from forward_lab.authoring.languages.translation import Translation, direction_of, singular
-from forward_lab.authoring.wording import Source
+from forward_lab.authoring.languages.translation import Translation, direction_of
+from forward_lab.authoring.wording import Source, singular
 from forward_lab.tutor.words import ENGLISH, Language, key_of
 
 PARTS = ("lesson", "playground", "class")  # each needs the first too

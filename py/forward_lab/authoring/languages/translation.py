@@ -3,6 +3,7 @@
 import html
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,16 +11,19 @@ from pathlib import Path
 from babel.messages.catalog import Catalog
 
 from forward_lab.authoring.files import BUILT_IN
+from forward_lab.authoring.languages.arithmetic import with_arithmetic
 from forward_lab.authoring.languages.faithful import difference
 from forward_lab.authoring.languages.po_files import (
     catalogue_at,
     files_in,
+    forms_of,
+    has_text,
     locale_of,
     standard,
     wider,
 )
 from forward_lab.authoring.outline import Outline, is_built_in
-from forward_lab.authoring.wording import Source
+from forward_lab.authoring.wording import Source, singular
 from forward_lab.tutor.words import key_of
 
 UNTRANSLATED = "\u2066{}\u2069\u2060"  # invisible, and web/components/text.js makes it a `lang`
@@ -32,10 +36,6 @@ def as_html(text: str) -> str:
 
 def direction_of(tag: str) -> str:
     return locale.text_direction if (locale := locale_of(tag)) else "ltr"
-
-
-def singular(source: Source) -> str:
-    return source if isinstance(source, str) else source[0]
 
 
 def unwrapped(text: str) -> str:
@@ -80,6 +80,10 @@ class Words:
         return wider(self.written_in)[-1] == wider(self.translation.tag)[-1]
 
     @cached_property
+    def is_right_to_left(self) -> bool:
+        return direction_of(self.translation.tag) == "rtl"
+
+    @cached_property
     def _is_borrowed(self) -> bool:
         return is_built_in(self.folder) and not is_built_in(self.translation.home)
 
@@ -100,19 +104,21 @@ class Words:
         folder = self.translation.home if self._is_borrowed else self.folder
         return files_in(folder).get(self.translation.tag, folder / f"{self.translation.tag}.po")
 
-    def find(self, source: Source, where: str) -> list[str] | None:
-        """Its forms, unless the translation is missing, stale or unfaithful."""
+    def find(
+        self, source: Source, where: str, fault_in: Callable[[str], str] = lambda _: ""
+    ) -> list[str] | None:
+        """Its forms, unless the translation is missing, stale, unfaithful or otherwise faulty."""
         translation = self.translation
         for path, catalogue in self.catalogues.items():
             if not (message := catalogue.get(singular(source))) or not message.id:
                 continue
-            text = message.string or ""
-            forms = [text] if isinstance(text, str) else list(text)
+            if has_text(message):  # so that it stays in its file, even while another is used
+                translation.asked[path].setdefault(source, where)
+            forms = forms_of(message)
             is_same = source == (message.id if isinstance(message.id, str) else tuple(message.id))
             if message.fuzzy or not is_same or not all(map(str.strip, forms)):
                 continue
-            translation.asked[path].setdefault(source, where)
-            if not (fault := difference(source, forms)):
+            if not (fault := difference(source, forms) or fault_in(forms[0])):
                 return forms
             translation.faults[path][source] = fault
             return None
@@ -125,9 +131,15 @@ class Words:
         is_foreign_english = not self.is_native and wider(self.written_in)[-1] == "en"
         return UNTRANSLATED.format(source) if is_foreign_english else source
 
+    def _in_order(self, text: str) -> str:
+        return with_arithmetic(text, "\u2068{}\u2069".format) if self.is_right_to_left else text
+
     def text(self, source: str, where: str) -> str:
         """For plain text, which has no other way to carry its language."""
-        return (self.find(source, where) or [self._marked(source)])[0] if source.strip() else source
+        if not source.strip():
+            return source
+        found = self.find(source, where)
+        return self._in_order(found[0]) if found else self._marked(source)
 
     def table(self, sources: dict[Source, str]) -> dict[str, str | list[str]]:
         """As `say` looks them up. `sources` says where each is."""
@@ -138,5 +150,5 @@ class Words:
                     {key_of(source): text} if (text := self.text(source, where)) != source else {}
                 )
             elif forms := self.find(source, where):
-                table[key_of(source[0])] = forms
+                table[key_of(source[0])] = list(map(self._in_order, forms))
         return table

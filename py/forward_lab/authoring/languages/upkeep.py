@@ -1,42 +1,73 @@
 """For translators: `forward-lab translate`, and what `check` says about their files."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from difflib import get_close_matches
+
+from babel import Locale
 
 from forward_lab.authoring.exercise import Exercise
 from forward_lab.authoring.files import BUILT_IN
-from forward_lab.authoring.languages.po_files import catalogue_at, translated_in, update
+from forward_lab.authoring.languages.merging import Merge
+from forward_lab.authoring.languages.po_files import forms_of, locale_of, standard, wider
 from forward_lab.authoring.languages.product import language_of
-from forward_lab.authoring.languages.translation import Translation, singular
-from forward_lab.authoring.publish import course_title, describe_course, worded
-from forward_lab.authoring.wording import Source
-from forward_lab.tutor.words import shorten
+from forward_lab.authoring.languages.translation import Translation
+from forward_lab.authoring.publish import worded
+from forward_lab.authoring.publish_course import course_title, describe_course
+from forward_lab.authoring.wording import Source, singular
 
-MAX_NAMED = 5
+MAX_NAMED, MAX_QUOTED = 5, 60
 STALE, ABSENT = "stale, as the source has changed", "not translated"
+ADVICE = {STALE: "Mend each, and remove its `#, fuzzy`.", ABSENT: "Fill in each msgstr."}
 
 
 def ask_for_everything(exercises: Sequence[Exercise], translation: Translation) -> None:
     """Words the course as its teacher sees it, which is how its texts are listed."""
-    describe_course(exercises[0].outline, [each.id for each in exercises], translation)
-    language_of(translation)
     exercises = [replace(each, for_teacher=True, translation=translation) for each in exercises]
     course_title(exercises)
+    describe_course(exercises[0].outline, [each.id for each in exercises], translation)
+    language_of(translation)
     for exercise in exercises:
         worded(exercise, exercise.program(private=True))
+
+
+def _command(translation: Translation) -> str:
+    folder = str(translation.home.absolute())
+    quoted = f'"{folder}"' if " " in folder else folder
+    return f"`forward-lab translate {translation.tag} {quoted}`"
 
 
 def write_files(exercises: Sequence[Exercise], translation: Translation) -> Iterator[str]:
     ask_for_everything(exercises, translation)
     like = next(iter(translation.of(BUILT_IN).catalogues.values()), None)
     is_whole = len(exercises) >= len(exercises[0].outline.entries)
+    merges = []
     for path, wanted in translation.asked.items():
-        if not translation.owns(path) or (path.parent == translation.home and not is_whole):
-            continue  # the course's file may serve exercises that have not been asked
-        update(path, wanted, catalogue_at(path) if path.exists() else like)
-        left = len(translation.missing[path]) + len(translation.faults[path])
-        yield f"{path}: {left} of its {len(wanted)} texts to translate."
+        # `es-MX` draws on es.po, and asks it for only a part of what it holds.
+        if not translation.owns(path) or standard(path.stem) != translation.tag:
+            continue
+        if is_whole or path.parent != translation.home:
+            merges.append(Merge(path, wanted))
+        elif translation.missing[path]:  # it may serve exercises that have not been asked
+            yield f"{path} serves the whole course. To write it, run {_command(translation)}."
+    moved = {text: entry for merge in merges for text, entry in merge.unused.items()}
+    for merge in merges:
+        entries, faulty = merge.write(like, moved), translation.faults[merge.path]
+        left = sum(
+            each.fuzzy or each.id in faulty or not all(map(str.strip, forms_of(each)))
+            for each in entries
+        )
+        yield f"{merge.path}: {left} of its {len(entries)} texts to translate."
+    yield from doubts(translation)
+
+
+def doubts(translation: Translation) -> Iterator[str]:
+    """A slip such as `jp`, or a backup called old.po, would be offered to learners."""
+    if not locale_of(tag := translation.tag) and wider(tag)[-1] not in Locale("en").languages:
+        yield (
+            f"No language is known by the tag {tag}, and the site will offer it under that name. "
+            f"If that is a slip, rename or remove each {tag}.po."
+        )
 
 
 def faults(translation: Translation) -> Iterator[str]:
@@ -46,7 +77,9 @@ def faults(translation: Translation) -> Iterator[str]:
 
 
 def _quoted(source: Source) -> str:
-    return f"“{shorten(singular(source))}”"
+    """As in the file, where it will be searched for."""
+    text = " ".join(singular(source).split())
+    return f"“{text[:MAX_QUOTED]}{'…' * (len(text) > MAX_QUOTED)}”"
 
 
 def _some(sources: Sequence[Source]) -> str:
@@ -54,15 +87,13 @@ def _some(sources: Sequence[Source]) -> str:
 
 
 def gaps(translation: Translation) -> Iterator[str]:
-    """A text is stale if it is marked so, or is like one that nothing asks for any more."""
-    advice = f"Run `forward-lab translate {translation.tag}`, and fill in the file."
+    """A text is stale if it is marked so, or if `translate` would mark it."""
     for path, missing in translation.missing.items():
-        written = translated_in(catalogue_at(path)) if path.exists() else set()
-        former = written - set(map(singular, translation.asked[path]))
-        kinds: dict[str, list[Source]] = {STALE: [], ABSENT: []}
-        for source in filter(missing.__contains__, translation.asked[path]):
-            is_stale = singular(source) in written or get_close_matches(singular(source), former, 1)
-            kinds[STALE if is_stale else ABSENT].append(source)
+        merge, kinds = Merge(path, translation.asked[path]), defaultdict(list)
+        for source in filter(missing.__contains__, merge.wanted):
+            old = merge.earlier(source)
+            kinds[STALE if old and (old.fuzzy or old.id != source) else ABSENT].append(source)
         for kind, sources in kinds.items():
-            if sources:
-                yield f"{path}: {kind} ({len(sources)}): {_some(sources)}. {advice}"
+            is_listed = all(singular(each) in merge.listed for each in sources)
+            advice = ADVICE[kind] if is_listed else f"Run {_command(translation)}, and fill it in."
+            yield f"{path}: {kind} ({len(sources)}): {_some(sources)}. {advice}"
