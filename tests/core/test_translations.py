@@ -168,7 +168,7 @@ def test_an_unfaithful_text_fails_the_check_and_is_not_used(root, capsys):
         ("It is 0.250", ["Es 250"], "numbers"),
         ("It is −1.3", ["Es 1.3"], "numbers"),
         ("Three questions", ["3つの質問"], None),
-        ("Week 1", ["Première semaine"], None),
+        ("Give 0 for it", ["Rends cela"], "numbers"),
         ("Week 1", ["Semaine 2"], "numbers"),
         ("Of 784 inputs", ["Des entrées"], "numbers"),
         ("It is −1.5, of 25", ["値は-1.5、２５のうち"], None),

@@ -13,7 +13,7 @@ from forward_lab.authoring.outline import is_built_in
 from forward_lab.classroom.judge import prepare
 from forward_lab.tutor.grading.marks import groups_of
 from forward_lab.tutor.grading.task import Task, task_of
-from forward_lab.tutor.values import map_leaves, numeric
+from forward_lab.tutor.values import leaves_of, numeric
 
 
 def _about_private_tests(exercise: Exercise, task: Task) -> Iterator[str]:
@@ -50,12 +50,10 @@ def _raises(driver: Callable[..., Any]) -> bool:
 
 def _is_a_verdict(result: Any) -> bool:
     """Whether it holds nothing but `True` and errors of about zero."""
-    leaves: list[Any] = []
-    map_leaves(result, leaves.append)
     return all(
         (array := numeric(leaf)) is not None
         and (array.all() if np.asarray(leaf).dtype == bool else abs(array).max() < 1e-6)
-        for leaf in leaves
+        for leaf in leaves_of(result)
     )
 
 

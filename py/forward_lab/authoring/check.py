@@ -36,7 +36,7 @@ from forward_lab.tutor.run import Run
 from forward_lab.tutor.running.imports import HIDDEN, module_name
 from forward_lab.tutor.running.limits import TimeLimit, time_limit
 from forward_lab.tutor.tracing.trace import same_values
-from forward_lab.tutor.values import copy_of, map_leaves, numeric, show
+from forward_lab.tutor.values import copy_of, leaves_of, numeric, show
 
 MISLEADING_STARTERS = ("function-name", "wrong-signature", "parameter-order", "import-unavailable")
 AUTHORS_FILES = ("<solution.py>", "<cases.py>", "<private.py>", "<figure.py>")
@@ -86,9 +86,7 @@ def _check_arguments(exercise: Exercise, task: Task, case: Case) -> None:
         if not is_valid(getattr(case, name)):
             raise ExerciseError(f"{where}: `{name}` must be {wanted}.")
     for name, value in case.args.items():
-        leaves: list[Any] = []
-        map_leaves(value, leaves.append)
-        if any(isinstance(leaf, Iterator) for leaf in leaves):
+        if any(isinstance(leaf, Iterator) for leaf in leaves_of(value)):
             raise ExerciseError(
                 f"{where}: `{name}` holds an iterator, which the first call would use up. Pass a "
                 "list, or make the iterator inside a driver."

@@ -12,7 +12,7 @@ from forward_lab.authoring.exercise import Exercise
 from forward_lab.authoring.wording import said
 from forward_lab.tutor.grading.questions import choice_key, kind_of
 from forward_lab.tutor.grading.task import task_of
-from forward_lab.tutor.values import map_leaves
+from forward_lab.tutor.values import leaves_of
 from forward_lab.tutor.words import ENGLISH, speaking
 
 # Any other field of exercise.toml may change a score.
@@ -64,10 +64,7 @@ def _names(exercise: Exercise) -> set[str]:
         return set()
     with exercise.as_shipped(), speaking(ENGLISH):
         cases = task_of(exercise.program()).cases
-    given: list[Any] = []
-    map_leaves(
-        [[case.args, [*case.args], case.function, case.part] for case in cases], given.append
-    )
+    given = leaves_of([[case.args, [*case.args], case.function, case.part] for case in cases])
     return {case.name for case in cases} - {each for each in given if isinstance(each, str)}
 
 

@@ -12,7 +12,7 @@ from forward_lab.authoring.exercise import Exercise
 from forward_lab.authoring.files import ExerciseError
 from forward_lab.tutor.grading.case import Case
 from forward_lab.tutor.grading.task import Task
-from forward_lab.tutor.values import copy_of, map_leaves, numeric
+from forward_lab.tutor.values import copy_of, leaves_of, map_leaves, numeric
 
 OPERATIONS = (ast.BinOp, ast.Call, ast.Subscript)
 SEEN = "_seen_by_check"
@@ -60,9 +60,7 @@ class _Watched(ast.NodeTransformer):
 
 
 def _arrays(value: Any) -> list[Any]:
-    leaves: list[Any] = []
-    map_leaves(value, leaves.append)
-    return [array for leaf in leaves if (array := numeric(leaf)) is not None]
+    return [array for leaf in leaves_of(value) if (array := numeric(leaf)) is not None]
 
 
 def _same(a: Any, b: Any) -> bool:

@@ -54,8 +54,8 @@ def _lacking(kind: str, these: set[str], those: set[str]) -> list[str]:
 
 
 def _may_be_spelt(lost: list[str], added: list[str]) -> bool:
-    """“Three questions” is “3つの質問”, and “Week 1” may be “Première semaine”."""
-    return not (lost and added) and all(n.isdigit() and int(n) <= MAX_SPELT for n in lost + added)
+    """“Three questions” is “3つの質問”."""
+    return not lost and all(each.isdigit() and int(each) <= MAX_SPELT for each in added)
 
 
 def difference(source: Source, forms: Sequence[str]) -> str:
