@@ -20,7 +20,7 @@ const LATE_TAP_MS = 1000;
  * @property {number} length
  * @property {boolean} over
  * @property {boolean} diverged
- * @property {string | null} trouble
+ * @property {string | null} trouble after a change of language, the view has it in the new one
  */
 
 /** @typedef {{work: import("../../state/work.js").Work, name: string}} Place */

@@ -151,7 +151,8 @@ export class TrainingFigure extends Figure {
   report(text, always) {
     const { run, playing, unsaved, problem, outdated, kept } = this.trainer;
     const why = this.model.view.outdated === "settings" ? SET_ASIDE : OUTDATED;
-    const news = outdated ? say(why) : (run?.trouble ?? text);
+    const trouble = run?.trouble && (this.model.view.trouble ?? run.trouble);
+    const news = outdated ? say(why) : (trouble ?? text);
     const waits = playing && python.status.state !== "ready";
     const warning =
       unsaved && !playing

@@ -5,6 +5,7 @@ import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -16,7 +17,7 @@ from forward_lab.training.first_steps import Named, wrong_step
 from forward_lab.training.loop import DivergedError, Loop
 from forward_lab.tutor.grading.task import Task
 from forward_lab.tutor.values import NoPictureError
-from forward_lab.tutor.words import say
+from forward_lab.tutor.words import say, spoken
 
 MAX_SEED = 999_999
 DIVERGED = 20  # times the first loss
@@ -140,7 +141,20 @@ class Training(ABC):
             "over": diverged or run.position >= self.length,
             "diverged": diverged,
             "trouble": " ".join(advice(self.signs(run, diverged))) or None,
+            "toldWith": {"language": spoken().tag, "rate": self.rate},
         }
+
+    def _trouble_reworded(self, run: Run) -> str | None:
+        """The page keeps the advice with the run, so it outlasts a change of language."""
+        sent = self.state["run"]
+        with suppress(LookupError, TypeError, ValueError, NoPictureError):
+            told = sent.get("toldWith", {"language": "en", "rate": self.rate})
+            # Without the code that made the run, a proved fault would turn into a guess.
+            if sent["trouble"] and told["language"] != spoken().tag and run.origin == self._origin:
+                as_it_was = copy(self)
+                as_it_was.rate = float(told["rate"])
+                return " ".join(advice(as_it_was.signs(run, sent["diverged"])))
+        return None
 
     def view(self) -> dict[str, Any]:
         view = self.fixed | {"rate": self.rate, "length": self.length}
@@ -150,6 +164,8 @@ class Training(ABC):
                 run, view["run"] = self._slice(run)
             except NoPictureError as problem:
                 return {"problem": str(problem)}
+        elif run and (trouble := self._trouble_reworded(run)):
+            view["trouble"] = trouble
         outdated = bool(run and self.source and run.origin[:1] != self._origin[:1])
         view |= {"side": self.side, "hasCode": self.has_code, "outdated": outdated}
         return view | self.picture(run)
