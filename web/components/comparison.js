@@ -26,6 +26,6 @@ export const comparison = (test, whose = "yours") =>
     ${rowsOf(test, whose).map(
       ([term, text]) =>
         html`<dt>${say(TERMS[term] ?? term)}</dt>
-          <dd><pre>${text}</pre></dd>`,
+          <dd><pre dir="auto">${text}</pre></dd>`,
     )}
   </dl>`;

@@ -3,7 +3,7 @@
 import { html, svg } from "lit";
 import { sayRich } from "../components/text.js";
 import { say } from "../words.js";
-import { isolated } from "./labels.js";
+import { isolated, lettersIn } from "./labels.js";
 import { dragging, pixels } from "./pixels.js";
 
 const PAD = 200;
@@ -22,6 +22,8 @@ export function pad(model, beside) {
     });
   });
   const strokes = strokesIn(model.state);
+  const invitation = say("Draw a digit here");
+  const size = Math.min(16, (1.5 * PAD) / lettersIn(invitation));
   return html`<div>
     <svg
       class="pad"
@@ -31,7 +33,7 @@ export function pad(model, beside) {
       @pointerdown=${draw}
       @pointermove=${draw}
     >
-      ${strokes.length ? strokes.map((stroke) => svg`<path d="M${stroke.join("L")}h0" />`) : svg`<text x="100" y="100">${isolated(say("Draw a digit here"))}</text>`}
+      ${strokes.length ? strokes.map((stroke) => svg`<path d="M${stroke.join("L")}h0" />`) : svg`<text x="100" y="100" font-size=${size}>${isolated(invitation)}</text>`}
     </svg>
     <button @click=${() => model.set({ strokes: [] })}>${say("Clear")}</button> ${beside}
   </div>`;

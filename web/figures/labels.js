@@ -7,6 +7,9 @@ const [SIZE, SMALLEST, LETTER] = [12, 9, 6]; // pixels, as `.small` has them
 /** It keeps its own direction, whatever is around it. @param {string} text */
 export const isolated = (text) => (spoken().direction === "rtl" ? `\u2068${text}\u2069` : text);
 
+/** Without the invisible marks. @param {string} text */
+export const lettersIn = (text) => text.replace(/\p{Cf}/gu, "").length;
+
 /**
  * Its type shrinks if it is wider than its room.
  * @param {string} text
@@ -14,7 +17,7 @@ export const isolated = (text) => (spoken().direction === "rtl" ? `\u2068${text}
  * @param {number} y
  */
 export function smallText(text, x, y, room = Number.POSITIVE_INFINITY, kind = "") {
-  const share = room / (text.replace(/\p{Cf}/gu, "").length * LETTER);
+  const share = room / (lettersIn(text) * LETTER);
   const style = share < 1 ? `font-size:${Math.max(SIZE * share, SMALLEST)}px` : "";
   return svg`<text class="small ${kind}" x=${x} y=${y} .style=${style}>${isolated(text)}</text>`;
 }

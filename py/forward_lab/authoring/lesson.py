@@ -93,7 +93,10 @@ def _examples(exercise: Exercise, page: Markup) -> list[Part]:
     for case in task.examples:
         gives = "" if case.check else result_text(case, task.expected(case), decimals=4)
         lead = say("gives").strip("\u2066\u2069\u2060")
-        gives = gives and f"\n# {lead} " + gives.replace("\n", "\n#" + " " * (len(lead) + 2))
+        if exercise.words.is_right_to_left:  # on its line, the numbers would change places
+            gives = gives and f"\n{lead}\n{gives}".replace("\n", "\n# ")
+        else:
+            gives = gives and f"\n# {lead} " + gives.replace("\n", "\n#" + " " * (len(lead) + 2))
         code = call_text(task, case) + gives
         blocks.append(_bold(exercise.words.text(case.name, "cases.py")))
         blocks.append(code_block(code, page.can_run(code)))

@@ -5,7 +5,7 @@ import { guard } from "lit/directives/guard.js";
 import { format } from "../../components/text.js";
 import { say } from "../../words.js";
 import { heatMap, transpose } from "../heat-map.js";
-import { smallText } from "../labels.js";
+import { lettersIn, smallText } from "../labels.js";
 import { HEAT_TOP } from "./layout.js";
 import { activationName } from "./scene.js";
 import { describe, spoken, summary, unitName } from "./words.js";
@@ -17,6 +17,7 @@ import { describe, spoken, summary, unitName } from "./words.js";
 /** @typedef {import("./layout.js").Label} Label */
 
 const DIGIT_WIDTH = 9;
+const MAX_REMARK = 10; // letters, without its number
 const MAX_LABELS = 12; // with more weights in a layer, only those being pointed at show their numbers
 
 /** @type {Record<string, string>} */
@@ -100,10 +101,11 @@ function underUnit(scene, column, { layer, unit }) {
   const below = column.height / 2 + 11;
   const cramped = column.width < 54 || column.form === "stack";
   const blanks = { value: format(wrong?.reference, cramped ? 2 : 3) };
+  const wordy = lettersIn(say("should be {value}", { value: "" })) > MAX_REMARK;
   const correction =
     wrong === sum
       ? say("sum: {value}", blanks)
-      : cramped
+      : cramped || wordy
         ? say("want {value}", blanks)
         : say("should be {value}", blanks);
   const remark = wrong ? correction : off ? say("off") : "";
@@ -115,7 +117,8 @@ function underUnit(scene, column, { layer, unit }) {
     : last && remark.length * 7.5 > column.width + 24
       ? ["end", column.width / 2 + 14]
       : ["", 0];
-  return svg`${bias ? smallText(say("bias {value}", { value: format(bias.cells[0][unit], 2) }), beside ? -12 : 0, below, roomAt(column), beside ? "end" : "") : nothing}
+  const room = column.form === "stack" ? column.width + 18 : roomAt(column);
+  return svg`${bias ? smallText(say("bias {value}", { value: format(bias.cells[0][unit], 2) }), beside ? -12 : 0, below, room, beside ? "end" : "") : nothing}
     ${smallText(remark, x, beside ? below : below + 13, undefined, `${wrong ? "wrong" : ""} ${anchor}`)}`;
 }
 

@@ -12,7 +12,9 @@ CODE_OR_SUM = re.compile(rf"`[^`]*`|({TERM}(?: ?[−+×÷/*@^=≈<>≤≥→] ?{
 IN_ORDER_ANYWAY = re.compile(r"[\w.,%\u202f]+|\(?\{[^{}]*\}\)?")
 
 
-def with_arithmetic(text: str, isolate: Callable[[str], str], plain: Callable[[str], str] = str) -> str:
+def with_arithmetic(
+    text: str, isolate: Callable[[str], str], plain: Callable[[str], str] = str
+) -> str:
     """`isolate` gets each sum, shape and signed number, and `plain` the text between them."""
     pieces, done = [], 0
     for match in CODE_OR_SUM.finditer(text):
