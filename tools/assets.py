@@ -15,6 +15,7 @@ from tools.wording import wording
 
 ASSETS = ROOT / "py" / "forward_lab" / "_assets"
 WEB = ROOT / "web"
+REST = "later:course-rest"  # as bundle.mjs names it
 
 
 def _fingerprint(paths: Iterable[Path]) -> str:
@@ -63,9 +64,9 @@ def _entries(outputs: dict[str, Any]) -> dict[str, list[str]]:
         return [f"assets/{Path(path).name}", *(file for each in static for file in needs(each))]
 
     return {
-        Path(output["entryPoint"]).stem: list(dict.fromkeys(needs(path)))
+        Path(output["entryPoint"].removeprefix("later:")).stem: list(dict.fromkeys(needs(path)))
         for path, output in outputs.items()
-        if output.get("entryPoint", "").startswith(("web/embed", "web/pages/"))
+        if output.get("entryPoint", "").startswith(("web/embed", "web/pages/", REST))
     }
 
 

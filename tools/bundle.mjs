@@ -1,6 +1,7 @@
 // Bundles the page's code. Usage: node bundle.mjs worker|products OUT, or node bundle.mjs pages OUT DEFINES.json
 import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, posix, relative, resolve, sep } from "node:path";
+import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 
 const [what, out, defines] = process.argv.slice(2);
@@ -18,17 +19,35 @@ function withoutLightDark(css) {
   return lowered;
 }
 
-/** Stylesheets are minified and imported as text, for `adoptedStyleSheets`. */
+/**
+ * Stylesheets are minified and imported as text, for `adoptedStyleSheets`. With `?gzip`, the text is
+ * compressed and in base 64.
+ */
 const styles = {
   name: "styles",
   setup(bundler) {
-    bundler.onLoad({ filter: /\.css$/ }, async ({ path }) => {
+    bundler.onLoad({ filter: /\.css$/ }, async ({ path, suffix }) => {
       const { outputFiles } = await build({
         ...common,
         entryPoints: [path],
         write: false,
       });
-      return { contents: withoutLightDark(outputFiles[0].text), loader: "text" };
+      const css = withoutLightDark(outputFiles[0].text);
+      if (suffix !== "?gzip") return { contents: css, loader: "text" };
+      // The header's tenth byte names the system, and a build must be the same on each.
+      return { contents: gzipSync(css, { level: 9 }).fill(255, 9, 10), loader: "base64" };
+    });
+  },
+};
+
+/** A line that begins with a tag or an attribute is in a template, where its line break is space enough. */
+const unindented = {
+  name: "unindented",
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.js$/ }, ({ path }) => {
+      if (!path.startsWith(resolve("web") + sep)) return null;
+      const indentation = /^ +(?=<\/?[a-z]|\/?>|[@.?]?[a-z-]+=["$])/gm;
+      return { contents: readFileSync(path, "utf8").replace(indentation, "") };
     });
   },
 };
@@ -107,7 +126,7 @@ if (what === "worker") {
       splitting: true,
       metafile: true,
       loader: { ".html": "text" },
-      plugins: [styles, together(`web/${entry}.js`)],
+      plugins: [styles, together(`web/${entry}.js`), unindented],
       footer: { js: SCRIPT_END.trim() },
       define: {
         ...JSON.parse(readFileSync(defines, "utf8")),

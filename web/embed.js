@@ -1,1 +1,2 @@
+import "./components/second-half.js";
 import "./components/forward-lab.js";

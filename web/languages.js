@@ -1,6 +1,7 @@
 // Fetches a language: the catalogue of our own text, and what differs in a course's files.
 import { bestOf } from "./language-choice.js";
 import { fetchData, fetchWhole, siteRoot, updated } from "./site.js";
+import { unzipped } from "./unzipped.js";
 import { ENGLISH } from "./words.js";
 
 /** @type {Map<string, Catalogue>} by the address of its first part */
@@ -9,8 +10,7 @@ const catalogues = new Map();
 const parts = new Map();
 
 /** @param {Response} response */
-const unpacked = ({ body }) =>
-  new Response(body?.pipeThrough(new DecompressionStream("gzip"))).text();
+const unpacked = (response) => unzipped(response).text();
 
 /** @param {CataloguePart} part @param {Catalogue} catalogue */
 async function addPart(part, catalogue) {

@@ -1,5 +1,6 @@
 // Where the site's files are, how to get the published ones, and why one could not be fetched.
 import { publishedVersion } from "./published-version.js";
+import { unzipped } from "./unzipped.js";
 import { say } from "./words.js";
 
 const CHECK_EVERY_MS = 60_000;
@@ -27,6 +28,12 @@ export class OtherRelease extends FetchError {
 }
 
 export const updated = () => new FetchError(say("The site has been updated. Reload this page."));
+
+/** @param {URL} url */
+export const damaged = (url) =>
+  new FetchError(
+    say("{url} arrived damaged or incomplete. The connection may have been cut.", { url }),
+  );
 
 /** Resolves once this page is known to be the published one. A stale page reloads instead. */
 export const current = window.forwardLabCurrent ?? Promise.resolve();
@@ -134,9 +141,7 @@ export async function fetchWhole(url, read, options) {
   return read(await answerFor(url, options)).catch((error) => {
     if (options?.cache !== "reload") return fetchWhole(url, read, { ...options, cache: "reload" });
     if (error instanceof FetchError) throw error;
-    throw new FetchError(
-      say("{url} arrived damaged or incomplete. The connection may have been cut.", { url }),
-    );
+    throw damaged(url);
   });
 }
 
@@ -199,9 +204,14 @@ let opening = true;
  * @param {URL} [root] another site's, on a page that embeds from several
  */
 export async function fetchData(path, root = siteRoot) {
-  const url = new URL(path, root);
+  // The site's own pages take an exercise's compressed copy. Another release may have none.
+  const packed = siteVersion && path.startsWith("exercises/");
+  const url = new URL(packed ? `${path}.bin` : path, root);
   /** @param {RequestCache} cache */
-  const read = async (cache) => (await answerFor(url, { cache })).json().catch(() => null);
+  const read = async (cache) => {
+    const response = await answerFor(url, { cache });
+    return (packed ? unzipped(response) : response).json().catch(() => null);
+  };
   // The page has just been checked when it opens, and may be old by the time of a later lesson.
   const mayBeOld = opening ? current.then(() => false) : siteVersion && updates.check();
   opening = false;

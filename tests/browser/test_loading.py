@@ -1,10 +1,12 @@
 """Slow, broken and missing downloads, damaged caches, and being offline."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from course import LATE_BIAS, SOLUTION
-from driver import button, lab, run, until_stored
+from driver import FOLDER, button, lab, run, until_stored
 from playground import TWO_LAYER
 from playground_page import caption, open_preset
 from tools.runtime import START
@@ -32,6 +34,54 @@ def test_the_diagram_comes_first_and_an_early_slider_takes_effect(visit, host):
     assert stopped["error"]["type"] == "Stopped"
     arrival.set()
     expect(caption).to_contain_text("= 9.1")
+
+
+PLACES = """() => Array.from(
+    [document.querySelector("header"), ...document.querySelector("forward-lab").shadowRoot.querySelectorAll(".opening > *")],
+    (each) => each.getBoundingClientRect().toJSON(),
+)"""
+
+
+@pytest.mark.parametrize("width", [1440, 390])
+def test_a_lesson_is_read_after_150_kb_and_the_rest_moves_nothing(visit, host, files, width):
+    index = files["index.html"].decode()
+    named = re.findall(
+        r'<(?:script type="module"|link rel="\w*preload").*?(?:src|href)="([^"?]+)', index
+    )
+    first = {"index.html", *named}
+    assert sum(len(files[path]) + 300 for path in first) < 150_000  # with the headers
+    arrival = host.hold("runtime/")
+    host.faults |= {FOLDER + path: arrival for path in files if not first & {path, f"{path}.bin"}}
+    page = visit(host.site, viewport={"width": width, "height": 900})
+    expect(page.get_by_role("heading", level=1)).to_be_visible()
+    expect(page.locator(".caption").first).to_contain_text("= 5.1")
+    expect(button(page, "History")).to_have_count(0)
+    places = page.evaluate(PLACES)
+    lab(page).evaluate("(lab, code) => { lab.code = code; window.early = lab.run(); }", SOLUTION)
+    arrival.set()
+    assert (
+        lab(page)
+        .evaluate("lab => lab.ready.then(() => lab.shadowRoot.textContent)")
+        .count("History")
+    )
+    assert page.evaluate(PLACES) == places
+    assert page.evaluate("early")["passed"]
+
+
+@pytest.mark.parametrize(
+    ("fault", "reason"), [("missing", "answered 404"), ("cut unseen", "damaged or incomplete")]
+)
+def test_a_lesson_says_why_the_rest_of_its_page_did_not_come(visit, host, fault, reason):
+    host.headers = {"Cache-Control": "max-age=600"}
+    host.faults["assets/course-rest"] = fault
+    page = visit(host.site)
+    expect(page.get_by_role("alert")).to_contain_text(reason)
+    expect(page.locator(".caption").first).to_contain_text("= 5.1")
+    assert run(page, SOLUTION)["diagnosis"]["id"] == "python-unavailable"
+    host.faults.clear()
+    with page.expect_navigation():
+        button(page, "Try again").click()
+    assert run(page, SOLUTION)["passed"]
 
 
 def test_a_first_verdict_needs_only_the_start_and_no_other_host(visit, host):

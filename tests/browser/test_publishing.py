@@ -1,5 +1,6 @@
 """What is published is what loads: through caches, hosts' habits, two sites and old browsers."""
 
+import gzip
 import json
 from dataclasses import replace
 from pathlib import Path
@@ -37,12 +38,12 @@ def of_another_release(files):
             content = content.replace(old.encode(), old[::-1].encode())
         return content.replace(b"assets/", b"assetz/")
 
-    return {
-        renamed(path.encode()).decode(): content
-        if path.startswith("runtime/")
-        else renamed(content)
-        for path, content in files.items()
-    }
+    def changed(path, content):
+        if path.endswith(".json.bin"):
+            return gzip.compress(renamed(gzip.decompress(content)))
+        return content if path.startswith("runtime/") else renamed(content)
+
+    return {renamed(path.encode()).decode(): changed(path, each) for path, each in files.items()}
 
 
 def title(scope):

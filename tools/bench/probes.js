@@ -21,6 +21,22 @@ async function timed(action) {
   return performance.now() - start;
 }
 
+/** Python's own files come beside the page's, and are not counted. */
+function soFar() {
+  const loads = ["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type));
+  const own = loads.filter(({ name }) => !name.includes("/runtime/"));
+  return { at: performance.now(), bytes: own.reduce((sum, each) => sum + each.transferSize, 0) };
+}
+
+/** Watched for from the start, since a probe may be called late. */
+const lessonDrawn = new Promise((resolve) => {
+  const look = () => {
+    if (part("lesson")?.querySelector(".prose ~ .figure svg")) resolve(soFar());
+    else requestAnimationFrame(look);
+  };
+  if (location.search === "?paint") look();
+});
+
 let runs = 0;
 let shift = 0;
 new PerformanceObserver((list) => {
@@ -35,17 +51,10 @@ window.probes = {
   },
 
   async firstPaint() {
-    await opened();
-    const drawnAt = performance.now();
-    const loads = ["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type));
-    // Python's download begins once the lesson is drawn, and its first file may be here by now.
-    const before = loads.filter(({ name }) => !name.includes("/runtime/"));
-    const bytes = before.reduce((sum, entry) => sum + entry.transferSize, 0);
-    await pause(100);
-    shift = 0;
+    const [lesson, whole] = await Promise.all([lessonDrawn, opened().then(soFar)]);
     while (!document.querySelector(".python.ready")) await pause(50);
     await pause(300);
-    return { drawnAt, bytes, shift };
+    return { lesson, whole, shift };
   },
 
   /** A comment makes each text new, so that nothing is answered from a cache. */

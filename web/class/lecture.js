@@ -4,6 +4,7 @@ import { keyed } from "lit/directives/keyed.js";
 import { comparison } from "../components/comparison.js";
 import { createDialog } from "../components/dialog.js";
 import "../components/forward-lab.js";
+import "../components/second-half.js";
 import { builtHtml } from "../components/built-html.js";
 import { inFull } from "../components/verdict.js";
 import { Store } from "../state/store.js";

@@ -14,15 +14,12 @@ import { Session } from "../state/session.js";
 import { Store } from "../state/store.js";
 import { unfinishedResult } from "../state/unfinished.js";
 import { Work } from "../state/work.js";
-import { sheet } from "../styles/sheet.js";
+import { sheet, styled } from "../styles/sheet.js";
 import { say, speak, speaking, spoken } from "../words.js";
-import "./divider.js";
-import "./further-reading.js";
 import "./lesson.js";
 import { framed } from "./other-release.js";
 import { define } from "./part.js";
 import { whenNear } from "./when-near.js";
-import "./workbench.js";
 
 const PARTS = ["lesson", "diagram", "editor"];
 const IDENTITY = [
@@ -34,6 +31,9 @@ const IDENTITY = [
   "training",
   "storage-key",
 ];
+
+/** See second-half.js. */
+const hasSecondHalf = () => !!customElements.get("forward-lab-workbench");
 
 /** @param {string} id @param {Element} element @returns {Promise<Exercise>} */
 async function loadExercise(id, element) {
@@ -83,6 +83,8 @@ export class ForwardLab extends LitElement {
   user = () => undefined;
   /** @type {Promise<void> | null} `ready` waits for this too */
   opening = null;
+  /** On the course page, second-half.js comes once the lesson is drawn. */
+  fetchSecondHalf = async () => {};
   /** @type {AbortController | null} */
   #loading = null;
   /** @type {Session | null} */
@@ -167,7 +169,8 @@ export class ForwardLab extends LitElement {
   }
 
   /** Moves the keyboard's focus to the editor, or to a quiz's first field. */
-  focusAnswer() {
+  async focusAnswer() {
+    if (!hasSecondHalf()) await this.ready;
     /** @type {HTMLElement | null} */ (
       this.renderRoot.querySelector("forward-lab-workbench")
     )?.focus();
@@ -243,6 +246,11 @@ export class ForwardLab extends LitElement {
     }
     this.#followLanguage(); // it may have changed meanwhile
     this.requestUpdate();
+    if (!hasSecondHalf()) {
+      await this.updateComplete;
+      await this.fetchSecondHalf();
+      this.requestUpdate();
+    }
     await this.opening;
     await this.updateComplete;
     await new Promise((resolve) => setTimeout(resolve)); // the parts inside draw in later microtasks
@@ -352,6 +360,7 @@ export class ForwardLab extends LitElement {
     const [prose, figures, editor] = PARTS.map((part) => everything || asked.includes(part));
     const level = this.getAttribute("layout") === "page" ? 1 : 2;
     const split = editor && (prose || figures);
+    const whole = hasSecondHalf();
     // In the order of one column, which is the keyboard's order in two.
     return html`<div
       class="exercise ${split ? "split" : ""}"
@@ -362,10 +371,11 @@ export class ForwardLab extends LitElement {
     >
       <div class="flow">
         ${prose || figures ? html`<forward-lab-lesson .session=${session} .prose=${prose} .figures=${figures} .level=${level} .hasAnswer=${editor}></forward-lab-lesson>` : null}
-        ${editor ? html`<forward-lab-workbench .session=${session} .progress=${this.#allProgress} .offersHandIn=${!this.progress} .shownSpan=${this.#shownSpan} .hasLesson=${prose} .hasDiagram=${figures && !!session.diagram}></forward-lab-workbench>` : null}
-        ${prose ? html`<forward-lab-further-reading .session=${session} .level=${level}></forward-lab-further-reading>` : null}
+        ${whole ? null : html`<p class="soft placeholder awaited">${say("Loading…")}</p>`}
+        ${editor && whole ? html`<forward-lab-workbench .session=${session} .progress=${this.#allProgress} .offersHandIn=${!this.progress} .shownSpan=${this.#shownSpan} .hasLesson=${prose} .hasDiagram=${figures && !!session.diagram}></forward-lab-workbench>` : null}
+        ${prose && whole ? html`<forward-lab-further-reading .session=${session} .level=${level}></forward-lab-further-reading>` : null}
       </div>
-      ${split ? html`<forward-lab-divider sets="lesson-width"></forward-lab-divider>` : null}
+      ${split && whole ? html`<forward-lab-divider sets="lesson-width"></forward-lab-divider>` : null}
     </div>`;
   }
 
@@ -382,6 +392,11 @@ export class ForwardLab extends LitElement {
     return this.#session
       ? keyed(this.#session, this.#exercise(this.#session))
       : html`<p class="soft placeholder">${say("Loading…")}</p>`;
+  }
+
+  async scheduleUpdate() {
+    await styled;
+    super.scheduleUpdate();
   }
 
   performUpdate() {

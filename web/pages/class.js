@@ -16,6 +16,7 @@ import { isAnswered, marksTable, totalOf } from "../class/table.js";
 import { keepTyped } from "../class/teachers-fields.js";
 import { fieldOf } from "../components/controls.js";
 import { saveFile } from "../components/files.js";
+import "../runtime/starter.js";
 import { sayRich } from "../components/text.js";
 import { askBeforeLeaving } from "../state/leaving.js";
 import css from "../styles/class.css";

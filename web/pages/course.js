@@ -1,21 +1,16 @@
 // The course: #/ is the overview, #/ID an exercise, and #/ID/DATA someone's shared code for it.
 import { html, render } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import { showCopyDialog } from "../components/copy-dialog.js";
 import "../components/forward-lab.js";
-import { exporting } from "../components/saving.js";
-import { attribute, elementSnippet } from "../components/snippets.js";
 import { rich } from "../components/text.js";
 import { python } from "../runtime/python.js";
-import { siteRoot } from "../site.js";
 import { codeFor } from "../state/answers.js";
-import { unpackLink } from "../state/link.js";
-import { newToken } from "../state/token.js";
 import { say } from "../words.js";
 import { keepChoice, useLanguage } from "./language.js";
+import { loadRest, tryAgain } from "./load-rest.js";
 import { keepOffline, offline } from "./offline.js";
-import { addressOf, overview, standing } from "./overview.js";
 import { browserProgress, course, header, markLanguage, pageRoot } from "./shell.js";
+import { addressOf, standing } from "./standing.js";
 
 /**
  * @typedef {{index: number, shared?: import("../state/session.js").Shared, link?: string, newcomer?: boolean}} Route
@@ -24,7 +19,9 @@ import { browserProgress, course, header, markLanguage, pageRoot } from "./shell
 
 const { exercises } = course;
 const ids = exercises.map(({ id }) => id);
-const platform = course.scorm ? await (await import("./scorm.js")).connect(exercises) : null;
+// Only a reload can fetch code again, and that would end a SCORM attempt. So there it all comes first.
+const [connector] = course.scorm ? await Promise.all([import("./scorm.js"), loadRest()]) : [];
+const platform = await connector?.connect(exercises);
 const progress = platform?.scorm.progress ?? browserProgress();
 const root = pageRoot();
 const opensOnOverview = course.own && !course.start && !!course.introduction;
@@ -33,32 +30,23 @@ const awayFromCourse = course.scorm ? "_blank" : "_self"; // leaving the page en
 let route = { index: -1 };
 /** @type {unknown} */
 let message = null;
+/** @type {Awaited<ReturnType<typeof loadRest>> | null} */
+let rest = null;
+let whyNoRest = "";
+
+async function withRest() {
+  try {
+    rest = await loadRest();
+  } catch (error) {
+    whyNoRest = /** @type {Error} */ (error).message;
+  }
+  return rest;
+}
 
 /** @param {unknown} text */
 function tell(text) {
   message = text;
   draw();
-}
-
-/** @param {ExerciseSummary} exercise */
-function showEmbed({ id, title }) {
-  // Both `place` and the policy help a frame to tell which page it is on, and so which draft is its own.
-  const query = new URLSearchParams({ exercise: id, place: newToken().slice(0, 6) });
-  const address = new URL(`embed.html?${query}`, siteRoot).href;
-  showCopyDialog(
-    root,
-    say("Embed this exercise"),
-    say(
-      "Use the first where you can add a script, and the second where scripts are removed, as in most course platforms.",
-    ),
-    [
-      [say("Script and element"), elementSnippet({ exercise: id })],
-      [
-        say("Frame"),
-        `<iframe src=${attribute(address)} title=${attribute(title)} width="100%" height="900" referrerpolicy="no-referrer-when-downgrade" style="border:0"></iframe>`,
-      ],
-    ],
-  );
 }
 
 function trail() {
@@ -134,6 +122,7 @@ function lesson(exercise) {
     exercise=${id}
     .workOn=${workOn}
     .progress=${progress}
+    .fetchSecondHalf=${() => withRest().then(draw)}
   >
     <a
       slot="next"
@@ -156,13 +145,24 @@ function platformBanner() {
   return notice ? html`<div class="banner" role="alert">${notice}</div>` : null;
 }
 
+const exportAll = async () =>
+  (await import("../components/work-files.js")).exportWork(root, progress);
+
 /** The editor speaks for the exercise that is open, and this for the others. */
 function unsavedBanner() {
   const elsewhere = ids.filter((_, index) => index !== route.index || route.shared);
   if (elsewhere.every((id) => progress.work(id).saved)) return null;
   return html`<div class="banner wrong" role="alert">
     ${say("Some of your work could not be saved, and will be gone when this page closes.")}
-    <button @click=${exporting(progress)}>${say("Save it as a file")}</button>
+    <button @click=${exportAll}>${say("Save it as a file")}</button>
+  </div>`;
+}
+
+function failureBanner() {
+  if (!whyNoRest) return null;
+  return html`<div class="banner wrong" role="alert">
+    ${whyNoRest}
+    <button @click=${tryAgain}>${say("Try again")}</button>
   </div>`;
 }
 
@@ -186,7 +186,7 @@ function draw() {
     (await import("../class/hand-in.js")).showHandIn(root, progress, course);
   const links = html`<button class="link" @click=${handIn}>${say("Hand in")}</button
     ><a href="playground.html" target=${awayFromCourse}>${say("Playground")}</a
-    >${here && !course.scorm ? html`<button class="link" @click=${() => showEmbed(here)}>${say("Embed")}</button>` : null}`;
+    >${here && !course.scorm ? html`<button class="link" @click=${async () => (await withRest())?.showEmbed(here, root)}>${say("Embed")}</button>` : null}`;
   const skip = here
     ? html`<a class="skip" href=${location.hash} @click=${skipToAnswer}
         >${say("Skip to your answer")}</a
@@ -195,7 +195,7 @@ function draw() {
   render(
     html`${header(trail(), links, skip, chooseLanguage)}
       <main>
-        ${platformBanner()}${unsavedBanner()}${here ? lesson(here) : overview(progress, root, message, tell)}
+        ${failureBanner()}${platformBanner()}${unsavedBanner()}${here ? lesson(here) : rest?.overview(progress, root, message, tell)}
       </main>`,
     root,
   );
@@ -212,10 +212,11 @@ async function navigate() {
   const [name, link] = hash.replace(/^#\/?/, "").split("/");
   const index = ids.findIndex((id) => encodeURIComponent(id) === name || id === name);
   message = name && index < 0 ? say("This course has no exercise at that address.") : null;
+  if (index < 0 || link) await withRest();
   let shared;
-  if (link && index >= 0) {
+  if (rest && link && index >= 0) {
     try {
-      shared = await unpackLink(link);
+      shared = await rest.unpackLink(link);
       if (typeof shared.code !== "string") throw new Error(say("This link holds no code."));
       shared.questions = Array.isArray(shared.questions) ? shared.questions.map(String) : undefined;
     } catch (error) {

@@ -1,12 +1,13 @@
 // embed.html: one element in a frame, speaking lti.frameResize and SPLICE to the page around it.
 import { render } from "lit";
 import "../components/forward-lab.js";
+import "../components/second-half.js";
 import { pageKey } from "../state/draft-key.js";
 import { Splice } from "../state/splice.js";
 import { Store } from "../state/store.js";
 import { newToken } from "../state/token.js";
 import { Work } from "../state/work.js";
-import { sheet } from "../styles/sheet.js";
+import { sheet, styled } from "../styles/sheet.js";
 import { frameNotices } from "./frame-notices.js";
 import { course } from "./language.js";
 
@@ -126,6 +127,7 @@ const notices = Object.assign(document.createElement("div"), { className: "lab" 
 Object.assign(notices, { lang: course.catalogue.tag, dir: course.catalogue.direction });
 document.title = course.title;
 notices.dataset.theme = options.get("theme")?.toLowerCase() ?? "auto";
+await styled;
 document.adoptedStyleSheets = [sheet];
 const main = document.createElement("main");
 main.append(notices, lab);

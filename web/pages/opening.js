@@ -3,6 +3,7 @@ import { bestOf, pageWishes } from "../language-choice.js";
 import { isTooOld, TOO_OLD } from "../oldest-browsers.js";
 import { publishedVersion } from "../published-version.js";
 import { ENGLISH, say, speak } from "../words.js";
+import { preloadRest } from "./rest-files.js";
 
 /** @param {unknown} error */
 function whyNotLoaded(error) {
@@ -50,12 +51,15 @@ async function replaceIfStale() {
   await new Promise(() => {});
 }
 
-/** On a first visit, the line would stand idle until the page's code had asked for Python. */
+/**
+ * On a first visit, the line would stand idle until the page's code had asked for Python. On a later
+ * one, Python is stored and waits only for the code that starts it.
+ */
 async function beginDownload() {
   // The name is as `cacheName` in runtime/caches.js makes it.
   const name = `forward-lab-runtime ${new URL(".", location.href)} ${RUNTIME_ID}`;
   const stored = async () => caches.has(name);
-  if (await stored().catch(() => false)) return;
+  if (await stored().catch(() => false)) return void preloadRest();
   const begin = (/** @type {string} */ url) => fetch(url, { priority: "low" }).catch(() => null);
   window.forwardLabDownloads ??= new Map(FIRST_PACKS.map((url) => [url, begin(url)]));
 }
@@ -65,7 +69,10 @@ function beginLanguage() {
   const course = JSON.parse(document.getElementById("course")?.textContent ?? "");
   const language = bestOf(course.languages, pageWishes());
   speak({ ...ENGLISH, texts: course.opening[language.tag] });
-  const first = document.querySelector("link[as=fetch]")?.getAttribute("href");
+  const first = document
+    .querySelector("link[as=fetch]")
+    ?.getAttribute("href")
+    ?.replace(".bin?", "?");
   const changed =
     language === course.languages[0] ? [] : [`course.json?v=${course.siteVersion}`, first];
   const parts = /** @type {CataloguePart[]} */ (["lesson", document.documentElement.dataset.words]);

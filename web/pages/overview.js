@@ -4,35 +4,15 @@ import { builtHtml } from "../components/built-html.js";
 import { credits } from "../components/credits.js";
 import { fileOffers } from "../components/saving.js";
 import { rich, sayRich } from "../components/text.js";
-import { percentText, pointsText, roundPoints, totals } from "../state/score.js";
+import { pointsText, roundPoints, totals } from "../state/score.js";
 import { grouped, say, sayCount, wording } from "../words.js";
 import { offline } from "./offline.js";
 import { course } from "./shell.js";
+import { addressOf, showsPoints, standing } from "./standing.js";
 
 /** @typedef {import("../state/progress.js").Progress} Progress */
 
-/** @param {string} id */
-export const addressOf = (id) => `#/${encodeURIComponent(id)}`;
-
 const LONG = 24; // exercises
-const showsPoints = course.exercises.some(({ points }) => points !== 1);
-
-/** @param {ExerciseSummary} exercise @param {import("../state/work.js").Work} work */
-export function standing({ points, unmarked }, { score, outdated, started }) {
-  if (unmarked) return started ? say("Marked after you hand in") : "";
-  if (score === 1) return say("Passed");
-  if (outdated) return say("Changed: check it again");
-  if (!score) return started ? say("Started") : "";
-  const earned = grouped(Math.min(roundPoints(score * points), roundPoints(points - 0.01)));
-  return showsPoints && points
-    ? sayCount(
-        roundPoints(points),
-        "{earned} of {count} point so far",
-        "{earned} of {count} points so far",
-        { earned },
-      )
-    : say("{share} so far", { share: percentText(score) });
-}
 
 /** @param {ExerciseSummary} exercise @param {Progress} progress */
 function row(exercise, progress) {

@@ -91,6 +91,6 @@ worker.onfetch = (/** @type {any} */ event) => {
   const page = `${path.split(/(?:\.html)?(?:[?#]|$)/)[0] || "index"}.html`;
   if (request.mode === "navigate" && site.pages.includes(page))
     event.respondWith(pageFor(request, root + page));
-  else if (/^(assets\/|data\/|languages\/|[^?]*\.json\?v=)/.test(path))
+  else if (/^(assets\/|data\/|languages\/|[^?]*\.json(\.bin)?\?v=)/.test(path))
     event.respondWith(fileFor(request));
 };

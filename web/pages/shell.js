@@ -2,12 +2,12 @@
 import { html } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import "../components/python-status.js";
-import { isStored } from "../runtime/boot.js";
 import { python } from "../runtime/python.js";
+import { isStored } from "../runtime/store.js";
 import { siteRoot } from "../site.js";
 import { Progress, playgroundStore } from "../state/progress.js";
 import { Store } from "../state/store.js";
-import { sheet } from "../styles/sheet.js";
+import { sheet, styled } from "../styles/sheet.js";
 import { say, spoken } from "../words.js";
 import { course, keepChoice, languageSwitch } from "./language.js";
 import { offline } from "./offline.js";
@@ -27,6 +27,8 @@ function reloadIn(tag) {
 // class page has interpreters of its own.
 if (!/\/class(\.html)?$/.test(location.pathname))
   isStored().then((stored) => void (stored && python.start()));
+
+await styled;
 
 /** The controls may be in English where the course is not. @param {HTMLElement} root */
 export const markLanguage = (root) =>

@@ -129,6 +129,3 @@ export async function recordSnapshot() {
     .catch(() => null)
     .finally(() => recorder.close());
 }
-
-/** Whether this browser has been here before, so that starting needs no download. */
-export const isStored = async () => !!(await store.read(RUNTIME.start[0].url));

@@ -1,8 +1,5 @@
 // A Python to send requests to, with a new sandbox whenever one is lost. A page shares `python`.
 import { say, sayCount, spoken } from "../words.js";
-import { boot, recordSnapshot } from "./boot.js";
-import { LATER, laterPack, storedPack } from "./later.js";
-import { Overdue } from "./sandbox.js";
 import { removeIfDamaged } from "./store.js";
 import { Turns } from "./turns.js";
 
@@ -30,6 +27,17 @@ const SETTLE_MS = 2000;
  * @typedef {{state: "idle" | "loading" | "ready" | "failed", progress?: number, reason?: string}}
  *   Status
  */
+
+/** @typedef {typeof import("./starter.js").starter} Starter */
+
+/** @type {(starter: Starter | Promise<never>) => void} a rejection says why it will not come */
+export let useStarter;
+/** @type {Promise<Starter>} */
+const starter = new Promise((resolve) => (useStarter = resolve));
+starter.catch(() => {}); // whoever starts Python is told
+
+/** @type {Starter["boot"]} */
+const boot = async (onProgress) => (await starter).boot(onProgress);
 
 export class PythonError extends Error {
   /** @param {Failure} kind @param {string} message */
@@ -74,10 +82,10 @@ export class Python extends EventTarget {
   #closing = new AbortController();
   #boot;
 
-  /** @param {typeof boot} starter gives a sandbox with Python ready in it */
-  constructor(starter = boot) {
+  /** @param {typeof boot} begin gives a sandbox with Python ready in it */
+  constructor(begin = boot) {
     super();
-    this.#boot = starter;
+    this.#boot = begin;
   }
   /** @type {Set<string>} */
   #unwanted = new Set();
@@ -100,6 +108,7 @@ export class Python extends EventTarget {
     starting.then(
       async (sandbox) => {
         this.#report({ state: "ready" });
+        const { LATER, storedPack } = await starter;
         // What is at hand spares a request from being ended and asked again.
         for (const name of LATER) {
           const blob = await storedPack(name);
@@ -145,7 +154,8 @@ export class Python extends EventTarget {
    * @param {string} name
    */
   async fetchPack(name) {
-    const [blob, sandbox] = await orUnavailable(Promise.all([laterPack(name), this.start()]));
+    const pack = starter.then(({ laterPack }) => laterPack(name));
+    const [blob, sandbox] = await orUnavailable(Promise.all([pack, this.start()]));
     sandbox.give(name, blob);
   }
 
@@ -185,6 +195,7 @@ export class Python extends EventTarget {
    */
   async #takeTurn(request, fetched, { seconds, signal, show, files = {} }, giveWay) {
     const sandbox = await unlessStopped(orUnavailable(this.start()), signal);
+    const { LATER, Overdue } = await starter;
     for (const path of Object.keys(files)) this.#unwanted.delete(path);
     const missing = Object.keys(files).filter((path) => !sandbox.holds.has(path));
     if (missing.some((path) => !fetched.has(path))) return null;
@@ -282,6 +293,7 @@ class SharedPython extends Python {
     );
   }).then(async () => {
     await this.heal();
+    const { LATER, recordSnapshot } = await starter;
     const recorded = recordSnapshot();
     for (const name of LATER) await this.fetchPack(name).catch(() => {});
     await recorded;

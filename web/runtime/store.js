@@ -38,6 +38,9 @@ export async function read(key) {
   }
 }
 
+/** Whether this browser has been here before, so that starting needs no download. */
+export const isStored = async () => !!(await read(RUNTIME.start[0].url));
+
 /** @param {string} key @param {Blob} blob */
 export function write(key, blob) {
   const done = store(key, blob);

@@ -50,9 +50,3 @@ export async function unpackLink(text, newest = 1) {
     throw new Error(say("This link is from another version of Forward Lab."));
   return data;
 }
-
-/**
- * A short name for a link's contents, under which changes to them are saved.
- * @param {string} text
- */
-export const linkKey = (text) => `shared ${text.length} ${text.slice(-16)}`;

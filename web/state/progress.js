@@ -2,7 +2,6 @@
 import { crc32 } from "../crc32.js";
 import { say } from "../words.js";
 import { EMPTY, isUntouched, readHistory, readVersion1, written } from "./history.js";
-import { linkKey } from "./link.js";
 import { Store } from "./store.js";
 import { Work } from "./work.js";
 
@@ -168,3 +167,9 @@ export class Progress {
     return report;
   }
 }
+
+/**
+ * A short name for a link's contents, under which changes to them are saved.
+ * @param {string} text
+ */
+export const linkKey = (text) => `shared ${text.length} ${text.slice(-16)}`;

@@ -1,8 +1,15 @@
 // One constructed stylesheet, which a strict Content-Security-Policy allows and all elements share.
-import css from "./lab.css";
+import { fromBase64 } from "../state/base64.js";
+import { unzipped } from "../unzipped.js";
+import packed from "./lab.css?gzip";
 
 export const sheet = new CSSStyleSheet();
-sheet.replaceSync(css);
 
 /** For styles that arrive with the code that needs them. @param {string} text */
-export const addStyles = (text) => sheet.insertRule(`@media all{${text}}`, sheet.cssRules.length);
+export const addStyles = (text, at = sheet.cssRules.length) =>
+  sheet.insertRule(`@media all{${text}}`, at);
+
+/** Resolves once the common styles are in the sheet, ahead of any others. */
+export const styled = unzipped(new Response(fromBase64(packed)))
+  .text()
+  .then((css) => addStyles(css, 0));

@@ -4,6 +4,10 @@ declare module "*.css" {
   const text: string;
   export default text;
 }
+declare module "*.css?gzip" {
+  const base64: string;
+  export default base64;
+}
 declare module "*.html" {
   const text: string;
   export default text;

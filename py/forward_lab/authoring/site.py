@@ -1,5 +1,6 @@
 """Puts a static site together: the built assets, the published course, the pages and a version."""
 
+import gzip
 import html
 import json
 from string import Template
@@ -31,8 +32,19 @@ def _is_document(path: str) -> bool:
     return path.endswith(".json") and not path.startswith("data/")
 
 
-def _page(entry: str, scripts: list[str], data: str, version: str, course: dict[str, Any]) -> bytes:
+def _packed(files: Files) -> Files:
+    """A compressed copy of each exercise for the site's own pages, as many hosts compress none."""
+    exercises = (path for path in files if path.startswith("exercises/"))
+    return {f"{path}.bin": gzip.compress(files[path], mtime=0) for path in exercises}
+
+
+def _page(
+    entry: str, entries: dict[str, list[str]], data: str, version: str, course: dict[str, Any]
+) -> bytes:
+    scripts = entries[entry]
     preloads = [f'<link rel="modulepreload" href="{path}">' for path in scripts[1:]]
+    rest = (path for path in entries.get(f"{entry}-rest", []) if path not in scripts)
+    preloads += [f'<link data-rest href="{path}">' for path in rest]  # see web/pages/rest-files.js
     if data:
         preloads.append(
             f'<link rel="preload" as="fetch" crossorigin href="{quote(data)}?v={version}">'
@@ -62,7 +74,9 @@ def _service_worker(files: Files, version: str, language: str) -> bytes:
     for path, content in files.items():
         if path.startswith("assets/"):
             sizes[path] = len(content)
-        elif _is_document(path):
+        elif f"{path}.bin" in files:
+            continue
+        elif _is_document(path) or path.startswith("exercises/"):
             sizes[f"{quote(path)}?v={version}"] = len(content)
         elif path.startswith("languages/"):
             sizes[address(path, content)] = len(content)
@@ -100,17 +114,20 @@ def site_files(exercises: list[Exercise], scorm: bool = False) -> Files:
         offered = {} if path.startswith("languages/") else {"languages": languages}
         is_document = _is_document(path)
         files[path] = json_bytes(json.loads(content) | stamp | offered) if is_document else content
+    files |= _packed(files)
     course = json.loads(published["course.json"]) | {
         "siteVersion": version,
         "languages": languages,
         "opening": {each.tag: opening_words(language_of(each)) for each in translations},
     }
-    needs = {"course": f"exercises/{course['first']}.json", "playground": "playground.json"}
+    course["exercises"] = [  # every page carries these, and takes a missing flag for false
+        {key: value for key, value in each.items() if value is not False}
+        for each in course["exercises"]
+    ]
+    needs = {"course": f"exercises/{course['first']}.json.bin", "playground": "playground.json"}
     with speaking(language_of(translations[0])):
         for path, entry in PAGES.items():
-            files[path] = _page(
-                entry, manifest["entries"][entry], needs.get(entry, ""), version, course
-            )
+            files[path] = _page(entry, manifest["entries"], needs.get(entry, ""), version, course)
     files["service-worker.js"] = _service_worker(files, version, translations[0].tag)
     files["version.json"] = json_bytes(stamp)  # last, so that it is written when all else is there
     return files if scorm else {".nojekyll": b"", **files}  # Jekyll drops names that begin with _
