@@ -58,7 +58,10 @@ async function replaceIfStale() {
 async function beginDownload() {
   // The name is as `cacheName` in runtime/caches.js makes it.
   const name = `forward-lab-runtime ${new URL(".", location.href)} ${RUNTIME_ID}`;
-  const stored = async () => caches.has(name);
+  const stored = async () => {
+    if (navigator.serviceWorker?.controller) preloadRest(); // known sooner than what the cache has
+    return caches.has(name);
+  };
   if (await stored().catch(() => false)) return void preloadRest();
   const begin = (/** @type {string} */ url) => fetch(url, { priority: "low" }).catch(() => null);
   window.forwardLabDownloads ??= new Map(FIRST_PACKS.map((url) => [url, begin(url)]));

@@ -1,4 +1,5 @@
 // One constructed stylesheet, which a strict Content-Security-Policy allows and all elements share.
+import { isTooOld } from "../oldest-browsers.js";
 import { fromBase64 } from "../state/base64.js";
 import { unzipped } from "../unzipped.js";
 import packed from "./lab.css?gzip";
@@ -9,7 +10,9 @@ export const sheet = new CSSStyleSheet();
 export const addStyles = (text, at = sheet.cssRules.length) =>
   sheet.insertRule(`@media all{${text}}`, at);
 
-/** Resolves once the common styles are in the sheet, ahead of any others. */
-export const styled = unzipped(new Response(fromBase64(packed)))
-  .text()
-  .then((css) => addStyles(css, 0));
+const unpack = () => unzipped(new Response(fromBase64(packed))).text();
+
+/** Resolves once the common styles are in, ahead of any others. A browser that is too old draws nothing. */
+export const styled = isTooOld()
+  ? new Promise(() => {})
+  : unpack().then((css) => addStyles(css, 0));

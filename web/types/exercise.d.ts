@@ -31,6 +31,7 @@ interface Lesson {
   hints: LessonPart[][];
   solution: LessonPart[];
 }
+/** In a page's own copy of the course, a flag that is false is left out. */
 interface ExerciseSummary {
   id: string;
   title: string;
@@ -39,12 +40,12 @@ interface ExerciseSummary {
   points: number;
   convention: Convention | null;
   /** The site lacks something that counts when the class is graded. */
-  private?: boolean;
-  withheld?: boolean;
+  private: boolean;
+  withheld: boolean;
   /** Code that the teacher marks. */
   byHand?: boolean;
   /** The page cannot mark it: it is a withheld quiz, or is marked by hand. */
-  unmarked?: boolean;
+  unmarked: boolean;
   /** Changes with what grades the exercise. */
   version: string;
   /** Of the starter in each language. */
