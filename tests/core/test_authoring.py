@@ -153,6 +153,7 @@ def test_a_build_removes_only_its_own_stale_files(folder, tmp_path):
     assert sorted(path.name for path in (site / "exercises").iterdir()) == [
         "mine.json",
         "réseau dense.json",
+        "réseau dense.json.bin",
     ]
     assert "Mozilla Public License" in (site / "LICENSES.txt").read_text("utf-8")
 
