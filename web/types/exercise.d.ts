@@ -31,6 +31,7 @@ interface Lesson {
   hints: LessonPart[][];
   solution: LessonPart[];
 }
+/** In a page's own copy of the course, a flag that is false is left out. */
 interface ExerciseSummary {
   id: string;
   title: string;
