@@ -1,3 +1,4 @@
+import gc
 import random
 
 import numpy as np
@@ -16,3 +17,9 @@ def seeded_entropy(monkeypatch):
     entropy, seed = random.Random(0), random.seed
     monkeypatch.setattr(np.random.bit_generator, "randbits", entropy.getrandbits)
     monkeypatch.setattr(random, "seed", lambda a=None: seed(entropy.random() if a is None else a))
+
+
+@pytest.fixture(autouse=True)
+def no_collection_callbacks():
+    """Hypothesis leaves one behind, and a time limit that is raised inside it cannot be caught."""
+    gc.callbacks.clear()

@@ -190,8 +190,5 @@ def test_a_start_from_the_snapshot_has_every_module_and_fresh_random_numbers(pag
         seen.append(run(page, code)["stdout"].split())
     assert [each[0] for each in seen] == ["True", "True"]  # only a snapshot is frozen
     assert seen[0] != seen[1]
-    assert run(
-        page,
-        SOLUTION
-        + "assert np.random.default_rng(0).integers(9) == 7 and np.linalg.det(np.eye(2)) == 1",
-    )["passed"]
+    uses = "assert np.random.default_rng(0).integers(9) == 7 and np.linalg.det(np.eye(2)) == 1"
+    assert run(page, SOLUTION + uses)["diagnosis"] is None

@@ -33,7 +33,7 @@ def test_the_wheel_gives_forward_and_the_command(tmp_path):
             command, cwd=tmp_path, env={"PYTHONPATH": "installed", "PATH": ""}, check=True
         )
     assert (tmp_path / "own" / "exercises" / "dense.json").exists()
-    assert len(list((tmp_path / "built-in" / "exercises").iterdir())) == len(COURSE)
+    assert len(list((tmp_path / "built-in" / "exercises").glob("*.json"))) == len(COURSE)
     assert list((tmp_path / "built-in" / "runtime").glob("core-*"))
 
 

@@ -14,17 +14,18 @@ Z = X @ W1 + b1
 
 def table(activation, index, extra=False):
     layers = [Layer(W1, b1, activation, "W1", "b1"), Layer(W2, b2, "linear", "W2", "b2")]
-    spot = Spot(Network(X, layers), index, {0.1: "0.1"})
-    return [(guess, guess.make(spot)) for guess in guesses(spot, extra, lambda _: True)]
+    spot = Spot(Network(X, layers), index, [0.1])
+    return spot, [(guess, guess.make(spot)) for guess in guesses(spot, extra, lambda _: True)]
 
 
 @pytest.mark.parametrize("activation", ["relu", "sigmoid", "tanh", "softmax"])
 @pytest.mark.parametrize("extra", [False, True])
 def test_every_row_is_a_whole_sentence(activation, extra):
     for index in range(6):
-        for guess, _ in table(activation, index, extra):
-            assert say(guess.what, line=7, **guess.blanks).startswith("Line 7 ")
-            assert say(guess.why, line=7, **guess.blanks).endswith(".")
+        spot, rows = table(activation, index, extra)
+        for guess, _ in rows:
+            assert say(guess.what, line=7, **spot.blanks | guess.blanks).startswith("Line 7 ")
+            assert say(guess.why, line=7, **spot.blanks | guess.blanks).endswith(".")
 
 
 @pytest.mark.parametrize(
@@ -44,6 +45,6 @@ def test_every_row_is_a_whole_sentence(activation, extra):
     ],
 )
 def test_a_mistake_is_named_by_its_value(activation, index, value, id):
-    rows = table(activation, index)
+    _, rows = table(activation, index)
     fitting = (g.id for g, made in rows if made.shape == value.shape and np.allclose(made, value))
     assert next(fitting) == id
