@@ -22,6 +22,15 @@ ALL_DECODED = f"""async () => {{
     const stored = await ({CACHE}).matchAll();
     return stored.every(({{ headers }}) => headers.get("Content-Type") !== "application/x-brotli");
 }}"""
+# The code runs again for each try at the pack, and only the first finds it empty.
+EMPTY_ONCE = """import js
+blob = js.Blob.prototype
+if hasattr(js, "read"):
+    js.Object.defineProperty(blob, "arrayBuffer", js.read)
+else:
+    js.read = js.Object.getOwnPropertyDescriptor(blob, "arrayBuffer")
+    blob.arrayBuffer = js.Promise.resolve.bind(js.Promise, js.ArrayBuffer.new(0))
+print(np.linalg.det(np.eye(2)))"""
 
 
 def test_a_pack_that_cannot_be_read_at_once_and_a_recording_that_was_half_stored(visit, host):
@@ -31,6 +40,7 @@ def test_a_pack_that_cannot_be_read_at_once_and_a_recording_that_was_half_stored
         "import js\njs.FileReaderSync = None\nimport fractions\nprint(fractions.Fraction(2, 4))"
     )
     assert run(page, SOLUTION + unreadable)["stdout"] == "1/2\n"
+    assert run(page, SOLUTION + EMPTY_ONCE)["stdout"] == "1.0\n"
 
     until(page, ALL_DECODED)
     page.goto(host.page(""))

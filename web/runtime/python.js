@@ -214,7 +214,8 @@ export class Python extends EventTarget {
       );
       if (memorySize > RECYCLE_BYTES) this.#replace(sandbox);
       if (reply === "interrupted" && interrupted()) return null;
-      return lacking.includes(reply) ? reply : { ...JSON.parse(reply) };
+      if (lacking.includes(reply)) return reply;
+      return (await sandbox.giveAgain(reply)) ? null : { ...JSON.parse(reply) };
     } catch (error) {
       const storeWasDamaged = !(error instanceof Overdue) && (await removeIfDamaged());
       this.#replace(sandbox);

@@ -23,6 +23,8 @@ export class Sandbox {
   #interrupts = 0;
   /** The paths of the files and the names of the packs that it has been given. */
   holds = new Set();
+  /** @type {Map<string, Blob>} the packs that have been given once only */
+  #given = new Map();
 
   constructor() {
     const frame = this.#frame;
@@ -68,7 +70,20 @@ export class Sandbox {
   give(name, blob) {
     if (this.holds.has(name)) return;
     this.holds.add(name);
+    this.#given.set(name, blob);
     this.#channel.port1.postMessage({ type: "pack", name, blob });
+  }
+
+  /**
+   * For a pack that it could not read: the same bytes from memory, and only once.
+   * @param {string} name
+   * @returns {Promise<boolean>} whether they were sent
+   */
+  async giveAgain(name) {
+    const bytes = await this.#given.get(name)?.arrayBuffer();
+    if (!bytes || !this.#given.delete(name)) return false;
+    this.#channel.port1.postMessage({ type: "pack", name, blob: new Blob([bytes]) });
+    return true;
   }
 
   /**

@@ -81,14 +81,21 @@ function unpackNow(name) {
   }
 }
 
-/** @param {string} name */
-const unpackSoon = async (name) => unpackAs(name, await bytesOf(name));
+/** After such a failure it may read as empty for good, and the page then sends a copy. @param {string} name */
+async function unpackSoon(name) {
+  const bytes = await packs
+    .get(name)
+    ?.arrayBuffer()
+    .catch(() => null);
+  if (bytes?.byteLength) unpackAs(name, bytes);
+  return !!bytes?.byteLength;
+}
 
 /** NumPy starts without its docstrings. They are put back as soon as they have come. */
 async function restoreDocstrings() {
   if (!packs.get("docstrings")) return;
-  if (!unpackNow("docstrings")) await unpackSoon("docstrings");
-  pyodide.runPython("import _numpy_docstrings");
+  if (unpackNow("docstrings") || (await unpackSoon("docstrings")))
+    pyodide.runPython("import _numpy_docstrings");
 }
 
 /** Past the limit Python gets a MemoryError, long before the tab is in danger. */
@@ -205,10 +212,7 @@ async function install({ files, remove }) {
 async function call({ request, interrupts }) {
   await beginCall(interrupts);
   let reply = entry.handle(request);
-  while (packs.get(reply)) {
-    await unpackSoon(reply);
-    reply = entry.handle(request);
-  }
+  while (await unpackSoon(reply)) reply = entry.handle(request);
   endCall();
   return { reply, memorySize };
 }
