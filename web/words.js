@@ -92,6 +92,8 @@ export function sayCount(count, one, many, blanks = {}) {
  * @param {Intl.NumberFormatOptions} [options]
  */
 export function grouped(number, options) {
+  // The first use of Intl takes some 30 ms, which a lesson's start can do without.
+  if (!options && Number.isInteger(number) && Math.abs(number) < 1000) return String(number);
   const text = number.toLocaleString("en", options);
   return current === ENGLISH ? text : text.replaceAll(",", GROUP_GAP);
 }

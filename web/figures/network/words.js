@@ -2,7 +2,7 @@
 
 import { html } from "lit";
 import { format, shapeText, subscript } from "../../components/text.js";
-import { allOf, say, sayCount } from "../../words.js";
+import { say, sayCount } from "../../words.js";
 import { isolated } from "../labels.js";
 import { MAX_CIRCLES } from "./layout.js";
 import { activationName } from "./scene.js";
@@ -175,6 +175,6 @@ export function summary({ pass: { inputs, layers } }) {
     inputs.shape[1],
     "A network with {count} input, then layers of {layers}. Arrow keys move between its units and weights.",
     "A network with {count} inputs, then layers of {layers}. Arrow keys move between its units and weights.",
-    { layers: allOf(parts) },
+    { layers: parts.join(", ") },
   );
 }
