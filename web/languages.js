@@ -75,9 +75,12 @@ async function ofVersion(response, version) {
  */
 export async function inLanguage(data, path, wishes, part, root = siteRoot) {
   const language = bestOf(data.languages, wishes);
-  const url = new URL(`languages/${language.tag}/${path}?v=${data.siteVersion}`, root);
+  const file = path.startsWith("exercises/") ? `${path}.bin` : path;
+  const url = new URL(`languages/${language.tag}/${file}?v=${data.siteVersion}`, root);
+  const read = (/** @type {Response} */ response) =>
+    ofVersion(file === path ? response : unzipped(response), data.siteVersion);
   const [changes, catalogue] = await Promise.all([
-    language === data.languages[0] ? {} : fetchWhole(url, (r) => ofVersion(r, data.siteVersion)),
+    language === data.languages[0] ? {} : fetchWhole(url, read),
     catalogueOf(language, part, root),
   ]);
   return { ...overlaid(data, changes), language, catalogue, ownTitle: data.title };

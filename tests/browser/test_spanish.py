@@ -48,6 +48,14 @@ def test_the_site_follows_the_browser_then_the_switch_and_work_stays(visit, host
     assert_accessible(page)
 
 
+def test_no_lesson_costs_more_than_the_budget(files):
+    sizes = {path: len(each) for path, each in files.items() if path.startswith("languages/es/")}
+    common = sum(
+        size for path, size in sizes.items() if path.endswith(("lesson.bin", "course.json"))
+    )
+    assert common + max(size for path, size in sizes.items() if "/exercises/" in path) <= BUDGET
+
+
 def test_each_stores_only_its_own_language_for_offline_use(visit, host):
     page = visit(host.site, locale="fr")
     expect(title(page)).to_have_text(ENGLISH)

@@ -56,7 +56,10 @@ def overlaid(first, changes):
 
 
 def document(files, path, tag):
-    return overlaid(json.loads(files[path]), json.loads(files.get(f"languages/{tag}/{path}", "{}")))
+    changes = files.get(f"languages/{tag}/{path}.bin")
+    return overlaid(
+        json.loads(files[path]), json.loads(gzip.decompress(changes)) if changes else {}
+    )
 
 
 def given_to_python(files, folder):
@@ -64,7 +67,7 @@ def given_to_python(files, folder):
     parts = {
         folder / path.rpartition("/")[2]: each
         for path, each in files.items()
-        if re.match("lang.*bin$", path)
+        if re.match(r"languages/[^/]+/\w{12}/", path)
     }
     for path, packed in parts.items():
         path.write_bytes(gzip.decompress(packed))

@@ -72,10 +72,7 @@ function beginLanguage() {
   const course = JSON.parse(document.getElementById("course")?.textContent ?? "");
   const language = bestOf(course.languages, pageWishes());
   speak({ ...ENGLISH, texts: course.opening[language.tag] });
-  const first = document
-    .querySelector("link[as=fetch]")
-    ?.getAttribute("href")
-    ?.replace(".bin?", "?");
+  const first = document.querySelector("link[as=fetch]")?.getAttribute("href");
   const changed =
     language === course.languages[0] ? [] : [`course.json?v=${course.siteVersion}`, first];
   const parts = /** @type {CataloguePart[]} */ (["lesson", document.documentElement.dataset.words]);

@@ -3,6 +3,7 @@
 import gzip
 import html
 import json
+import re
 from string import Template
 from typing import Any
 from urllib.parse import quote
@@ -26,6 +27,7 @@ ICON = (
     "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'%3E"
     "%3Cpath d='M1 12h7l7-9' fill='none' stroke='%231f66c7' stroke-width='2.5'/%3E%3C/svg%3E"
 )
+EXERCISE = re.compile(r"(languages/[^/]+/)?exercises/")
 LARGE_DATA = 200_000  # a larger file is kept for offline use only once it has been needed
 
 
@@ -34,9 +36,10 @@ def _is_document(path: str) -> bool:
 
 
 def _packed(files: Files) -> Files:
-    """A compressed copy of each exercise for the site's own pages, as many hosts compress none."""
-    exercises = (path for path in files if path.startswith("exercises/"))
-    return {f"{path}.bin": gzip.compress(files[path], mtime=0) for path in exercises}
+    """Many hosts compress nothing. An exercise keeps a plain copy, for other sites' pages."""
+    packed = {f"{p}.bin": gzip.compress(c, mtime=0) for p, c in files.items() if EXERCISE.match(p)}
+    overlays = {path.removesuffix(".bin") for path in packed if path.startswith("languages/")}
+    return {path: content for path, content in files.items() if path not in overlays} | packed
 
 
 def _page(
@@ -77,7 +80,7 @@ def _service_worker(files: Files, version: str, language: str) -> bytes:
             sizes[path] = len(content)
         elif f"{path}.bin" in files:
             continue
-        elif _is_document(path) or path.startswith("exercises/"):
+        elif _is_document(path) or EXERCISE.match(path):
             sizes[f"{quote(path)}?v={version}"] = len(content)
         elif path.startswith("languages/"):
             sizes[address(path, content)] = len(content)
@@ -115,7 +118,7 @@ def site_files(exercises: list[Exercise], scorm: bool = False) -> Files:
         offered = {} if path.startswith("languages/") else {"languages": languages}
         is_document = _is_document(path)
         files[path] = json_bytes(json.loads(content) | stamp | offered) if is_document else content
-    files |= _packed(files)
+    files = _packed(files)
     course = json.loads(published["course.json"]) | {
         "siteVersion": version,
         "languages": languages,
