@@ -56,6 +56,17 @@ def test_no_lesson_costs_more_than_the_budget(files):
     assert common + max(size for path, size in sizes.items() if "/exercises/" in path) <= BUDGET
 
 
+@pytest.mark.parametrize("id", ["sampling", "block"])
+def test_a_table_or_a_formula_that_scrolls_on_a_phone_takes_the_focus(visit, host, id):
+    host.hold("runtime/")
+    phone = {"locale": "es", "viewport": {"width": 390, "height": 844}}
+    page = visit(f"{host.site}#/{id}", f"if (top === self) {{ {AXE} }}", **phone)
+    code_of(page)
+    page.locator("details").evaluate_all("all => all.forEach((details) => (details.open = true))")
+    expect(page.locator(":is(.prose, .math.block)[tabindex]").first).to_be_visible()
+    assert_accessible(page)
+
+
 def test_each_stores_only_its_own_language_for_offline_use(visit, host):
     page = visit(host.site, locale="fr")
     expect(title(page)).to_have_text(ENGLISH)

@@ -51,13 +51,30 @@ function makeRunnable(block, session) {
   snippet.append(block, controls);
 }
 
+/** A wide table or formula scrolls on a phone, and the keyboard must reach it then. */
+const scrollers = new ResizeObserver((entries) => {
+  for (const { target } of entries)
+    if (target.scrollWidth > target.clientWidth) target.setAttribute("tabindex", "0");
+    else target.removeAttribute("tabindex");
+});
+
 export class LessonPiece extends Part {
   /** @type {import("../state/session.js").Session} */
   session = /** @type {any} */ (null);
   /** Of the title. It is 1 on the course's own page. */
   level = 2;
 
+  get #mayScroll() {
+    return this.querySelectorAll(".prose, .math.block");
+  }
+
+  disconnectedCallback() {
+    super.disconnectedCallback();
+    for (const each of this.#mayScroll) scrollers.unobserve(each);
+  }
+
   updated() {
+    for (const each of this.#mayScroll) scrollers.observe(each);
     for (const block of this.querySelectorAll(
       ".prose :not(.snippet) > pre[data-runs], .prose > pre[data-runs]",
     ))
