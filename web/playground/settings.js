@@ -26,8 +26,8 @@ const FEATURES = {
   "x1^2": "x₁²",
   "x2^2": "x₂²",
   "x1*x2": "x₁x₂",
-  "sin(2*x1)": "sin 2x₁",
-  "sin(2*x2)": "sin 2x₂",
+  "sin(2*x1)": "sin(2x₁)",
+  "sin(2*x2)": "sin(2x₂)",
 };
 const OPTIMISERS = /** @type {Record<string, string>} */ ({
   plain: wording("Plain descent"),

@@ -11,7 +11,13 @@ import { largest } from "../heat-map.js";
 /** @typedef {{layer: number, part: any, unit: number, row: number, example: number}} Mistake */
 
 export const activationName = (/** @type {string} */ name) =>
-  name === "relu" ? "ReLU" : name === "linear" ? say("no activation") : name;
+  name === "relu"
+    ? "ReLU"
+    : name === "linear"
+      ? say("no activation")
+      : name === "sigmoid"
+        ? say("sigmoid")
+        : name;
 
 /**
  * Step 0 is the inputs. A linear layer's values are its sums, so it has one step.
