@@ -230,7 +230,7 @@ function units(scene, { columns }, layer, active, writing) {
     column.form === "pill"
       ? [
           smallText(say("Sum"), centre - 44, 20, 44),
-          smallText(say("After {activation}", { activation: name }), centre + 28, 20, 104),
+          smallText(say("After {activation}", { activation: name }), centre + 28, 20, 88),
         ]
       : column.form === "circle"
         ? smallText(scene.title(layer), centre, 20, roomAt(column))
