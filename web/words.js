@@ -58,7 +58,7 @@ export function translated(sentence) {
   return typeof text === "string" ? text : sentence;
 }
 
-/** Among right-to-left words, a shape or a negative number would be scrambled. @param {unknown} blank */
+/** Among right-to-left words, a shape or a negative number would be scrambled. @type {<T>(blank: T) => T | string} */
 export const isolated = (blank) =>
   current.direction === "rtl" && typeof blank !== "object" ? `\u2068${blank}\u2069` : blank;
 

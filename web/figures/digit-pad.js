@@ -2,8 +2,8 @@
 
 import { html, svg } from "lit";
 import { sayRich } from "../components/text.js";
-import { say } from "../words.js";
-import { isolated, lettersIn } from "./labels.js";
+import { isolated, say } from "../words.js";
+import { lettersIn } from "./labels.js";
 import { dragging, pixels } from "./pixels.js";
 
 const PAD = 200;

@@ -1,11 +1,8 @@
 // Labels in a drawing, which runs left to right in every language and has little room to spare.
 import { svg } from "lit";
-import { spoken } from "../words.js";
+import { isolated } from "../words.js";
 
 const [SIZE, SMALLEST, LETTER] = [12, 9, 6]; // pixels, as `.small` has them
-
-/** It keeps its own direction, whatever is around it. @param {string} text */
-export const isolated = (text) => (spoken().direction === "rtl" ? `\u2068${text}\u2069` : text);
 
 /** Without the invisible marks. @param {string} text */
 export const lettersIn = (text) => text.replace(/\p{Cf}/gu, "").length;

@@ -4,8 +4,7 @@ import { html, svg } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { format, shapeText } from "../components/text.js";
 import { heatMap } from "../figures/heat-map.js";
-import { isolated } from "../figures/labels.js";
-import { ENGLISH, say, spoken } from "../words.js";
+import { ENGLISH, isolated, say, spoken } from "../words.js";
 import { CHARACTER, labelsOf, written } from "./text.js";
 
 const [LARGEST_CELL, NUMBERED_CELL, LINE, GAP] = [44, 32, 11, 10];

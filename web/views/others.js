@@ -2,8 +2,7 @@
 
 import { html, svg } from "lit";
 import { format, range } from "../components/text.js";
-import { isolated } from "../figures/labels.js";
-import { allOf, say } from "../words.js";
+import { allOf, isolated, say } from "../words.js";
 import { CHARACTER, labelsOf } from "./text.js";
 
 const [LINE, PADDING, ACROSS, DOWN] = [16, 8, 28, 12];

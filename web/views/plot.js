@@ -3,9 +3,8 @@
 import { html, svg } from "lit";
 import { range } from "../components/text.js";
 import { axisOver } from "../figures/axis.js";
-import { isolated } from "../figures/labels.js";
 import { dot, nearest, plot, powerOfTen } from "../figures/plot.js";
-import { say, wording } from "../words.js";
+import { isolated, say, wording } from "../words.js";
 import { CHARACTER, written } from "./text.js";
 
 /** Five colours with a mark and a dash each, so that no series rests on its colour. */

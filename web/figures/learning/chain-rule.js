@@ -1,8 +1,7 @@
 // The backward pass in words: each gradient's arithmetic, for the caption and a screen reader.
 
 import { format, range } from "../../components/text.js";
-import { say, sayCount } from "../../words.js";
-import { isolated } from "../labels.js";
+import { isolated, say, sayCount } from "../../words.js";
 import { MAX_CIRCLES } from "../network/layout.js";
 import { activationName } from "../network/scene.js";
 import {

@@ -6,10 +6,9 @@ import { define } from "../../components/part.js";
 import { format, sayRich, shapeText } from "../../components/text.js";
 import { addStyles } from "../../styles/sheet.js";
 import css from "../../styles/stages.css";
-import { say, sayCount } from "../../words.js";
+import { isolated, say, sayCount } from "../../words.js";
 import { Figure } from "../figure.js";
 import { heatMap, largest } from "../heat-map.js";
-import { isolated } from "../labels.js";
 
 addStyles(css);
 

@@ -2,8 +2,7 @@
 
 import { html } from "lit";
 import { format, shapeText, subscript } from "../../components/text.js";
-import { say, sayCount } from "../../words.js";
-import { isolated } from "../labels.js";
+import { isolated, say, sayCount } from "../../words.js";
 import { MAX_CIRCLES } from "./layout.js";
 import { activationName } from "./scene.js";
 

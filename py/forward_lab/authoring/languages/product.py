@@ -41,7 +41,7 @@ def language_of(translation: Translation) -> Language:
     texts = words.table(
         {text: where for part in sources().values() for text, where in part.items()}
     )
-    if not any(not text[0].startswith("\u2066") for text in texts.values()):
+    if all(text[0].startswith("\u2066") for text in texts.values()):
         return ENGLISH
     plurals = plural_forms(next(iter(words.catalogues.values())))
     language = Language(tag, direction_of(tag), plurals, texts=texts)
