@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from authored import write_exercise
 from course import COURSE, LATE_BIAS, SOLUTION
 from driver import Host, button, code_of, go_to, lab, run, set_code, type_code
 from forward_lab.authoring.site import site_files
@@ -173,6 +174,30 @@ def test_verdicts_and_answers_follow_their_code_and_their_exercise(visit):
         expect(page.locator(".pips .passed")).to_have_count(2)
         go_to(page, "neuron")
         expect(page.locator(".prose a[href*='numpy.org']")).to_have_attribute("target", "_blank")
+
+
+def test_a_pass_outlasts_new_words_for_a_choice_but_not_a_swap_of_words(visit, tmp_path):
+    def site(right, wrong):
+        choices = f"choices = [{{ text = '{right}', right = true }}, {{ text = '{wrong}' }}]"
+        config = f"title = 'Quiz'\n[[questions]]\ntext = 'Which?'\n{choices}"
+        return site_files([write_exercise(tmp_path, {"exercise.toml": config, "lesson.md": "Go."})])
+
+    def after(right, wrong, standing):
+        host.deploy(site(right, wrong))
+        page.reload()
+        expect(overview(page).locator(".standing")).to_have_text(standing)
+
+    with Host(site("Rows", "Columns")) as host:
+        page = visit(host.site, service_workers="block")
+        page.get_by_label("Rows").check()
+        button(page, "Check").click()
+        expect(page.locator(".verdict.right")).to_be_visible()
+        after("The rows", "Columns", "Passed")
+        after("Columns", "Rows", "Changed: check it again")
+        page.go_back()
+        expect(page.locator(".about-run")).to_contain_text("now scores 0%")
+        after("Columns", "Rows", "Started")
+        after("Rows", "Columns", "Passed")
 
 
 def test_an_import_gets_the_learners_passing_answer_or_the_solution(visit):

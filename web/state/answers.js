@@ -1,4 +1,5 @@
 // A quiz's code is a JSON list, with one object of answers for each question.
+import { crc32 } from "../crc32.js";
 
 export const MAX_WRITTEN = 20_000; // characters of one answer
 const TYPO = 2; // letters added or removed
@@ -85,4 +86,28 @@ export function codeFor({ code, questions }, now) {
   const today = (/** @type {string} */ key, /** @type {number} */ at) =>
     withChoicesReworded(answers[sources[at]] ?? {}, questions[sources[at]] ?? "", key);
   return JSON.stringify(now.map(today));
+}
+
+/** What its score rests on: each question's marking, and the answer by place. @param {string} code @param {string[]} keys */
+function asMarked(code, keys) {
+  const answers = answersIn(code);
+  const each = keys.map(planOf).map(({ marking, choices }, at) => {
+    const chosen = choices.length ? `${answers[at]?.answer ?? ""}`.split(" ") : null;
+    const places = chosen?.map((choice) => choices.indexOf(choice)).sort();
+    return JSON.stringify([marking, places ?? answers[at] ?? {}]);
+  });
+  return String(each.sort());
+}
+
+/**
+ * The keys of a text's score as it was given, and as it reads today. Rewording keeps a quiz's
+ * version, and so does swapping two choices' words, after which an answer stands elsewhere.
+ * @param {{code: string, questions?: string[]}} text
+ * @param {{version?: string, questionKeys?: string[]}} subject
+ */
+export function scoreKeys(text, { version = "", questionKeys: now }) {
+  const { code, questions } = text;
+  if (!questions || !now) return { given: version, today: version };
+  const [given, today] = [asMarked(code, questions), asMarked(codeFor(text, now), now)];
+  return { given: `${version}-${crc32(given)}`, today: `${version}-${crc32(today)}` };
 }

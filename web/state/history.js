@@ -1,6 +1,7 @@
 // The work on one exercise as plain data: the text in the editor, its versions, and their scores.
 // docs/architecture.md describes the format. Nothing here changes its arguments.
 import { crc32 } from "../crc32.js";
+import { scoreKeys } from "./answers.js";
 
 const MAX_VERSIONS = 50;
 const MAX_CHARACTERS = 60_000;
@@ -49,6 +50,27 @@ function highest(all) {
 /** The best score under each version of the exercise. @param {History} history */
 export const bestScores = ({ carried, versions }) =>
   highest([carried, ...versions.map(({ scores }) => scores)]);
+
+/**
+ * With only those scores under today's version that still hold.
+ * @param {History} history @param {Subject} subject
+ * @returns {History}
+ */
+export function asOfToday(history, subject) {
+  const { version = "" } = subject;
+  const versions = history.versions.map((each) => {
+    if (!each.scores) return each;
+    const { given, today } = scoreKeys(each, subject);
+    const { [version]: score, ...others } = each.scores;
+    // Once a text has such keys, its score under the version itself is only a copy.
+    const hasMoved = Object.keys(others).some((key) => key.startsWith(`${version}-`));
+    if (!hasMoved && given === today) return each;
+    if (!hasMoved && version in each.scores) others[given] = score;
+    return { ...each, scores: today in others ? { ...others, [version]: others[today] } : others };
+  });
+  const isSame = versions.every((each, at) => each === history.versions[at]);
+  return isSame ? history : { ...history, versions };
+}
 
 /** @param {Scores} [scores] */
 export const topScore = (scores = {}) => Object.values(scores).reduce((a, b) => Math.max(a, b), 0);

@@ -31,7 +31,10 @@ async function suspendData(progress, attempt) {
   const levels = works.map(({ history, subject }) => {
     const scores = { ...EMPTY, carried: bestScores(history) };
     const [draft, best] = [{ ...scores, draft: history.draft }, bestVersion(history, subject)];
-    const all = [scores, draft, { ...draft, versions: best ? [best] : [] }];
+    // A score that comes with its text is not carried too, so that it lapses with that text.
+    const apart = Object.entries(scores.carried).filter(([key, n]) => best?.scores?.[key] !== n);
+    const carried = Object.fromEntries(apart);
+    const all = [scores, draft, { ...draft, carried, versions: best ? [best] : [] }];
     return all.map((each) => written(each, subject));
   });
   let exercises = Object.fromEntries(works.map(({ name }, index) => [name, levels[index][0]]));

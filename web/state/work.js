@@ -1,7 +1,8 @@
 // One owner's work on one exercise. Tabs and elements that open the same work share it as it is typed.
-import { codeFor } from "./answers.js";
+import { codeFor, scoreKeys } from "./answers.js";
 import { difference } from "./difference.js";
 import {
+  asOfToday,
   bestBy,
   bestScores,
   bestVersion,
@@ -91,7 +92,7 @@ export class Work extends EventTarget {
   get history() {
     const own = historyIn(this.store.read("work", this.name)) ?? EMPTY;
     const rival = historyIn(this.store.readRival("work", this.name));
-    return rival ? merged(own, rival, this.subject, "from-tab") : own;
+    return asOfToday(rival ? merged(own, rival, this.subject, "from-tab") : own, this.subject);
   }
 
   set history(history) {
@@ -344,7 +345,7 @@ export class Work extends EventTarget {
   regrade(code, score) {
     const versions = this.history.versions.map((each) =>
       this.#codeOf(each) === code
-        ? { ...each, scores: { [this.#version]: score, ...each.scores } }
+        ? { ...each, scores: { [scoreKeys(each, this.subject).today]: score, ...each.scores } }
         : each,
     );
     this.history = { ...this.history, versions };
