@@ -390,6 +390,33 @@ def test_a_name_that_is_also_an_input_still_counts_for_the_version(tmp_path):
     assert version("The cat sat") != version("The dog sat down")
 
 
+def test_renaming_parts_keeps_the_version_and_moving_a_case_between_them_does_not(tmp_path):
+    def version(first, second, counts_for):
+        parts = "".join(f"[[parts]]\nname = '{name}'\npoints = 1\n" for name in (first, second))
+        cases = "from forward_lab.tutor import Case\nTESTS = [{}]".format(
+            ", ".join(f"Case('T{n}', {{'t': [{n}]}}, part={p!r})" for n, p in enumerate(counts_for))
+        )
+        files = {"cases.py": cases, "solution.py": "def size(t):\n    return len(t)\n"}
+        config = {"exercise.toml": f"title = 'Size'\n{parts}"}
+        return identity(write_exercise(tmp_path, LOSS | files | config))["version"]
+
+    assert version("A", "B", "AB") == version("X", "Y", "XY") != version("A", "B", "BA")
+
+
+def test_the_prose_of_test_cells_is_no_part_of_the_version():
+    def version(name="One", note="Small", why="No", value=1, shown=2, points=3):
+        tests = (
+            f"# %% {name}\n# {note}\nassert f() == {value}, '{why}'\n{points}\n"
+            f'# %% Two\n"""{note}\n>>> f() + 1\n{shown}\n"""\n'
+        )
+        neuron = COURSE["neuron"]
+        cells = replace(neuron, tests=tests, config=neuron.config | {"kind": "cells"})
+        return identity(cells)["version"]
+
+    assert version() == version(name="First", note="Tiny", why="Not so")
+    assert len({version(), version(value=2), version(shown=3), version(points=1)}) == 4
+
+
 def test_rewording_a_quiz_keeps_the_version_and_another_right_choice_does_not(tmp_path):
     def version(text, first, second):
         choices = f"choices = [{{ text = {first} }}, {{ text = {second} }}]"

@@ -1,10 +1,11 @@
 """What stored work needs to know about the exercise that it was done for."""
 
 import ast
+import doctest
 import json
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Mapping
 from typing import Any
 
 from forward_lab.authoring.addresses import short_hash
@@ -12,6 +13,8 @@ from forward_lab.authoring.exercise import Exercise
 from forward_lab.authoring.wording import said
 from forward_lab.tutor.grading.questions import choice_key, kind_of
 from forward_lab.tutor.grading.task import task_of
+from forward_lab.tutor.running.asserts import doctest_in
+from forward_lab.tutor.running.cells import cells_in
 from forward_lab.tutor.values import leaves_of
 from forward_lab.tutor.words import ENGLISH, speaking
 
@@ -26,13 +29,17 @@ def _digest(value: Any, length: int) -> str:
 
 
 class _WithoutProse(ast.NodeTransformer):
-    """Drops docstrings, the names of cases and all that is said, none of which is graded."""
+    """Drops docstrings and all that is said, and puts what `names` gives for each name."""
 
-    def __init__(self, tree: ast.Module, names: Collection[str]) -> None:
+    def __init__(self, tree: ast.Module, names: Mapping[str, str]) -> None:
         self.said, self.names = set(said(tree)), names
 
     def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
-        return None if isinstance(node.value, ast.Constant) else self.generic_visit(node)
+        is_prose = isinstance(node.value, ast.Constant) and isinstance(node.value.value, str)
+        return None if is_prose else self.generic_visit(node)
+
+    def visit_Assert(self, node: ast.Assert) -> ast.AST:
+        return self.generic_visit(ast.Assert(node.test, None))
 
     def visit_Assign(self, node: ast.Assign) -> ast.AST | None:
         return None if ast.unparse(node.targets[0]) == "MISTAKES" else self.generic_visit(node)
@@ -43,8 +50,9 @@ class _WithoutProse(ast.NodeTransformer):
         return self.generic_visit(node)
 
     def visit_Constant(self, node: ast.Constant) -> ast.AST:
-        is_name = isinstance(node.value, str) and node.value in self.names
-        return ast.Constant("") if is_name or node in self.said else node
+        if isinstance(node.value, str) and node.value in self.names:
+            return ast.Constant(self.names[node.value])
+        return ast.Constant("") if node in self.said else node
 
     def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
         pieces = [each.value if isinstance(each, ast.Constant) else None for each in node.values]
@@ -53,19 +61,33 @@ class _WithoutProse(ast.NodeTransformer):
         return ast.Constant("") if is_name or node in self.said else node
 
 
-def _graded(source: str, names: Collection[str] = ()) -> str:
+def _graded(source: str, names: Mapping[str, str] | None = None) -> str:
     tree = ast.parse(source)
-    return ast.unparse(_WithoutProse(tree, names).visit(tree))
+    return ast.unparse(_WithoutProse(tree, names or {}).visit(tree))
 
 
-def _names(exercise: Exercise) -> set[str]:
-    """Those of its cases, which a helper may be given, unless one is an argument too."""
+def _graded_cells(source: str, parts: list[str]) -> list[Any]:
+    """Each with the place of its name, its code and its doctests."""
+    cells = cells_in(source)
+    names = [*dict.fromkeys(["", *parts, *(cell.name for cell in cells)])]
+    graded = []
+    for cell in cells:
+        examples = doctest.DocTestParser().get_examples(doctest_in(cell.source) or "")
+        tried = [(example.source, example.want) for example in examples]
+        graded.append([names.index(cell.name), _graded(cell.source), tried])
+    return graded
+
+
+def _names(exercise: Exercise, parts: list[str]) -> dict[str, str]:
+    """Nothing for a case's name and its place for a part's, unless one is an argument too."""
     if exercise.has_cells or exercise.is_quiz:
-        return set()
+        return {}
     with exercise.as_shipped(), speaking(ENGLISH):
         cases = task_of(exercise.program()).cases
-    given = leaves_of([[case.args, [*case.args], case.function, case.part] for case in cases])
-    return {case.name for case in cases} - {each for each in given if isinstance(each, str)}
+    given = leaves_of([[case.args, [*case.args], case.function] for case in cases])
+    arguments = {each for each in given if isinstance(each, str)}
+    names = {case.name: "" for case in cases} | {name: str(at) for at, name in enumerate(parts)}
+    return {name: place for name, place in names.items() if name not in arguments}
 
 
 def _question_key(question: dict[str, Any]) -> str:
@@ -103,14 +125,15 @@ def _plan(question: dict[str, Any]) -> str:
 def identity(exercise: Exercise) -> dict[str, Any]:
     """`version` changes with what grades the exercise on the page, and not with its prose."""
     config = {name: value for name, value in exercise.config.items() if name not in PRESENTATION}
-    config["parts"] = [part | {"feedback": None} for part in config.get("parts", ())]
+    parts = [part["name"] for part in config.get("parts", ())]
+    config["parts"] = [part | {"name": None, "feedback": None} for part in config.get("parts", ())]
     marked = () if exercise.is_withheld else config.get("questions", ())
     config["questions"] = sorted(map(_marking, marked))
     data = {name: short_hash(path.read_bytes()) for name, path in exercise.data_files.items()}
-    cases = _graded(exercise.cases, _names(exercise))
-    sources = [] if exercise.is_quiz else [_graded(exercise.solution), cases]
-    if exercise.has_cells:  # a doctest is a docstring, and a cell's name is a comment
-        sources += [_graded(exercise.before), exercise.tests]
+    cases = _graded(exercise.cases, _names(exercise, parts))
+    sources: list[Any] = [] if exercise.is_quiz else [_graded(exercise.solution), cases]
+    if exercise.has_cells:
+        sources += [_graded(exercise.before), _graded_cells(exercise.tests, parts)]
     sources += [_graded(each.solution) for each in exercise.imports.values()]
     published: dict[str, Any] = {"version": _digest([config, data, sources], 8)}
     if exercise.is_quiz:
