@@ -201,6 +201,8 @@ def test_a_browser_that_is_too_old_is_told_so(visit, host):
     for url in (host.site, host.site + "playground.html", host.page(SNIPPET.format(FOLDER))):
         page.goto(url)
         expect(page.locator("body")).to_contain_text("It needs Chrome or Edge 112")
+    page.goto(host.page(f"<div lang=es>{SNIPPET.format(FOLDER)}</div>"))
+    expect(page.locator("forward-lab")).to_contain_text("Este navegador")
 
 
 def test_the_code_uses_nothing_that_the_oldest_browsers_lack(files):

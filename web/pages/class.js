@@ -23,8 +23,7 @@ import css from "../styles/class.css";
 import marking from "../styles/marking.css";
 import { addStyles } from "../styles/sheet.js";
 import { allOf, grouped, say, sayCount } from "../words.js";
-import { keepChoice, useLanguage } from "./language.js";
-import { course, header, markLanguage, pageRoot } from "./shell.js";
+import { course, header, pageRoot, switchLanguage } from "./shell.js";
 
 const ROWS_AT_ONCE = 250;
 const MAX_LISTED = 1000;
@@ -32,7 +31,7 @@ const REDRAW_MS = 100;
 
 const classroom = new Classroom();
 const root = pageRoot();
-const view = { search: "", rows: ROWS_AT_ONCE, dragging: false };
+const view = { search: "", rows: ROWS_AT_ONCE, dragging: false, notice: "" };
 
 /** @type {import("../class/table.js").Open} */
 const open = (student, exercise) => showAnswer(root, classroom, student, exercise);
@@ -45,11 +44,8 @@ function show(changes) {
 
 /** Without a reload, which would drop the files. The tutor words its findings again. @param {string} tag */
 async function chooseLanguage(tag) {
-  await useLanguage([tag]).catch(() => {}); // the switch then stays as it was
-  keepChoice(course.language.tag);
-  markLanguage(root);
-  draw();
-  if (classroom.students.length) classroom.gradeAgain();
+  show({ notice: await switchLanguage(tag, root) });
+  if (!view.notice && classroom.students.length) classroom.gradeAgain();
 }
 
 function dropZone() {
@@ -245,6 +241,7 @@ function draw() {
             </button>
           </div>
         </div>
+        ${view.notice ? html`<p class="card wrong" role="alert">${view.notice}</p>` : nothing}
         ${lacking()}${dropZone()}${progress()}
         ${failure ? html`<p class="card wrong" role="alert">${failure}</p>` : nothing}
         ${questionsCard(classroom)}${sheet ? sheetCard(classroom, sheet) : nothing}${notices()}

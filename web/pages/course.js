@@ -6,10 +6,9 @@ import { rich } from "../components/text.js";
 import { python } from "../runtime/python.js";
 import { codeFor } from "../state/answers.js";
 import { say } from "../words.js";
-import { keepChoice, useLanguage } from "./language.js";
 import { loadRest, tryAgain } from "./load-rest.js";
 import { keepOffline, offline } from "./offline.js";
-import { browserProgress, course, header, markLanguage, pageRoot } from "./shell.js";
+import { browserProgress, course, header, pageRoot, switchLanguage } from "./shell.js";
 import { addressOf, standing } from "./standing.js";
 
 /**
@@ -168,15 +167,9 @@ function failureBanner() {
 
 /** Without a reload, which would end a SCORM attempt. @param {string} tag */
 async function chooseLanguage(tag) {
-  try {
-    await useLanguage([tag]);
-  } catch (error) {
-    return tell(/** @type {Error} */ (error).message);
-  }
-  keepChoice(course.language.tag);
-  markLanguage(root);
-  tell(null);
-  if (!course.scorm) keepOffline();
+  const failure = await switchLanguage(tag, root);
+  tell(failure || null);
+  if (!failure && !course.scorm) keepOffline();
 }
 
 function draw() {

@@ -10,7 +10,7 @@ import { Progress, playgroundStore } from "../state/progress.js";
 import { Store } from "../state/store.js";
 import { sheet, styled } from "../styles/sheet.js";
 import { say, spoken } from "../words.js";
-import { course, keepChoice, languageSwitch } from "./language.js";
+import { course, keepChoice, languageSwitch, useLanguage } from "./language.js";
 import { offline } from "./offline.js";
 
 export { course };
@@ -34,8 +34,19 @@ if (!/\/class(\.html)?$/.test(location.pathname))
 await styled;
 
 /** The controls may be in English where the course is not. @param {HTMLElement} root */
-export const markLanguage = (root) =>
-  Object.assign(root, { lang: spoken().tag, dir: spoken().direction });
+const markLanguage = (root) => Object.assign(root, { lang: spoken().tag, dir: spoken().direction });
+
+/** @param {string} tag @param {HTMLElement} root @returns {Promise<string>} why it failed, if it did */
+export async function switchLanguage(tag, root) {
+  try {
+    await useLanguage([tag]);
+  } catch (error) {
+    return /** @type {Error} */ (error).message;
+  }
+  keepChoice(course.language.tag);
+  markLanguage(root);
+  return "";
+}
 
 /** Replaces the page's loading text with an empty, styled root. */
 export function pageRoot() {

@@ -112,6 +112,8 @@ def site_files(exercises: list[Exercise], scorm: bool = False) -> Files:
         about, catalogues = described(translation.tag, language_of(translation))
         languages.append(about)
         published |= catalogues
+    opening = {"opening": {each.tag: opening_words(language_of(each)) for each in translations}}
+    published["course.json"] = json_bytes(json.loads(published["course.json"]) | opening)
     version = short_hash(manifest["build"].encode(), *published.values())
     stamp = {"build": manifest["build"], "siteVersion": version}
     for path, content in published.items():
@@ -122,7 +124,6 @@ def site_files(exercises: list[Exercise], scorm: bool = False) -> Files:
     course = json.loads(published["course.json"]) | {
         "siteVersion": version,
         "languages": languages,
-        "opening": {each.tag: opening_words(language_of(each)) for each in translations},
     }
     course["exercises"] = [  # every page carries these, and takes a missing flag for false
         {key: value for key, value in each.items() if value is not False}

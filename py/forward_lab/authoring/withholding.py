@@ -19,19 +19,10 @@ from forward_lab.tutor.grading.task import Task, compile_task
 from forward_lab.tutor.grading.withheld import digest, from_network
 from forward_lab.tutor.run import Run
 from forward_lab.tutor.running.cells import cells_in
-from forward_lab.tutor.running.imports import module_name
+from forward_lab.tutor.running.imports import WITHHELD, module_name
 from forward_lab.tutor.values import copy_of
 
 PLAIN_DATA = (np.ndarray, np.generic, int, float, complex, str, bytes, set, type(None))
-
-
-def _refusal(exercise: Exercise) -> str:
-    """What importing a withheld solution runs."""
-    message = (
-        f"The solution of “{exercise.config['title']}” is withheld. Once you have passed that "
-        "exercise, this imports your own answer."
-    )
-    return f"raise ImportError({message!r})\n"
 
 
 def _names(node: ast.AST) -> set[str]:
@@ -169,7 +160,7 @@ def public_program(exercise: Exercise) -> dict[str, Any]:
 
     if exercise.has_cells:
         program["withheld"] = exercise.is_withheld or bool(withheld_in(exercise.before))
-        program["solution"] = _refusal(exercise) if exercise.is_withheld else exercise.solution
+        program["solution"] = WITHHELD if exercise.is_withheld else exercise.solution
         public = {cell.name for cell in cells_in(exercise.tests)}
         program["config"]["parts"] = [  # feedback on a private test is private too
             part if part["name"] in public else {key: part[key] for key in ("name", "points")}
@@ -188,13 +179,13 @@ def public_program(exercise: Exercise) -> dict[str, Any]:
         if exercise.is_withheld:
             if not is_built_in(exercise.folder):  # those solutions are public in any case
                 check_for_leaks(exercise, real, statements)
-            program["solution"] = _refusal(exercise)
+            program["solution"] = WITHHELD
     shipped = "\n".join([program["solution"], program["cases"], exercise.starter, exercise.before])
     for id, each in exercise.figure_imports.items():
         if each.is_withheld or (id == exercise.id and exercise.is_withheld):
             program["figure_imports"][id] = ""
     program["imports"] = {
-        each.id: _refusal(each) if each.is_withheld else each.solution
+        each.id: WITHHELD if each.is_withheld else each.solution
         for each in _reached(exercise, shipped, lambda each: not each.is_withheld)
     }
     return program

@@ -14,6 +14,7 @@ from forward_lab.tutor.words import say
 
 HIDDEN = ("forward", "backward", "forward_lab")  # they hold the answers
 UNGRADED = ("tensor",)  # so does this, but a lesson has learners try it in the console
+WITHHELD = "raise ImportError\n"  # what is published in place of such a solution
 
 
 class SolutionNeeded(RunEnded):
@@ -115,7 +116,14 @@ class Imports:
     def _solution(self, id: str) -> str:
         if id not in self._solutions:
             raise SolutionNeeded(id)
-        return self._solutions[id]
+        if self._solutions[id] != WITHHELD:
+            return self._solutions[id]
+        why = say(
+            "The solution of `{name}` is withheld. Once you have passed that exercise, this "
+            "imports your own answer.",
+            name=module_name(id),
+        )
+        return f"raise ImportError({why!r})\n"
 
     def _earlier_id(self, name: str) -> str:
         id = self._ids[name]

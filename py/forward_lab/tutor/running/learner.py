@@ -145,11 +145,11 @@ def report_error(error: BaseException, source: str) -> dict[str, Any]:
     if line and not places:
         places = [(line, "<module>")]
     places = list(dict.fromkeys(places))  # recursion repeats its frames
-    rows = [
-        f"  Line {number}{'' if name == '<module>' else f', in {name}'}\n"
-        f"    {text[min(number, len(text)) - 1].strip()[:200]}"
-        for number, name in places
-    ]
+    rows = []
+    for number, name in places:
+        place = "Line {line}" if name == "<module>" else "Line {line}, in {name}"
+        code = text[min(number, len(text)) - 1].strip()[:200]
+        rows.append(f"  {say(place, line=number, name=name)}\n    {code}")
     kind, message = type(error).__name__, error_message(error)
     header = "Traceback (most recent call last):\n" * bool(rows)
     return {
