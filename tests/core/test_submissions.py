@@ -34,7 +34,7 @@ def test_a_diagnosis_is_unchanged_and_obeying_it_does_what_it_says(answer):
 
 @pytest.mark.parametrize(
     ("name", "least_placed", "most_elsewhere"),
-    [("course", 0.82, 0.015), ("other fields", 0.74, 0.02)],
+    [("course", 0.85, 0.015), ("other fields", 0.77, 0.02)],
 )
 def test_the_snapshots_stay_close_to_the_labels(name, least_placed, most_elsewhere):
     wrong = [(each["lines"], *SAID[each["id"]]) for each in WRONG if each["set"] == name]

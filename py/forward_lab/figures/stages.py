@@ -11,6 +11,7 @@ from forward_lab.tutor.grading.case import Array, Case
 from forward_lab.tutor.grading.grade import attempt
 from forward_lab.tutor.grading.network import as_grid
 from forward_lab.tutor.grading.task import Task
+from forward_lab.tutor.tracing.probes import hardness
 from forward_lab.tutor.tracing.stages import Stage, stages_of
 from forward_lab.tutor.tracing.trace import Trace
 
@@ -19,9 +20,16 @@ MAX_SIDE = 16
 
 
 def first_failing(task: Task, source: str, cases: list[Case]) -> Case | None:
+    """The one that the verdict shows: the easiest for the first function that fails."""
     learner = task.learner()
     learner.load(compiled(source))
-    return next((case for case in cases if attempt(task, learner, case).problem), None)
+
+    def failing(some: list[Case]) -> Case | None:
+        return next((case for case in some if attempt(task, learner, case).problem), None)
+
+    first = failing(cases)
+    alike = (case for case in cases if first and case.function == first.function)
+    return failing(sorted(alike, key=lambda case: hardness(task, case))) or first
 
 
 def _window(shape: tuple[int, ...], wrong: Array | None) -> tuple[int | slice, ...]:

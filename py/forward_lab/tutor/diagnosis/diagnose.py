@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from forward_lab.tutor.diagnosis import errors
 from forward_lab.tutor.diagnosis.authored import authors_mistake, authors_place, in_authors_words
 from forward_lab.tutor.diagnosis.behaviour.breakdowns import breakdown
@@ -11,6 +13,7 @@ from forward_lab.tutor.diagnosis.changes.borrowed import BORROWED
 from forward_lab.tutor.diagnosis.evidence import Evidence
 from forward_lab.tutor.diagnosis.finding import Finding
 from forward_lab.tutor.diagnosis.naming import known_step
+from forward_lab.tutor.diagnosis.pairs import first_of_two
 from forward_lab.tutor.diagnosis.proof import Proof
 from forward_lab.tutor.diagnosis.result.packaging import wrong_packaging
 from forward_lab.tutor.diagnosis.result.parts import Outputs
@@ -20,8 +23,11 @@ from forward_lab.tutor.diagnosis.slips import ON_EITHER_LINE, SLIPS
 from forward_lab.tutor.diagnosis.source.signature import wrong_definitions
 from forward_lab.tutor.diagnosis.symptom import effect, right_so_far, symptom
 from forward_lab.tutor.diagnosis.unfinished import empty_block, unfinished
-from forward_lab.tutor.tracing.probes import is_ordinary
+from forward_lab.tutor.grading.case import Mistake
+from forward_lab.tutor.grading.grade import Attempt
+from forward_lab.tutor.tracing.probes import is_about_types, is_ordinary
 from forward_lab.tutor.tracing.trace import Trace
+from forward_lab.tutor.values import leaves_of, numeric
 from forward_lab.tutor.words import listed, say, shorten
 
 BRIEF_WORK = 400  # for a search that can only add a fix to what Python has said
@@ -40,12 +46,20 @@ def _facts(evidence: Evidence, trace: Trace) -> Iterator[Finding | None]:
     yield breakdown(trace)
 
 
+def _breaks_down(evidence: Evidence, failed: Attempt) -> bool:
+    """Whether it has odd numbers, and fails as those do: by their type, an error or infinity."""
+    task, numbers = evidence.task, map(numeric, leaves_of(failed.value))
+    is_finite = all(each is None or np.isfinite(each).all() for each in numbers)
+    is_sign = is_about_types(task, failed.case) or bool(failed.error) or not is_finite
+    return is_sign and not is_ordinary(task, failed.case)
+
+
 def _worded(evidence: Evidence, search: Search, proof: Proof) -> Finding:
     edit, line = proof.edit, search.line(proof.edit)
     known = known_step(evidence, line) if proof.suffices else None
     part = edit.part.replace("__np__", "np")
-    is_extreme = edit.slip == "formula" and not is_ordinary(evidence.task, evidence.first.case)
-    is_extreme &= not any(is_ordinary(evidence.task, each.case) for each in evidence.failures)
+    is_odd = all(_breaks_down(evidence, each) for each in evidence.failures)
+    is_extreme = edit.slip == "formula" and is_odd
     is_name = edit.slip == "formula" and part.isidentifier()
     words = SLIPS["fragile" if is_extreme else "name" if is_name else edit.slip]
     finding = known or Finding(*words, line, {"part": shorten(part)})
@@ -92,6 +106,31 @@ def _chosen(evidence: Evidence, fact: Finding | None, search: Search, proof: Pro
     return finding
 
 
+def _concluded(
+    outputs: Outputs,
+    mistake: Mistake | None,
+    fact: Finding | None,
+    search: Search,
+    proof: Proof | None,
+) -> Finding:
+    evidence, error = search.evidence, search.evidence.suspect.attempt.error
+    if proof and mistake and proof.whole:
+        is_there = proof.fix.count("\n") <= evidence.source.count("\n")  # and no line is missing
+        finding = _with_proof(in_authors_words(mistake, search.line(proof.edit), is_there), proof)
+    elif proof and not mistake:
+        finding = _chosen(evidence, fact, search, proof)
+    else:
+        finding = fact or symptom(evidence, outputs, search)
+    if finding.id == "unknown" or (finding.proved and not error and not mistake):
+        # One example can hide a second mistake, so only a whole mend vouches for earlier lines.
+        is_only = finding.proved and not finding.more
+        right = right_so_far(evidence, finding.line, outputs) if is_only else ""
+        finding.seen = " ".join(filter(None, [finding.seen, right, effect(outputs, finding)]))
+    if fact and fact.shapes:
+        finding.shapes = fact.shapes
+    return finding
+
+
 def diagnose(evidence: Evidence) -> Iterator[Finding]:
     """Each finding is better than the last, so a diagnosis that is cut short keeps what it has."""
     trace, error = evidence.suspect, evidence.suspect.attempt.error
@@ -110,18 +149,7 @@ def diagnose(evidence: Evidence) -> Iterator[Finding]:
     is_plain = isinstance(error, PLAIN_ERRORS) and fact and fact.line
     search = Search(evidence, BRIEF_WORK) if is_plain else Search(evidence)
     proof = search.run()
-    if proof and mistake and proof.whole:
-        is_there = proof.fix.count("\n") <= evidence.source.count("\n")  # and no line is missing
-        finding = _with_proof(in_authors_words(mistake, search.line(proof.edit), is_there), proof)
-    elif proof and not mistake:
-        finding = _chosen(evidence, fact, search, proof)
-    else:
-        finding = fact or symptom(evidence, outputs, search.rival_lines)
-    if finding.id == "unknown" or (finding.proved and not error and not mistake):
-        # One example can hide a second mistake, so only a whole mend vouches for earlier lines.
-        is_only = finding.proved and not finding.more
-        right = right_so_far(evidence, finding.line) if is_only and not outputs.right else ""
-        finding.seen = " ".join(filter(None, [finding.seen, right, effect(outputs, is_only)]))
-    if fact and fact.shapes:
-        finding.shapes = fact.shapes
-    yield finding
+    yield _concluded(outputs, mistake, fact, search, proof)
+    is_settled = proof or mistake or is_plain or (fact and fact.id == "not-implemented")
+    if not is_settled and (proof := first_of_two(search)):
+        yield _concluded(outputs, mistake, fact, search, proof)

@@ -11,6 +11,7 @@ from forward_lab.tutor.running.learner import compile_source
 from forward_lab.tutor.tracing.alignment import IMPORT, Alignment, solution_trace
 from forward_lab.tutor.tracing.probes import (
     further_cases,
+    hardness,
     is_demanding,
     is_ordinary,
     obscurity,
@@ -38,14 +39,7 @@ class Evidence:
         self.set_aside = [each for each in grade.attempts if plain and is_demanding(each.case)]
         self.searched = [each for each in grade.attempts if not (plain and is_demanding(each.case))]
         self.attempts = [each for each in self.searched if each.case.function == self.function]
-        self.failures = sorted(
-            plain or failures,
-            key=lambda each: (
-                each.case not in self.task.examples,
-                not is_ordinary(self.task, each.case),
-                count_numbers(each.case.args),
-            ),
-        )
+        self.failures = sorted(plain or failures, key=lambda e: hardness(self.task, e.case))
         self.shown = self.failures[0]  # the test that the learner is shown
         self.first = min(self.failures, key=self._effort)  # and the one that is looked into
 

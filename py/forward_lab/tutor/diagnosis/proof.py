@@ -37,6 +37,7 @@ from forward_lab.tutor.tracing.alignment import (
 from forward_lab.tutor.tracing.probes import is_about_types, is_ordinary, most_varied, settings
 from forward_lab.tutor.tracing.recorder import Event
 from forward_lab.tutor.tracing.trace import Trace, learner_for
+from forward_lab.tutor.values import leaves_of, numeric
 
 MAX_STORED = 40  # values of one trial that are held against the solution's
 CHECKING, TRACING = 4, 25  # units of work for an author's check, and for a traced call
@@ -65,6 +66,11 @@ def _mark(value: Any) -> tuple[int, float] | None:
     return None
 
 
+def _outcome(value: Any) -> tuple[bytes, ...]:
+    numbers = (numeric(leaf) for leaf in leaves_of(value))
+    return tuple((each.round(9) + 0).tobytes() for each in numbers if each is not None)
+
+
 class Prover:
     def __init__(self, evidence: Evidence, code: Code, budget: Budget) -> None:
         self.evidence, self.task, self.code, self.budget = evidence, evidence.task, code, budget
@@ -77,6 +83,8 @@ class Prover:
             self.task, self.case, code.trace.result, code.trace.attempt.error, code.trace.args
         )
         self.helpful: set[Edit] = set()  # proved, or else likely to belong on an earlier line
+        self.leads: dict[Edit, object] = {}  # those that help the traced call, and its outcome
+        self.one_change_passes = False
         self._missing: dict[int, list[float]] = {}
         for event in computed(self.aligned.solution.trace) if self.aligned else ():
             if self.aligned and event not in self.aligned.formed and has_fractions(event):
@@ -86,7 +94,7 @@ class Prover:
     def _faults(self, edit: Edit, case: Case) -> set[str]:
         self.budget.left -= CHECKING * bool(case.check)
         (value, error), args = self.trials.call(edit.splices, case)
-        self._cut_short = isinstance(error, TooManyTurns)
+        self._cut_short, self._value = isinstance(error, TooManyTurns), value
         return faults_in(self.task, case, value, error, args)
 
     def _near_matches(self) -> set[bytes]:
@@ -113,21 +121,22 @@ class Prover:
         mended = self.faults - left - {RAISES, *[ARGUMENTS] * (RAISES in self.faults)}
         if not left <= self.faults:
             return None
-        is_new = bool(self._near_matches() - old_matches)
-        if not (mended or is_new):
+        new = self._near_matches() - old_matches
+        if not (mended or new):
             return None
         if self.lines.spoils_a_sound_line(edit):
             return None
         only_starts = edit.slip == "formula" and self.lines.is_interim(edit)
         if self.lines.abandons(edit) or (only_starts and (left or self.lines.is_dull(edit.node))):
             return None
+        self.leads[edit] = frozenset(left), _outcome(self._value) or frozenset(new)
         whole = suffices = not left
         settles = bool(mended - {ARGUMENTS})
         for case, before, is_like in self._inputs:
             left = self._faults(edit, case)
             if is_like and mended & left:  # one input can put another result right by chance
                 mended -= left
-                if not (mended or is_new):
+                if not (mended or new):
                     return None
             if not left <= before:
                 return None
@@ -136,7 +145,8 @@ class Prover:
                 suffices &= not left
                 settles &= case.function != self.case.function or not left & (mended | {RAISES})
         settles &= bool(mended - {ARGUMENTS})
-        if edit.others and self._has_an_idle_place(edit):
+        self.one_change_passes |= whole
+        if (edit.others or edit.slip == "exchanged") and self._has_an_idle_place(edit):
             return None
         if whole and edit.slip in BORROWED and self._undoes_another_line(edit):
             return None
@@ -147,6 +157,10 @@ class Prover:
         if not is_sure or (whole and Trace(self.task, fix, self.case).attempt.problem):
             return None  # a trial only stands in for the changed text
         return Proof(edit, fix, whole, whole, whole)
+
+    def is_harmless(self, edit: Edit) -> bool:
+        inputs = [(self.case, self.faults, True), *self._inputs]
+        return all(self._faults(edit, case) <= before for case, before, _ in inputs)
 
     def _step_by_step(self, proof: Proof, mended: set[str]) -> Proof | None:
         """Holds the values that the changed code makes on its way against the solution's."""
@@ -160,6 +174,7 @@ class Prover:
         if loses(self.aligned, after) or self.lines.goes_round(edit, after, whole):
             return None
         may_idle = edit.slip.startswith(("extra", "special", "needless", "argument-unused"))
+        may_idle |= whole and not is_ordinary(self.task, self.evidence.first.case)
         if not may_idle and idles(self.aligned, after):
             return None
         if (
@@ -194,9 +209,10 @@ class Prover:
         return proof._replace(gained=gained, foreign=foreign_lines(after), witnessed=witnessed)
 
     def _has_an_idle_place(self, edit: Edit) -> bool:
-        """Whether the code passes with one of its places left as it is."""
+        """Whether the code passes with one of its places left as it is, or all but one."""
         fewer = (edit.splices[:at] + edit.splices[at + 1 :] for at in range(len(edit.splices)))
-        return any(self._passes(edit, splices) for splices in fewer)
+        single = ((each,) for each in edit.splices)
+        return any(self._passes(edit, splices) for splices in dict.fromkeys([*fewer, *single]))
 
     def _is_part_of_the_mend(
         self, edit: Edit, fix: str, mended: set[str], gained: list[Event], feeds: bool
@@ -227,7 +243,7 @@ class Prover:
         """The same, after the checks and the long cases that would use up a search."""
         if not (proof.settles or proof.suffices or self._helps_elsewhere(proof)):
             return None
-        if proof.whole and self._only_switches_off(proof):
+        if (proof.whole and self._only_switches_off(proof)) or self._drops_a_guard(proof.edit):
             return None
         for each in self.evidence.set_aside:
             left = self._faults(proof.edit, each.case)
@@ -239,6 +255,17 @@ class Prover:
     def _passes(self, edit: Edit, splices: tuple[Splice, ...]) -> bool:
         cases = [self.case, *(case for case, _, _ in self._inputs)]
         return not any(self._faults(replace(edit, splices=splices), case) for case in cases)
+
+    def _drops_a_guard(self, edit: Edit) -> bool:
+        """Whether a changed condition lets in a division by 0 that the code had kept out."""
+        if not self.code.is_in_a_condition(edit.node):
+            return False
+
+        def breaks(splices: tuple[Splice, ...], case: Case) -> bool:
+            with np.errstate(divide="raise", invalid="raise"):
+                return isinstance(self.trials.call(splices, case)[0].error, FloatingPointError)
+
+        return any(breaks(edit.splices, c) and not breaks((), c) for c, _, _ in self._inputs)
 
     def _only_switches_off(self, proof: Proof) -> bool:
         """Whether it does as well to have no such step, or a constant for the new value."""
@@ -269,6 +296,7 @@ class Prover:
 
     def _before(self, attempt: Attempt) -> set[str]:
         faults = faults_in(self.task, attempt.case, attempt.value, attempt.error, None)
+        faults |= {ARGUMENTS} if attempt.changed else set()
         return faults | self.faults if attempt.problem or attempt.changed else faults
 
     @cached_property

@@ -2,8 +2,9 @@
 
 import ast
 import math
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property
+from typing import TypeVar
 
 from forward_lab.tutor.diagnosis.changes import edits_of
 from forward_lab.tutor.diagnosis.changes.borrowed import BORROWED, borrowed_edits
@@ -15,6 +16,7 @@ from forward_lab.tutor.diagnosis.proof import Proof, Prover
 from forward_lab.tutor.running.chance import chance
 from forward_lab.tutor.running.learner import error_line
 
+T = TypeVar("T")
 WORK = 1500  # units, each about one call of a short function
 FOR_A_WHOLE_MEND, FOR_A_SMALLER_CHANGE, FOR_RIVALS = 350, 300, 60  # more, after the first proof
 RARE = 5  # one in ten of the rarer changes that pass is not the mend that was meant
@@ -23,7 +25,7 @@ PARTICULAR = 3.5  # the rarity of a slip that is seldom proposed, as it then ten
 MAX_UPSTREAM = 20
 LAST_RESORTS = (*BORROWED, "missing-size", "unshifted")  # they also mend what a plainer one would
 # A step that is left out has no one line.
-ABSENT = ("missing-", "no-slope", "not-cumulative", "not-sorted", "not-shares")
+ABSENT = ("missing-", "no-slope", "not-cumulative", "not-sorted", "not-shares", "not-converted")
 # These can undo a slip on any line that the value passes through.
 CANCELLING = (
     *("missing-factor", "missing-division", "missing-minus", "missing-transpose", "missing-line"),
@@ -56,17 +58,18 @@ class Search:
         self.rival_lines: list[int] = []
         self._tried: set[object] = set()
         self._lines: dict[object, int] = {}
+        self._rarities: dict[Edit, float] = {}
         aligned = evidence.alignment(trace)
-        self._places = dict(aligned.theirs.suspicion) if aligned else {}
+        self.places = dict(aligned.theirs.suspicion) if aligned else {}
         self._elsewhere = "sound" if aligned else "unknown"
         if line := trace.attempt.error and error_line(trace.attempt.error):
             later = set(range(line + 1, evidence.source.count("\n") + 2)) - self.code.reached
-            self._places |= dict.fromkeys(later, "unreached")
-            self._places[line] = "raises"
+            self.places |= dict.fromkeys(later, "unreached")
+            self.places[line] = "raises"
         self.edits = [edit for edit in edits_of(self.code) if edit.mends]
         if solution := evidence.solution(trace.case):
             self.edits += borrowed_edits(
-                self.code, Code(solution), self._places if aligned else None
+                self.code, Code(solution), self.places if aligned else None
             )
 
     def line(self, edit: Edit) -> int:
@@ -75,22 +78,39 @@ class Search:
             self._lines[edit.node] = self.code.line(getattr(node, "right", node))
         return self._lines[edit.node]
 
+    @cached_property
+    def suspects(self) -> set[int]:
+        """The lines that the failing call runs, and no test that passes on a path beside it."""
+        passing = [each.case for each in self.evidence.searched if not each.problem]
+        is_straight = len(self.code.scopes) < 2 and b"if " not in self.code.layout.bytes
+        if is_straight or not passing or not self.code.trace.attempt.problem:
+            return set()
+        suspects = own = self.prover.trials.lines_run(self.code.trace.case)
+        for case in passing:
+            suspects = suspects and suspects - self.prover.trials.lines_run(case)
+        return suspects if suspects != own else set()
+
     def features(self, edit: Edit) -> list[str]:
         """All that bears on how likely it is: its slip, in what circumstance, and on what line."""
-        line = self.line(edit)
-        place = self._places.get(line, self._elsewhere) + " copied" * (line in self.code.copied)
+        line, statement = self.line(edit), self.code.line(self.code.around(edit.node))
+        place = self.places.get(line, self._elsewhere) + " copied" * (line in self.code.copied)
+        tests = "failing" if statement in self.suspects else "any"
         return [
             edit.slip,
             f"{edit.slip}: {edit.sign}",
             f"at {place}",
             *["again"] * bool(edit.others),
+            *[f"in {tests} tests"] * bool(self.suspects),
         ]
 
     def rarity(self, edit: Edit) -> float:
-        usual = _rarity("all", 6)
-        return slip_rarity(edit) + sum(_rarity(f, usual) - usual for f in self.features(edit)[2:])
+        if edit not in self._rarities:
+            usual = _rarity("all", 6)
+            besides = sum(_rarity(each, usual) - usual for each in self.features(edit)[2:])
+            self._rarities[edit] = slip_rarity(edit) + besides
+        return self._rarities[edit]
 
-    def _size(self, edit: Edit) -> int:
+    def size(self, edit: Edit) -> int:
         """The words that it adds. Taking any number away counts as one."""
         gone, added = self.code.difference(edit)
         return max(bool(gone) + len(added), 1)
@@ -99,7 +119,7 @@ class Search:
         """Of the changes that mend one line, a small and common one is the likeliest meant."""
         reach = 0 if proof.whole else len(proof.gained)
         only_takes_away = not self.code.difference(proof.edit)[1]
-        cost = slip_rarity(proof.edit) + PER_WORD * (self._size(proof.edit) - only_takes_away)
+        cost = slip_rarity(proof.edit) + PER_WORD * (self.size(proof.edit) - only_takes_away)
         return not proof.whole, proof.edit.slip in LAST_RESORTS, proof.foreign, -reach, cost
 
     def _prove(self, edit: Edit) -> None:
@@ -156,10 +176,10 @@ class Search:
         is_doubtful = self._patches(best) or self.rarity(best) > RARE
         self._try(others, FOR_A_SMALLER_CHANGE if is_doubtful else FOR_RIVALS)
         leader = min(self.proofs, key=self._rank)
-        line, size = self.line(leader.edit), self._size(leader.edit)
+        line, size = self.line(leader.edit), self.size(leader.edit)
         own = [each for each in edits if each.slip not in LAST_RESORTS and self.line(each) == line]
         if leader.whole and leader.edit.slip not in LAST_RESORTS:
-            self._try((e for e in own if self._size(e) <= size), FOR_RIVALS)
+            self._try((e for e in own if self.size(e) <= size), FOR_RIVALS)
         else:
             gone, added = map(set, self.code.difference(leader.edit))
 
@@ -198,19 +218,21 @@ class Search:
         is_makeshift = edit.slip in LAST_RESORTS or edit.others or self._patches(edit)
         if edit.slip in BORROWED and best.edit.slip not in BORROWED:
             return False  # the solution's own line mends wherever it is put
-        if (best.edit.slip, edit.slip) == ("overwritten", "stale"):
+        slips = best.edit.slip, edit.slip
+        if slips == ("overwritten", "stale") or {*slips} <= {"too-early", "too-late"}:
             return False  # one mistake, seen from either end
         if best.witnessed and not other.witnessed and its > own:
             return False
         is_likely = its - own < CLEARLY and (own > RARE or not is_makeshift)
-        return is_likely and self._places.get(line) != "raises"
+        return is_likely and self.places.get(line) != "raises"
 
     def _choose(self) -> Proof | None:
         self._gather()
         while self.proofs:
             best = min(self.proofs, key=self._rank)
             equals = (e for e in self.proofs if self._rank(e)[:-1] == self._rank(best)[:-1])
-            lines = [self.line(each.edit) for each in equals if each.edit.slip == best.edit.slip]
+            alike = (e.edit for e in equals if e.edit.slip == best.edit.slip)
+            lines = [self.line(e) for e in alike if e is best.edit or e.sign != "several"]
             # A step that is left out is missed only where its result is needed.
             line = max(lines) if best.edit.slip.startswith(ABSENT) else min(lines)
             best = min((e for e in self.proofs if self.line(e.edit) == line), key=self._rank)
@@ -219,14 +241,11 @@ class Search:
             plainest = min(sure or on_its_line, key=self._awkwardness)
             if proof := self.prover.confirmed(plainest):
                 rivals = (self.prover.confirmed(e) for e in self.proofs if self._is_rival(best, e))
-                edits = [
-                    proof.edit,
-                    *(each.edit for each in rivals if each and each.whole >= proof.whole),
-                ]
-                if len(edits) == 1:
+                claims = [proof, *(each for each in rivals if each and each.whole >= proof.whole)]
+                if len(claims) == 1:
                     return proof if self._is_sure(proof) else None
-                likely = (self.line(each) for each in edits if self.rarity(each) <= RARE)
-                self.rival_lines = list(dict.fromkeys(likely)) if proof.whole else []
+                likely = (e.edit for e in claims if e.witnessed or self.rarity(e.edit) <= RARE + 1)
+                self.rival_lines = [*dict.fromkeys(map(self.line, likely))] if proof.whole else []
                 return None
             self.proofs.remove(plainest)
         return None
@@ -240,7 +259,15 @@ class Search:
         if not self.prover.aligned:
             return True
         if proof.suffices:
-            return rarity < RARE or proof.witnessed or not edit.slip.startswith(CANCELLING)
+            # A condition or an order of results only chooses among values, and bends none.
+            is_choice = edit.slip == "order" and self.code.is_handed_back(edit.node)
+            is_choice |= self.code.is_in_a_condition(edit.node)
+            is_witnessed = proof.witnessed or is_choice or self.suspects == {self.line(edit)}
+            return rarity < RARE or is_witnessed or not edit.slip.startswith(CANCELLING)
+        if not (proof.settles or self.code.trace.attempt.error or "first" in self.places.values()):
+            return False  # no value has strayed, so one that it gains is no sign of a mistake
+        if edit.slip.startswith("extra") and not (proof.settles and proof.witnessed):
+            return False  # without a later step, any code gives an earlier value of the solution's
         is_doubtful = not proof.settles and (rarity >= DOUBTFUL or edit.slip in BORROWED)
         if is_doubtful and not self._is_seconded(proof):
             return False  # one in seven of these only makes a value of the solution's by chance
@@ -258,12 +285,15 @@ class Search:
 
     def other_places(self, proof: Proof) -> list[int]:
         """Where a step that is left out could go as well."""
-        alike = (each for each in self.proofs if each.whole and each.edit.slip == proof.edit.slip)
-        lines = {self.line(each.edit) for each in alike if not each.edit.others}
+        alike = (e.edit for e in self.proofs if e.whole and e.edit.slip == proof.edit.slip)
+        lines = {self.line(each) for each in alike if not each.others and each.sign != "several"}
         return sorted(lines - {self.line(proof.edit)})
+
+    def isolated(self, trying: Callable[[], T]) -> T:
+        # What earlier runs left in the caches must not change the numbers that trials draw.
+        with chance(any(case.check for case in self.evidence.task.cases)):
+            return self.prover.trials.isolated(trying)
 
     def run(self) -> Proof | None:
         """The one proved mend, if there is one and no other line has as good a claim."""
-        # What earlier runs left in the caches must not change the numbers that trials draw.
-        with chance(any(case.check for case in self.evidence.task.cases)):
-            return self.prover.trials.isolated(self._choose)
+        return self.isolated(self._choose)

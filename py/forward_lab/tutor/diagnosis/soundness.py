@@ -115,7 +115,9 @@ class Soundness:
     def goes_round(self, edit: Edit, after: Alignment, whole: bool) -> bool:
         """Whether it only stops using a stray value, whose own line then holds the mistake."""
         assert self.aligned
-        if whole and edit.slip.startswith(("extra", "special")):
+        gone, _ = self.code.difference(edit)
+        drops_a_name = edit.slip == "name" or any(map(str.isidentifier, gone))
+        if whole and (edit.slip.startswith(("extra", "special")) or not drops_a_name):
             return False
         statement = self.code.layout.written[self.code.around(edit.node)]
         lines = range(statement.lineno, statement.end_lineno + 1)

@@ -11,6 +11,10 @@ from forward_lab.tutor.diagnosis.evidence import Evidence
 from forward_lab.tutor.diagnosis.finding import Finding
 from forward_lab.tutor.diagnosis.result.parts import faults_in
 from forward_lab.tutor.diagnosis.result.returns import last_site
+from forward_lab.tutor.grading.case import Case
+from forward_lab.tutor.grading.compare import close
+from forward_lab.tutor.running.learner import source_lines
+from forward_lab.tutor.tracing.alignment import computed
 from forward_lab.tutor.tracing.instrument import Site
 from forward_lab.tutor.tracing.recorder import Event
 from forward_lab.tutor.tracing.stages import parts_of
@@ -99,7 +103,7 @@ def idle_value(trace: Trace) -> Site | None:
 
 def _marked(evidence: Evidence, trace: Trace) -> Finding | None:
     """A line that only passes a value on, which the learner has noted as still to do."""
-    lines = evidence.source.splitlines()
+    lines = source_lines(evidence.source)
     for site in (each.site for each in trace.events if each.site.whole_line):
         text = lines[site.line - 1]
         if isinstance(site.node, ast.Constant | ast.Name) and TO_DO.search(text):
@@ -180,6 +184,46 @@ def _stops_early(evidence: Evidence, trace: Trace) -> Finding | None:
     return Finding("stops-early", what, FIND_THE_STEP, last_site(trace), {"names": listed(unused)})
 
 
+def _note_at_the_end(evidence: Evidence) -> Finding | None:
+    """A note of something to do, with no work after it in its block."""
+    lines = source_lines(evidence.source)
+    statements = [node for node in ast.walk(evidence.tree) if isinstance(node, ast.stmt)]
+    for number, text in enumerate(lines, start=1):
+        depth = len(text) - len(text.lstrip())
+        later = (each for each in statements if each.lineno > number)
+        after = min(later, key=lambda each: each.lineno, default=None)
+        is_last = not after or after.col_offset < depth
+        is_last |= isinstance(after, ast.Return) and isinstance(after.value, ast.Name)
+        if depth and is_last and TO_DO.match(text.strip().removeprefix("pass").lstrip()):
+            return Finding(ID, "Line {line} is marked as still to do", REPLACE, number)
+    return None
+
+
+def _returns_a_step(evidence: Evidence, case: Case) -> Event | None:
+    """The `return`, if it gives a value that the solution only has on its way."""
+    trace = evidence.trace(case)
+    aligned, last = evidence.alignment(trace), trace.return_event()
+    if not (aligned and last and last.value is not None) or aligned.theirs.stray_results:
+        return None
+    if any(each.site.returned and not each.path for each in aligned.formed):
+        return None  # the work is done, and another value is returned
+    steps = (e.value for e in computed(aligned.solution.trace) if not e.site.returned)
+    alike = (each for each in steps if each is not None and each.shape == last.value.shape)
+    return last if any(close(each, last.value).all() for each in alike) else None
+
+
+def left_off(evidence: Evidence, trace: Trace) -> Finding | None:
+    """For code that no small change mends."""
+    cases = trace.case, evidence.shown.case, evidence.failures[-1].case
+    ends = [not callable(case.function) and _returns_a_step(evidence, case) for case in cases]
+    if ends[0] and all(ends):
+        what = "Line {line} returns `{part}` before the work is done"
+        why = "That is one of the values on the way. Find the task's steps that come after it."
+        site = ends[0].site
+        return Finding("stops-early", what, why, site, {"part": shorten(site.text)})
+    return _note_at_the_end(evidence)
+
+
 def unfinished(evidence: Evidence, trace: Trace) -> Finding | None:
     task, error = evidence.task, trace.attempt.error
     if error:
@@ -189,6 +233,8 @@ def unfinished(evidence: Evidence, trace: Trace) -> Finding | None:
         faults = faults_in(task, trace.case, trace.result, None, None)
         parts = {} if trace.case.check else parts_of(task, trace.case, trace.result)
         wrong = [trace.result, *(parts[name] for name in parts if name in faults)]
+        arrays = (e for e in map(trace.maker_of, wrong) if e and e.site.callee == "array")
+        wrong += [given.raw for each in arrays for given in each.operands]
     return (
         empty_block(evidence, trace)
         or _placeholder(trace, wrong)

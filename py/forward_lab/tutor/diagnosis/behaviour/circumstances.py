@@ -129,11 +129,14 @@ def kept_state(task: Task, fresh: Trace, traced: Tracer) -> Finding | None:
         return None
     repeats = not first_difference(fresh, traced(fresh.case))  # random draws always differ
     where = _parting(later, fresh) if repeats else None
+    what = "Line {line} depends on what an earlier call left behind"
+    made = (e for e in later.setup if e.site.text in ("[]", "{}", "set()") and len(e.raw))
+    if not where and (filled := next(made, None)):
+        where = filled.site
+        what = "Line {line} makes one list or collection, which all calls then share"
     return Finding(
         "global-state",
-        "Line {line} depends on what an earlier call left behind"
-        if where
-        else "Your code depends on what an earlier call left behind",
+        what if where else "Your code depends on what an earlier call left behind",
         "This call is right when it comes first, and wrong after another. A global variable, a "
         "class attribute and a default argument are each made only once.",
         where,

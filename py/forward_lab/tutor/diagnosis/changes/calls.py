@@ -3,7 +3,6 @@
 import ast
 from collections.abc import Iterator
 from itertools import combinations
-from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from forward_lab.tutor.diagnosis.changes.code import (
     Edit,
     Scope,
     callee,
-    leading_names,
+    is_called_by_name,
     receiver,
 )
 from forward_lab.tutor.grading.redrawing import arrays_in
@@ -61,9 +60,12 @@ def edits(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
         yield from _arguments(code, node)
         yield from _particular_calls(code, node)
         yield from _axes(code, scope, node)
-        for name in (name for name in scope.unused if name in scope.parameters):
+        own = getattr(vars(code.trace.learner.module).get(callee(node)), "__code__", None)
+        has_room = own and own.co_argcount > len(node.args) + len(node.keywords)
+        for name in (name for name in scope.parameters if has_room or name in scope.unused):
             for passed in (name, f"{name}={name}")[bool(node.keywords) :]:
-                yield code.mend(node, _with(code, node, passed), "argument-unused", name, "passed")
+                slip = "argument-unused" if name in scope.unused else "not-passed"
+                yield code.mend(node, _with(code, node, passed), slip, name, "passed")
     if isinstance(getattr(node, "ctx", ast.Load()), ast.Load) and isinstance(node, ast.expr):
         yield from _layouts(code, node)
 
@@ -144,12 +146,8 @@ def _functions(code: Code, node: ast.Call) -> Iterator[Edit]:
 
 def _arguments(code: Code, node: ast.Call) -> Iterator[Edit]:
     name = callee(node)
-    # If each is named as its parameter is, it is what they were given that is mixed up.
-    function = vars(code.trace.learner.module).get(code.text(node.func))
-    is_sound = isinstance(function, FunctionType) and leading_names(node.args) == [
-        each.lower() for each in function.__code__.co_varnames[: len(node.args)]
-    ]
-    for first, second in combinations(node.args[:6], 2) if not is_sound else ():
+    movable = [] if is_called_by_name(code, node) else node.args[:6]
+    for first, second in combinations(movable, 2):
         a, b = code.text(first), code.text(second)
         if a != b and name not in ("maximum", "minimum", "add", "multiply"):
             slip = "axis-order" if name in ("reshape", "transpose") else "arguments"
@@ -268,7 +266,8 @@ def _layouts(code: Code, node: Any) -> Iterator[Edit]:
         yield code.mend(node, f"__np__.swapaxes({inner}, -1, -2)", "all-axes-turned", inner)
     if attribute in ("real", "imag"):
         yield code.edit(node, code.text(node.value), "extra-selection", text)
-    if isinstance(code.value(node), list | tuple) and isinstance(parent, ast.Call | ast.Return):
+    is_sequence = isinstance(code.value(node), list | tuple) and not isinstance(node, ast.Tuple)
+    if is_sequence and isinstance(parent, ast.Call | ast.Return):
         yield code.edit(node, f"({text})[::-1]", "reversed", text, "list")
     if (
         isinstance(code.value(node), dict)

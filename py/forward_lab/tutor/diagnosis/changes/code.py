@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate
+from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -197,6 +198,9 @@ class Code:
             self.parent[parent] if isinstance(parent, ast.Tuple) else parent, ast.Return
         )
 
+    def is_in_a_condition(self, node: Any) -> bool:
+        return isinstance(node, ast.expr) and isinstance(self.around(node), ast.If)
+
     def makers(self, name: ast.Name) -> list[Any]:
         """The definitions and assignments of the code's own that may give it its value."""
         homes = (self.around(name, ast.FunctionDef), None)
@@ -337,6 +341,14 @@ class Scope:
 def leading_names(nodes: list[Any]) -> list[str]:
     """What each is called, or is picked out of, whatever its letter case."""
     return [re.split(r"\W", ast.unparse(node).lower())[0] for node in nodes]
+
+
+def is_called_by_name(code: Code, call: ast.Call) -> bool:
+    """Each argument is named as its parameter is, so only what they hold can be mixed up."""
+    function = vars(code.trace.learner.module).get(code.text(call.func))
+    return isinstance(function, FunctionType) and leading_names(call.args) == [
+        each.lower() for each in function.__code__.co_varnames[: len(call.args)]
+    ]
 
 
 def is_stored(node: Any, name: str) -> bool:

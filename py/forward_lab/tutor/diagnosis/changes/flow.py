@@ -209,7 +209,7 @@ def _overwrites(code: Code, node: Any) -> Iterator[Edit]:
     value = f"{target} {SYMBOLS.get(type(node.op))} ({value})" if is_update else value
     fresh = f"new_{target.rpartition('.')[2]}"
     for users in dict.fromkeys(
-        [tuple(rest), tuple(n for n in rest if not isinstance(n, ast.Return))]
+        [tuple(rest), tuple(n for n in rest if not isinstance(n, ast.Return)), tuple(rest[:1])]
     ):
         uses = [n for each in users for n in _named_in(each) if code.text(n) == target]
         if uses:
@@ -266,7 +266,8 @@ def _other_blocks(code: Code, node: Any) -> Iterator[Edit]:
             edit.mends = not returns
             yield edit
     loops = (n for each in block[at + 1 :] for n in nodes_in(each) if isinstance(n, Loop))
-    for loop in loops if isinstance(node, ast.Assign) and "." not in code.target(node) else ():
+    is_plain = isinstance(node, ast.Assign) and {".", "["}.isdisjoint(code.target(node))
+    for loop in loops if is_plain else ():
         yield _moved(code, "not-reset", [node], loop.lineno, loop.body[0].col_offset)
 
 

@@ -77,7 +77,8 @@ def _operators(code: Code, node: ast.BinOp) -> Iterator[Edit]:
     arrays = min(code.rank(node.left), code.rank(node.right)) > 0
     for other in OTHER_OPERATORS[symbol].split():
         idle = right == ("1" if other in ("*", "/", "//", "**") else "0")  # it only removes a step
-        if (other != "@" or arrays) and not idle:
+        is_summed = callee(code.parent[node]) == "sum"  # and so a product of that kind already
+        if (other != "@" or (arrays and not is_summed)) and not idle:
             slip = KINDS.get("".join(sorted(symbol + other)), "operator")
             yield code.edit(node, f"({left}) {other} ({right})", slip, symbol, symbol + other)
     if symbol == "+" and ast.List in (type(node.left), type(node.right)) and code.rank(node) > 0:
@@ -105,6 +106,11 @@ def _brackets(code: Code, node: ast.BinOp) -> Iterator[Edit]:
             yield code.edit(node, together, "grouping", sign=f"{sign} then {symbol}")
         if sign + symbol not in ("++", "+-", "-+", "--", "**", "*/", "/*", "//"):
             yield code.edit(node, f"(({a}) {symbol} ({right})) {sign} ({b})", "grouping")
+    power = getattr(node.left, "right", None)
+    if isinstance(power, ast.BinOp) and isinstance(power.op, ast.Pow):
+        inside = code.put(power.right, f"({code.text(power.right)}) {symbol} ({right})")
+        text = code.layout.spliced(inside, *code.span(node.left))
+        yield code.mend(node, text, "grouping", sign=f"** then {symbol}")
     if isinstance(inner := node.right, ast.BinOp) and (sign := SYMBOLS.get(type(inner.op))):
         a, b = code.text(inner.left), code.text(inner.right)
         yield code.edit(node, f"(({left}) {symbol} ({a})) {sign} ({b})", "grouping", sign="right")
@@ -152,6 +158,13 @@ def _updates(code: Code, node: ast.AugAssign) -> Iterator[Edit]:
     if loop and value.isdigit() and target in code.text(loop.test).split():
         for step in (each for each in (int(value) + 1, int(value) - 1) if each > 0):
             yield code.mend(node.value, str(step), "step-size", target)
+    term: Any = node.value
+    turn = code.parent[node]
+    is_sum = isinstance(term, ast.BinOp) and isinstance(term.op, ast.Add) and symbol == "+"
+    if is_sum and isinstance(turn, ast.For):
+        once = code.after(turn, f"{target} += {code.text(term.right)}")
+        splices = code.put(term, code.text(term.left)) + once
+        yield Edit("every-turn", node, splices, code.text(term.right), spoils=False)
     yield code.edit(node, f"{target} = {value}", "extra-total", target)
     yield code.mend(node, f"{target} = {target} {symbol} ({value})", "in-place", target)
     yield code.edit(node, "pass", f"extra-{PARTS.get(symbol, 'factor')}", value, "whole line")
@@ -210,7 +223,7 @@ def _numbers(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
     usual = [n for n in code.constants if type(n) is not str][:8]
     for other in dict.fromkeys([*near, 0, 1, 2, -1, 0.5, *usual, *scaled]):
         is_idle = other == 1 and isinstance(getattr(parent, "op", None), ast.Mult)  # as in `1 * x`
-        is_idle |= other == 0 and isinstance(getattr(parent, "op", None), ast.USub)
+        is_idle |= other == 0 and isinstance(getattr(parent, "op", None), ast.USub | ast.Add)
         if other != number and not is_idle and not (is_power and other in (0, 1)):
             sign = f"{type(parent).__name__} {'near' * (other in near)}"
             yield code.edit(node, repr(other), "power" if is_power else "constant", written, sign)
@@ -276,7 +289,8 @@ def _counts(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
     wraps = isinstance(node, ast.BinOp) and isinstance(code.trace.attempt.error, IndexError)
     for size in scope.sizes(node) if wraps else ():
         yield code.mend(node, f"({text}) % {size}", "no-wrap", text)
-    for sign in "+-":
+    bound = getattr(parent, "comparators", [None])[0]
+    for sign in "+-" if not isinstance(bound, ast.Constant) else ():  # another bound is plainer
         yield code.edit(node, f"({text}) {sign} 1", "off-by-one", text, type(parent).__name__)
     for name in scope.parameters if text in scope.counters else ():
         if type(scope.holds[name]) is int:  # a position that has to move in strides
@@ -296,14 +310,17 @@ def _other_values(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
             for symbol in "/*+-":
                 slip = "argument-unused" if name in scope.parameters else "value-unused"
                 yield code.mend(node, f"({text}) {symbol} {other}", slip, name, symbol)
-    counts = {size: name for name, size in reversed(scope.sizes(node).items()) if size != 1}
+    sizes = scope.sizes(node)
+    counts = {size: name for name, size in reversed(sizes.items()) if size != 1}
+    # Two variables may be equal only in this call.
+    named = [name for name in sizes if name in names and name not in scope.counters]
     numbers = [name for name, value in names.items() if isinstance(value, float) and name != text]
     if isinstance(getattr(node, "op", None), ast.MatMult) and "sqrt" in code.calls:
         width = f"({code.text(node.left)}).shape[-1]"
         yield code.mend(node, f"({text}) / __np__.sqrt({width})", "missing-division", text, "root")
     for divisor in code.lacking_divisors:
         yield code.mend(node, f"({text}) / {divisor}", "missing-division", text, "the solution's")
-    for name in (*counts.values(), *numbers):
+    for name in dict.fromkeys([*counts.values(), *named, *numbers]):
         for symbol in "/*":
             sign = "number" if name in numbers else "count"
             yield code.edit(

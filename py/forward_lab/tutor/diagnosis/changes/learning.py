@@ -55,6 +55,8 @@ def _factor(code: Code, node: Any, one: Any, other: Any) -> Iterator[Edit]:
         one_hot = f"__np__.eye(({code.text(one)}).shape[-1])[__np__.ravel({text})]"
         yield code.mend(other, one_hot, "not-one-hot", text)
     elif isinstance(node.op, ast.Mult) and text != code.text(one) and VALUES.match(text):
+        if code.rank(one) < code.rank(other):
+            return  # a gradient has an entry for each value
         inner = next(
             (each for each in getattr(other, "args", [])[:1] if code.rank(each) > 0), other
         )

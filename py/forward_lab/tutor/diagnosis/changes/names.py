@@ -1,6 +1,7 @@
 """Changes to which value is meant: a name, a key, an index, a slice or a size."""
 
 import ast
+import re
 from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
@@ -13,11 +14,13 @@ from forward_lab.tutor.diagnosis.changes.code import (
     Edit,
     Scope,
     callee,
+    is_called_by_name,
     is_own_attribute,
     leading_names,
     nodes_in,
 )
 
+MAX_EXCHANGED = 8  # names of one line
 MODES = ("left right", "same valid full", "constant edge reflect symmetric wrap", "ij xy")
 
 
@@ -32,6 +35,8 @@ def edits(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
         yield from _slices(code, node)
     elif isinstance(node, ast.Tuple | ast.List | ast.Dict):
         yield from _orders(code, node)
+    elif isinstance(node, ast.Assign | ast.AugAssign | ast.Return) and node.value:
+        yield from _exchanges(code, node) if not isinstance(node.value, ast.Tuple) else ()
     value = code.value(node)
     counted = isinstance(node, ast.BinOp | ast.Call) and isinstance(value, int | np.integer)
     if _is_size(node):
@@ -104,6 +109,20 @@ def _names(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
                 yield code.spoil(node, code.text(default))
 
 
+def _exchanges(code: Code, line: Any) -> Iterator[Edit]:
+    """Two like values in each other's places, which no swap of two neighbours puts right."""
+    names = [n for n in nodes_in(line.value) if isinstance(n, ast.Name) and code.rank(n) >= 0]
+    calls = (n for n in nodes_in(line.value) if isinstance(n, ast.Call))
+    if any(is_called_by_name(code, call) for call in calls):
+        return
+    for a, b in combinations(names[:MAX_EXCHANGED], 2):
+        values = code.value(a), code.value(b)
+        is_alike = _likeness(*values) == "alike" and type(values[0]) is not int
+        if is_alike and a.id != b.id and code.parent[a] is not code.parent[b]:
+            splices = (*code.span(a), b.id), (*code.span(b), a.id)
+            yield Edit("exchanged", line.value, splices, a.id, spoils=False)
+
+
 def _other_forms(code: Code, scope: Scope, node: Any, value: Any) -> Iterator[Edit]:
     """The name stands where something made from it, or from another name, is needed."""
     name, parent, names = code.text(node), code.parent[node], scope.names(node)
@@ -154,7 +173,7 @@ def _texts(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
         for subscripts in _respelt(text):
             yield code.edit(node, repr(subscripts), "einsum", written)
         return
-    if "{" in text:
+    if re.search(r"\{\w", text):
         yield code.mend(node, f"f{written}", "no-f", written)
     for unused in (name for name in scope.unused if name in scope.parameters):
         yield code.mend(node, unused, "argument-unused", unused, "text")
@@ -238,6 +257,8 @@ def _indices(code: Code, scope: Scope, node: ast.Subscript) -> Iterator[Edit]:
             for other in (each for each in (*options, "0", "-1") if each != written):
                 yield code.edit(part, other, "index", text, "shifted" * (" " in other))
             yield code.edit(part, f"-1 - ({written})", "reversed", whole, "index")
+            if not isinstance(part, ast.Constant) and written not in scope.counters:
+                yield code.mend(part, f":{written.removesuffix(' - 1')}", "one-entry", text)
         elif written == ":" and len(parts) == 2:
             yield code.edit(part, f"__np__.arange(len({whole}))", "pairing", text)
         elif "range(" in written:
@@ -255,6 +276,9 @@ def _indices(code: Code, scope: Scope, node: ast.Subscript) -> Iterator[Edit]:
     elif len(parts) == 2 and code.text(parts[0]) == ":":
         yield code.edit(node, f"{whole}[{code.text(parts[1])}]", "row", text)
     if isinstance(node.ctx, ast.Load):
+        for name, held in scope.names(node).items() if code.rank(node) == 0 else ():
+            if isinstance(held, float) and name != code.target(code.around(node)):
+                yield code.mend(node, name, "name", text, "for an entry")
         is_axis = "None" in index or "newaxis" in index
         slip = "extra-column" if is_axis else "reversed" if index == "::-1" else "extra-selection"
         yield code.edit(node, whole, slip, text)

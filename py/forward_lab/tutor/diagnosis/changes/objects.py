@@ -29,6 +29,12 @@ def edits(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
             yield code.edit(node, code.text(node.func), "called", code.text(node.func))
     elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Attribute | ast.Name):
         yield code.mend(node, f"{code.text(node)}()", "not-called", code.text(node))
+    elif isinstance(node, ast.Global) and "." in scope.name:
+        outer = code.around(code.parent[scope.owner], ast.FunctionDef)
+        others = (n for n in outer.body if isinstance(n, ast.Global))
+        splices = code.put(node, code.text(node).replace("global", "nonlocal", 1))
+        splices += tuple(code.put(each, "pass")[0] for each in others)
+        yield Edit("global", node, splices, node.names[0], spoils=False)
     elif isinstance(node, ast.Lambda):
         yield from _unused_factor(code, node)
     elif isinstance(node, ast.For):
@@ -38,6 +44,7 @@ def edits(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
     elif isinstance(node, ast.AugAssign) and "." in scope.name:
         yield from _factors(code, scope, node)
     elif node is scope.owner and isinstance(node, ast.FunctionDef):
+        yield from _shared_defaults(code, node)
         yield from _never_stored(code, node)
         yield from _walk(code, scope, node)
         yield from _bypassed(code, scope)
@@ -126,6 +133,18 @@ def _unseeded(code: Code, scope: Scope, loop: ast.For) -> Iterator[Edit]:
             yield Edit(
                 "missing-start", loop, code.before(loop, f"{name} = 1.0"), name, spoils=False
             )
+
+
+def _shared_defaults(code: Code, function: ast.FunctionDef) -> Iterator[Edit]:
+    pairs = zip(function.args.args[::-1], function.args.defaults[::-1], strict=False)
+    shared = {a.arg: d for a, d in pairs if code.text(d) in ("[]", "{}", "set()")}
+    if shared:
+        lines = (f"{n} = {code.text(d)} if {n} is None else {n}" for n, d in shared.items())
+        text = f"\n{' ' * function.body[0].col_offset}".join(lines)
+        splices = tuple((*code.span(default), "None") for default in shared.values())
+        name, default = shared.popitem()
+        splices += code.before(function.body[0], text)
+        yield Edit("shared-default", default, splices, name, spoils=False)
 
 
 def _never_stored(code: Code, function: ast.FunctionDef) -> Iterator[Edit]:

@@ -49,6 +49,14 @@ class TooManyTurns(BaseException):
     pass
 
 
+class _Listener(set[int]):
+    """Stands in for the switches, all of them off, and notes those that are asked about."""
+
+    def __contains__(self, slot: Any) -> bool:
+        self.add(slot)
+        return False
+
+
 @lru_cache(maxsize=256)
 def _statement(text: str) -> CodeType:
     def counted(loop: re.Match[str]) -> str:
@@ -81,7 +89,8 @@ class Trials:
         self.stored: list[Any] = []  # what each assignment of the last call left in its names
         self._names |= {"__changed__": self._evaluate, "__turn__": self._count}
         self._names |= {"__note__": self.stored.extend, **copy_of(task.given)}
-        self._slots = sorted(self._switchable())
+        self._lines = self._switchable()
+        self._slots = sorted(self._lines)
         switches = tuple(
             splice
             for n, (start, end) in enumerate(self._slots)
@@ -89,6 +98,11 @@ class Trials:
                 (start, start, f"(__changed__({n}) if {n} in __on__ else ("),
                 (end, end, "))"),
             )
+        )
+        switches += tuple(  # a `pass` has no slot, so it asks for minus its line
+            (*layout.span(node), f"-{written.lineno} in __on__")
+            for node, written in layout.written.items()
+            if isinstance(node, ast.Pass)
         )
         self._parts = []  # each top-level statement but the imports and the demonstrations
         for node in layout.tree.body:
@@ -99,12 +113,17 @@ class Trials:
             elif not isinstance(node, ast.Expr | ast.If | ast.Assert | ast.For | ast.While):
                 self._parts.append((span, layout.spliced(switches, *span)))
 
-    def _switchable(self) -> list[tuple[int, int]]:
+    def _switchable(self) -> dict[tuple[int, int], int]:
+        """The span of each statement's expression, with the line that it was written on."""
         functions = (n for n in ast.walk(self.layout.tree) if isinstance(n, ast.FunctionDef))
         statements = {n for f in functions for n in ast.walk(f) if isinstance(n, ast.stmt)}
-        held = (getattr(n, name, None) for n in statements for name in ("value", "test", "iter"))
-        spans = [self.layout.span(node) for node in held if node]
-        return [span for span in spans if not _NEEDS_ITS_FRAME.search(self.layout.bytes, *span)]
+        return {
+            self.layout.span(node): self.layout.written[statement].lineno
+            for statement in statements
+            for name in ("value", "test", "iter")
+            if (node := getattr(statement, name, None))
+            if not _NEEDS_ITS_FRAME.search(self.layout.bytes, *self.layout.span(node))
+        }
 
     def _evaluate(self, slot: int) -> Any:
         frame = sys._getframe(1)
@@ -176,3 +195,12 @@ class Trials:
             outcome = Outcome(error=error)
         self.budget.left -= 1 + min(self._turns / TURNS_PER_UNIT, MAX_CHARGE)
         return outcome, args
+
+    def lines_run(self, case: Case) -> set[int]:
+        """By the unchanged code, inside its functions."""
+        self._names["__on__"] = heard = _Listener()
+        outcome, _ = self.call((), case)
+        self._names["__on__"] = self._active
+        if isinstance(outcome.error, TooManyTurns):  # it may go on to any of them
+            return set(range(self.layout.written[self.layout.tree.body[-1]].end_lineno + 1))
+        return {self._lines[self._slots[n]] if n >= 0 else -n for n in heard}

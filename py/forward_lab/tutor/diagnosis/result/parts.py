@@ -10,7 +10,7 @@ from forward_lab.tutor.grading.compare import mismatch
 from forward_lab.tutor.grading.grade import Attempt, changed_arguments, judge
 from forward_lab.tutor.grading.task import Task
 from forward_lab.tutor.running.learner import Outcome
-from forward_lab.tutor.tracing.stages import expected_for, parts_of
+from forward_lab.tutor.tracing.stages import expected_for, parts_of, stages_of
 from forward_lab.tutor.values import numeric
 
 MAX_SAMPLES = 4
@@ -54,11 +54,13 @@ class Outputs:
         right = (name for name in theirs if all(self._has_right(each, name) for each in tests))
         self.right = [name for name in right if name in self._words and name != "result"]
         wrong = [name for name in theirs if name in self._faults[0][1]]
-        makers = {name: trace.maker_of(theirs[name]) for name in wrong}
-        # In the order of the work, which need not be that of the `return`.
-        wrong.sort(key=lambda name: getattr(makers[name], "index", len(trace.events)))
+        if len(wrong) > 1:  # in the order of the work, as the table and the figures have them
+            stages = stages_of(task, shown.case, None if task.solution_source else trace)
+            order = {stage.name: at for at, stage in enumerate(stages) if stage.is_result}
+            wrong.sort(key=lambda name: order.get(name, len(stages)))
+        self.wrong = wrong
         self.first_wrong = next(iter(wrong), None)
-        self.maker = makers[wrong[0]] if wrong else None
+        self.maker = trace.maker_of(theirs[wrong[0]]) if wrong else None
 
     def _has_right(self, attempt: Attempt, name: str) -> bool:
         task, case = self._task, attempt.case

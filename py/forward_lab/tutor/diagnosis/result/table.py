@@ -36,7 +36,9 @@ def _network_stages(task: Task, trace: Trace) -> list[Stage]:
 def _own_stages(task: Task, trace: Trace, line: int | None) -> list[Stage]:
     """In the order of the work, under the lesson's names or the learner's, never the solution's."""
     parts = parts_of(task, trace.case, trace.result)
-    keys = [name for name in parts if isinstance(trace.result, dict) or not name.isidentifier()]
+    items = trace.result if isinstance(trace.result, tuple) else [trace.result]
+    keys = [str(key) for item in items if isinstance(item, dict) for key in item]
+    keys += [name for name in parts if not name.isidentifier()]
     known = [*task.returned_names(trace.case), *keys]
     stages = []
     for stage in stages_of(task, trace.case, trace):

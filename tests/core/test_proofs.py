@@ -1,0 +1,118 @@
+"""What the tutor may say where one change of one line is not enough, or is not to be trusted."""
+
+import pytest
+
+from authored import write_exercise
+from course import COURSE, ask, figure, run
+from forward_lab.tutor.grading.task import task_of
+from tools.score.answers import labelled
+
+
+def spoilt(id, *changes):
+    code = COURSE[id].solution
+    for old, new in changes:
+        assert old in code
+        code = code.replace(old, new)
+    return code
+
+
+def line_with(text, code):
+    return code[: code.index(text)].count("\n") + 1
+
+
+def diagnosis(folder, solution, arguments, code):
+    """For an exercise whose cases call `f` on each of these tuples of arguments."""
+    names = solution.partition("def f(")[2].partition(")")[0].split(", ")
+    cases = [
+        f"Case('Case {n}', {dict(zip(names, each, strict=True))})"
+        for n, each in enumerate(arguments)
+    ]
+    files = {
+        "exercise.toml": 'title = "F"\nfunction = "f"\n',
+        "lesson.md": "Write `f`.\n",
+        "starter.py": f"def f({', '.join(names)}):\n    pass\n",
+        "solution.py": solution,
+        "cases.py": f"from forward_lab.tutor import Case\nTESTS = [{', '.join(cases)}]\n",
+    }
+    program = write_exercise(folder, files).program()
+    return ask(op="run", program=program, code=code, session="test")["diagnosis"]
+
+
+@pytest.mark.parametrize(
+    ("id", "changes"),
+    [
+        (
+            "adam",
+            [("    m = beta1", "    t += 1\n    m = beta1"), ("v_hat) + eps", "v_hat + eps)")],
+        ),
+        ("block", [("np.sqrt(variance + 1e-5)", "(variance + 1e-5)"), ("X = X + m", "X += m")]),
+        ("sampling", [("-np.inf", "0"), ("list(prompt)", "prompt")]),
+    ],
+)
+def test_two_mistakes_are_mended_one_after_the_other(id, changes):
+    first = run(spoilt(id, *changes), id)["diagnosis"]
+    assert (first["proved"], first["more"]) == (True, True), first["message"]
+    second = run(first["fix"], id)["diagnosis"]
+    assert run(second["fix"], id)["passed"], second["message"]
+
+
+def test_code_that_stops_a_step_short_is_told_so():
+    code = spoilt("block", ('X + hidden @ p["W2"] + p["b2"]', "X"))
+    code = "\n".join(line for line in code.split("\n") if "gain2" not in line and "W1" not in line)
+    found = run(code, "block")["diagnosis"]
+    assert (found["id"], found["line"]) == ("stops-early", line_with("return X\n", code))
+
+
+def test_a_branch_that_only_failing_tests_take_is_pointed_out(tmp_path):
+    solution = "def f(kind, n):\n    return {'a': n + 2, 'b': n * n - n // 3}[kind]\n"
+    code = "def f(kind, n):\n    if kind == 'a':\n        n += 2\n    else:\n        pass\n    return n\n"
+    found = diagnosis(tmp_path, solution, [("a", 3), ("a", 9), ("b", 4), ("b", 7)], code)
+    assert (found["title"], found["proved"]) == ("Every test that reaches line 5 fails", False)
+
+
+def test_a_change_that_lets_in_a_division_by_zero_is_no_mend(tmp_path):
+    top = "import numpy as np\ndef f(p):\n    n = np.count_nonzero(p)\n"
+    end = "        return 0.0\n    return -np.sum(p[p > 0] * np.log(p[p > 0])) / np.log(n)\n"
+    shares = [([0.2, 0.8],), ([1.0, 0.0],), ([0.0, 0.0],), ([0.1, 0.3, 0.6],)]
+    found = diagnosis(tmp_path, f"{top}    if n < 2:\n{end}", shares, f"{top}    if n == 0:\n{end}")
+    assert not any(guard in (found["fix"] or "") for guard in ("n - 1 == 0", "n == 1"))
+
+
+def test_a_needed_step_is_not_taken_away_to_reach_an_earlier_value(tmp_path):
+    top = "import numpy as np\ndef f(x, base):\n    y = np.cumprod(x)\n"
+    loop = "    for i in range(len(y)):\n        y[i] = y[i] / y[base] * 100\n    return y\n"
+    series = [([1.1, 0.7, 1.3, 1.9], 1), ([1.0, 1.2, 0.9], 0), ([1.4, 1.3, 0.6], 2)]
+    found = diagnosis(tmp_path, f"{top}    return y * 100 / y[base]\n", series, top + loop)
+    assert "does not belong" not in found["title"]
+
+
+def test_large_numbers_alone_do_not_make_a_formula_fragile(tmp_path):
+    solution = "import numpy as np\ndef f(x):\n    return np.minimum(x, 900 + np.sqrt(x))\n"
+    sizes = [([1.5, 2.5],), ([3.5, 0.5],), ([2.2, 1.1],), ([5000.5, 7000.5],)]
+    found = diagnosis(
+        tmp_path, solution, sizes, "import numpy as np\ndef f(x):\n    return x * 1.0\n"
+    )
+    assert found["id"] != "fragile-formula"
+
+
+def test_a_default_that_all_calls_share_is_named_where_it_is_made():
+    [answer] = (each for each in labelled() if each["id"] == "mlp-class-a7e0ac")
+    found = run(answer["code"], "mlp-class")["diagnosis"]
+    assert (found["id"], found["line"]) == ("global-state", line_with("=[]", answer["code"]))
+
+
+def test_the_sentence_the_table_and_the_notes_are_about_one_array_in_one_test():
+    code = spoilt("backprop", (" / len(X)", ""))
+    found = run(code, "backprop")["diagnosis"]
+    shown = found["case"]["table"]["groups"][-1]["title"]
+    assert f"`{shown}`" in found["body"]
+
+    code = spoilt("adam", ("beta2**t", "beta2"))
+    case = task_of(COURSE["adam"].program()).cases[run(code, "adam")["diagnosis"]["case"]["case"]]
+    notes = {each["line"]: each["text"] for each in figure("lines", "adam", code)["lines"]}
+    assert notes[line_with("m_hat =", code)].startswith(str(case.args["m"].shape))
+
+
+def test_a_value_is_not_called_right_beside_the_output_of_its_name_that_is_wrong():
+    code = spoilt("binary-classifier", ("return A1, A2", "return A2, A1"))
+    assert "`A2` on line" not in run(code, "binary-classifier")["diagnosis"]["message"]
