@@ -177,13 +177,13 @@ def test_verdicts_and_answers_follow_their_code_and_their_exercise(visit):
 
 
 def test_a_pass_outlasts_new_words_for_a_choice_but_not_a_swap_of_words(visit, tmp_path):
-    def site(right, wrong):
+    def site(right, wrong, text="Which?"):
         choices = f"choices = [{{ text = '{right}', right = true }}, {{ text = '{wrong}' }}]"
-        config = f"title = 'Quiz'\n[[questions]]\ntext = 'Which?'\n{choices}"
+        config = f"title = 'Quiz'\n[[questions]]\ntext = '{text}'\n{choices}"
         return site_files([write_exercise(tmp_path, {"exercise.toml": config, "lesson.md": "Go."})])
 
-    def after(right, wrong, standing):
-        host.deploy(site(right, wrong))
+    def after(right, wrong, standing, **question):
+        host.deploy(site(right, wrong, **question))
         page.reload()
         expect(overview(page).locator(".standing")).to_have_text(standing)
 
@@ -198,6 +198,8 @@ def test_a_pass_outlasts_new_words_for_a_choice_but_not_a_swap_of_words(visit, t
         expect(page.locator(".about-run")).to_contain_text("now scores 0%")
         after("Columns", "Rows", "Started")
         after("Rows", "Columns", "Passed")
+        after("Rows", "Columns", "Passed", text="Which of the two is it?")
+        after("Layers", "Columns", "Changed: check it again", text="What has its own bias?")
 
 
 def test_an_import_gets_the_learners_passing_answer_or_the_solution(visit):

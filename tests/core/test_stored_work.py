@@ -97,7 +97,9 @@ assert.deepEqual(JSON.parse(codeFor({ code: JSON.stringify([{ answer }]), questi
     ("changes", "chosen"),
     [
         ({"Which axis?": "Along which axis is it summed?"}, "Rows"),
-        ({"Which axis?": "Which way?", "'Rows'": "'The rows'"}, "The rows"),
+        ({"'Rows'": "'The rows'"}, "The rows"),
+        ({"Which axis?": "Which way?", "'Columns'": "'The columns'"}, "Rows"),
+        ({"Which axis?": "What has a bias?", "'Rows'": "'Units'"}, None),
         ({"'Rows', right = true": "'Columns'", "'Columns' }]": "'Rows', right = true }]"}, "Rows"),
         ({"Which axis?": "Which way?", ", right = true": "", "' }]": "', right = true }]"}, None),
         ({"Which axis?": "Which fruit?", "Rows": "Apples", "Columns": "Pears"}, None),

@@ -30,10 +30,14 @@ function areMarkedAlike(one, other) {
   return isAlike && !!is.marking && one.split("-")[2] === other.split("-")[2];
 }
 
-/** With other words and other choices too, it is another question. @param {string} one @param {string} other */
-function isRewording(one, other) {
-  const [was, is] = [one, other].map((key) => planOf(key).choices);
-  return areMarkedAlike(one, other) && (!is.length || is.some((choice) => was.includes(choice)));
+/**
+ * With other words, and without the choices that were picked, it is another question.
+ * @param {any} answers @param {string} old @param {string} key
+ */
+function isRewording(answers, old, key) {
+  const { choices } = planOf(key);
+  const picked = choices.length ? `${answers?.answer ?? ""}`.split(" ") : [];
+  return areMarkedAlike(old, key) && picked.every((choice) => choices.includes(choice));
 }
 
 /** A choice that is gone was reworded, if a new one has its place. @param {any} answers @param {string} old @param {string} key */
@@ -80,9 +84,10 @@ export function codeFor({ code, questions }, now) {
   /** @type {number[]} */
   const sources = [];
   for (const { to, from } of pairs) if (!sources.includes(from)) sources[to] ??= from;
-  for (const [at, key] of now.entries())
-    if (!sources.includes(at) && isRewording(questions[at] ?? "", key)) sources[at] ??= at;
   const answers = answersIn(code);
+  for (const [at, key] of now.entries())
+    if (!sources.includes(at) && isRewording(answers[at], questions[at] ?? "", key))
+      sources[at] ??= at;
   const today = (/** @type {string} */ key, /** @type {number} */ at) =>
     withChoicesReworded(answers[sources[at]] ?? {}, questions[sources[at]] ?? "", key);
   return JSON.stringify(now.map(today));
