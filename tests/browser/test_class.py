@@ -15,7 +15,7 @@ from playwright.sync_api import expect
 from audit import AXE, assert_accessible
 from authored import edit
 from classroom import give, gradebook, hand_in, saved, zipped
-from course import COURSE, LATE_BIAS, SOLUTION
+from course import COURSE, LATE_BIAS, SOLUTION, two_layer
 from course import run as on_lesson
 from driver import button, go_to, run, until
 from forward_lab import cli
@@ -246,6 +246,16 @@ def test_new_points_are_a_change_and_stored_tests_are_never_graded_by(visit, hos
     button(page, "Grade again").click()
     expect(page.get_by_role("alert")).to_contain_text("connection")
     expect(button(page, "Download gradebook")).to_be_disabled()
+
+
+def test_a_public_site_marks_an_import_of_a_withheld_solution_by_the_students_own(visit, host):
+    first = COURSE["activations"]
+    withheld = replace(first, config=first.config | {"solution": "withheld"})
+    host.deploy(site_files([withheld, COURSE["two-layer"]]))
+    code = "from activations import relu\n" + two_layer("return relu(X @ W1 + b1) @ W2 + b2")
+    page = visit(f"{host.site}class.html")
+    give(page, {"ada.json": hand_in({"activations": first.solution, "two-layer": code})})
+    assert gradebook(page)["ada"]["two-layer"] == "1"
 
 
 def printed(notebook, ending):

@@ -160,6 +160,11 @@ def test_one_class_hands_in_from_two_languages(visit, host, hand_ins):
     expect(bars).to_have_count(1)
     expect(bars).to_contain_text("suma el sesgo")
     assert_accessible(page)
+    host.faults[""] = "offline"
+    page.get_by_label("Idioma").select_option("en")
+    expect(page.get_by_role("alert")).to_contain_text("conexión")
+    expect(button(page, "Descargar calificaciones")).to_be_enabled()
+    del host.faults[""]
     page.get_by_label("Idioma").select_option("en")
     expect(page.get_by_role("region", name=ENGLISH)).to_contain_text("adds the bias")
     assert saved(page, "Download gradebook").splitlines()[1].startswith("Ana,")

@@ -17,6 +17,7 @@ import { keepTyped } from "../class/teachers-fields.js";
 import { fieldOf } from "../components/controls.js";
 import { saveFile } from "../components/files.js";
 import "../runtime/starter.js";
+import { loadForGrading } from "../class/exercises.js";
 import { sayRich } from "../components/text.js";
 import { askBeforeLeaving } from "../state/leaving.js";
 import css from "../styles/class.css";
@@ -44,8 +45,14 @@ function show(changes) {
 
 /** Without a reload, which would drop the files. The tutor words its findings again. @param {string} tag */
 async function chooseLanguage(tag) {
+  const isStarted = classroom.students.length > 0;
+  try {
+    if (isStarted) await loadForGrading(); // without the course, grading again would hide the marks
+  } catch (error) {
+    return show({ notice: /** @type {Error} */ (error).message });
+  }
   show({ notice: await switchLanguage(tag, root) });
-  if (!view.notice && classroom.students.length) classroom.gradeAgain();
+  if (!view.notice && isStarted) classroom.gradeAgain();
 }
 
 function dropZone() {

@@ -117,7 +117,7 @@ def _make_calls(
     except (SyntaxError, TimeLimit) as raised:
         error = raised
     rounds = [[_written(*each) for each in made] for made in (first, second, third)]
-    return error, rounds, learner.imported()
+    return error, rounds, learner.sought()
 
 
 def _run_cells(

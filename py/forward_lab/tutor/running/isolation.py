@@ -50,6 +50,7 @@ class Isolation:
     def __init__(self, main: ModuleType, imports: Imports) -> None:
         self.modules = {main.__name__: main}  # in `sys.modules` during their calls alone
         self.imports = imports
+        self.sought: dict[str, None] = {}  # the exercises, even those that then fail to load
         self._needed: SolutionNeeded | None = None
         self._watched = set(ALWAYS_WATCHED)
         self._saved: dict[ModuleType, dict[str, Any]] = {}
@@ -106,6 +107,7 @@ class Isolation:
     def find_spec(self, name: str, *_: Any) -> ModuleSpec | None:
         loader: Any = self
         if name in self.imports:
+            self.sought[name] = None
             try:
                 code = self.imports.code(name)
             except SolutionNeeded as needed:

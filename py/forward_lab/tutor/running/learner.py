@@ -36,6 +36,10 @@ class Learner:
         imports = self._isolation.imports
         return [imports.origin(name) for name in self._isolation.modules if name in imports]
 
+    def sought(self) -> list[dict[str, str]]:
+        """The same, with those that failed to load, as a withheld solution does."""
+        return [*map(self._isolation.imports.origin, self._isolation.sought)]
+
     @property
     def modules(self) -> dict[str, ModuleType]:
         """Its own and those exercises', by name."""
