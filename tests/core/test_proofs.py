@@ -7,6 +7,14 @@ from course import COURSE, ask, figure, run
 from forward_lab.tutor.grading.task import task_of
 from tools.score.answers import labelled
 
+MEAN = {
+    "exercise.toml": 'title = "Mean"\n',
+    "lesson.md": "Write `mean`.\n",
+    "starter.py": "def mean(n):\n    pass\n",
+    "solution.py": "def mean(n):\n    return sum(n) / len(n)\n",
+    "tests.py": "assert mean([1, 2, 6]) == 3\n",
+}
+
 
 def spoilt(id, *changes):
     code = COURSE[id].solution
@@ -101,16 +109,41 @@ def test_a_default_that_all_calls_share_is_named_where_it_is_made():
     assert (found["id"], found["line"]) == ("global-state", line_with("=[]", answer["code"]))
 
 
-def test_the_sentence_the_table_and_the_notes_are_about_one_array_in_one_test():
+def test_the_sentence_and_the_table_are_about_one_array():
     code = spoilt("backprop", (" / len(X)", ""))
     found = run(code, "backprop")["diagnosis"]
     shown = found["case"]["table"]["groups"][-1]["title"]
     assert f"`{shown}`" in found["body"]
 
-    code = spoilt("adam", ("beta2**t", "beta2"))
-    case = task_of(COURSE["adam"].program()).cases[run(code, "adam")["diagnosis"]["case"]["case"]]
-    notes = {each["line"]: each["text"] for each in figure("lines", "adam", code)["lines"]}
-    assert notes[line_with("m_hat =", code)].startswith(str(case.args["m"].shape))
+
+def test_with_two_mistakes_the_test_that_is_shown_has_the_one_that_is_named():
+    code = spoilt("adam", ("beta1**t", "beta1"), ("np.sqrt(v_hat)", "v_hat"))
+    found = run(code, "adam")["diagnosis"]
+    index = found["case"]["case"]
+    assert found["line"] == line_with("m_hat =", code)
+    assert task_of(COURSE["adam"].program()).cases[index].args["t"] > 1
+    assert figure("stages", "adam", code, failing=index)["case"] == index
+
+
+def test_a_note_in_a_function_that_did_not_run_is_not_taken_for_the_cause():
+    code = spoilt("sampling", ("np.sort(scaled)[-top_k]", "np.median(np.sin(scaled))"))
+    code = code.replace("    return ids", "    # TODO\n    return ids")
+    assert run(code, "sampling")["diagnosis"]["line"] != line_with("TODO", code)
+
+
+def test_a_small_number_that_is_left_out_is_named():
+    steps = "spread = np.sqrt(variance)\n    return centred / spread"
+    code = spoilt("block", ("return centred / np.sqrt(variance + 1e-5)", steps))
+    found = run(code, "block")["diagnosis"]
+    assert run(found["fix"], "block")["passed"]
+
+
+def test_a_division_by_zero_is_not_put_down_to_a_list(tmp_path):
+    code = "def mean(n):\n    return sum(n) / 0\n"
+    result = ask(
+        op="run", program=write_exercise(tmp_path, MEAN).program(), code=code, session="test"
+    )
+    assert "plain list" not in result["diagnosis"]["message"]
 
 
 def test_a_value_is_not_called_right_beside_the_output_of_its_name_that_is_wrong():

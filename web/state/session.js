@@ -348,8 +348,16 @@ export class Session extends EventTarget {
     const code = this.#drawable;
     const opened = [...(this.figures.get(figure)?.files ?? [])];
     const files = Object.fromEntries(opened.map(([path, file]) => [path, async () => file]));
+    const followsVerdict = figure === "stages" || figure === "lines";
+    const failing = followsVerdict ? this.result?.diagnosis?.case?.case : undefined;
     const view = await this.#ask(
-      { op: "figure", figure, state, code, answers: code === null ? {} : this.#answers },
+      {
+        op: "figure",
+        figure,
+        state: { ...state, failing },
+        code,
+        answers: code === null ? {} : this.#answers,
+      },
       { signal, files, instead: () => this.#draw(figure, state, signal) },
     ).catch(async (error) => {
       if (code === null || !["TimeLimit", "Crashed"].includes(error.kind)) throw error;

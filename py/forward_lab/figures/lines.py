@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from forward_lab.figures.stages import first_failing
+from forward_lab.figures.stages import failing_case
 from forward_lab.tutor.grading.task import Task
 from forward_lab.tutor.tracing.annotations import annotate
 from forward_lab.tutor.tracing.trace import Trace
 
 
-def draw(task: Task, source: str | None, _state: dict[str, Any]) -> dict[str, Any]:
+def draw(task: Task, source: str | None, state: dict[str, Any]) -> dict[str, Any]:
     firsts = list({case.function: case for case in reversed(task.cases)}.values())
-    failing = first_failing(task, source, task.cases) if source else None
+    failing = failing_case(task, source, task.cases, state) if source else None
     firsts += [failing] if failing else []  # its notes replace the others
     notes = {n["line"]: n for case in firsts if source for n in annotate(Trace(task, source, case))}
     return {"lines": list(notes.values())}

@@ -11,7 +11,6 @@ from forward_lab.tutor.grading.case import Array, Case
 from forward_lab.tutor.grading.grade import attempt
 from forward_lab.tutor.grading.network import as_grid
 from forward_lab.tutor.grading.task import Task
-from forward_lab.tutor.tracing.probes import hardness
 from forward_lab.tutor.tracing.stages import Stage, stages_of
 from forward_lab.tutor.tracing.trace import Trace
 
@@ -19,17 +18,13 @@ MAX_STAGES = 8
 MAX_SIDE = 16
 
 
-def first_failing(task: Task, source: str, cases: list[Case]) -> Case | None:
-    """The one that the verdict shows: the easiest for the first function that fails."""
+def failing_case(task: Task, source: str, cases: list[Case], state: dict[str, Any]) -> Case | None:
+    """The one that the verdict shows, if it is among these, or else the first."""
+    shown = [case for at, case in enumerate(task.cases) if at == state.get("failing")]
+    cases = sorted(cases, key=lambda case: case not in shown)
     learner = task.learner()
     learner.load(compiled(source))
-
-    def failing(some: list[Case]) -> Case | None:
-        return next((case for case in some if attempt(task, learner, case).problem), None)
-
-    first = failing(cases)
-    alike = (case for case in cases if first and case.function == first.function)
-    return failing(sorted(alike, key=lambda case: hardness(task, case))) or first
+    return next((case for case in cases if attempt(task, learner, case).problem), None)
 
 
 def _window(shape: tuple[int, ...], wrong: Array | None) -> tuple[int | slice, ...]:
@@ -90,7 +85,7 @@ def draw(task: Task, source: str | None, state: dict[str, Any]) -> dict[str, Any
     usable = [case for case in task.cases if not case.check]
     if not usable:
         return {"stages": [], "cases": []}
-    failing = first_failing(task, source, usable) if source else None
+    failing = failing_case(task, source, usable, state) if source else None
     chosen = task.cases[int(number(state, "case", 0, 0, len(task.cases) - 1))]
     case = chosen if "case" in state and chosen in usable else failing or usable[0]
     trace = Trace(task, source, case) if source else None

@@ -5,13 +5,13 @@ from functools import cached_property, partial
 from types import ModuleType
 
 from forward_lab.tutor.grading.case import Case
+from forward_lab.tutor.grading.compare import unchanged
 from forward_lab.tutor.grading.grade import Attempt, Grade, attempt
 from forward_lab.tutor.grading.redrawing import arrays_in, redrawn
 from forward_lab.tutor.running.learner import compile_source
 from forward_lab.tutor.tracing.alignment import IMPORT, Alignment, solution_trace
 from forward_lab.tutor.tracing.probes import (
     further_cases,
-    hardness,
     is_demanding,
     is_ordinary,
     obscurity,
@@ -39,7 +39,14 @@ class Evidence:
         self.set_aside = [each for each in grade.attempts if plain and is_demanding(each.case)]
         self.searched = [each for each in grade.attempts if not (plain and is_demanding(each.case))]
         self.attempts = [each for each in self.searched if each.case.function == self.function]
-        self.failures = sorted(plain or failures, key=lambda e: hardness(self.task, e.case))
+        self.failures = sorted(
+            plain or failures,
+            key=lambda each: (
+                each.case not in self.task.examples,
+                not is_ordinary(self.task, each.case),
+                count_numbers(each.case.args),
+            ),
+        )
         self.shown = self.failures[0]  # the test that the learner is shown
         self.first = min(self.failures, key=self._effort)  # and the one that is looked into
 
@@ -51,6 +58,16 @@ class Evidence:
         *odd, _, hidden = obscurity(self.task, case)
         blank = sum(each.ndim > 1 and not each.any() for each in arrays_in(case.args))
         return *odd, failed.problem == "dtype", size / 50 + repeats / 2 + 4 * (hidden + blank)
+
+    def first_altered_by(self, fix: str) -> Attempt:
+        """A failing test in which that change makes a difference, though it may not mend it."""
+        learner = self.task.learner()
+        learner.load(compile_source(fix))
+        for before in self.failures:
+            after = attempt(self.task, learner, before.case)
+            if repr(after.error) != repr(before.error) or not unchanged(after.value, before.value):
+                return before
+        return self.shown
 
     def trace(self, case: Case) -> Trace:
         if case not in self._traces:

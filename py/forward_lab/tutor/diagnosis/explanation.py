@@ -13,7 +13,7 @@ from forward_lab.tutor.diagnosis.evidence import Evidence
 from forward_lab.tutor.diagnosis.finding import Finding
 from forward_lab.tutor.diagnosis.result.table import differences
 from forward_lab.tutor.diagnosis.source.syntax import explain_syntax
-from forward_lab.tutor.grading.grade import Grade, comparison
+from forward_lab.tutor.grading.grade import Attempt, Grade, comparison
 from forward_lab.tutor.running.learner import Learner, compile_source, error_line
 from forward_lab.tutor.running.limits import TimeLimit, time_limit
 from forward_lab.tutor.tracing.trace import Trace
@@ -87,17 +87,21 @@ class Explanation:
             grade.run(learner)
         return grade.passed
 
-    def _diagnose(self, evidence: Evidence) -> None:
-        shown = evidence.shown
-        self.error = self.error or shown.error
+    def _show(self, shown: Attempt) -> None:
         if shown.problem:
             network = self.task.network(shown.case)
             self.case = {"name": shown.case.name, **comparison(self.task, shown), "table": None}
             self.case["drawable"] = bool(network and network.layers[0].W is not None) or (
                 hasattr(self.task.hooks, "DIAGRAM") and isinstance(shown.case.function, str)
             )
+
+    def _diagnose(self, evidence: Evidence) -> None:
+        shown = evidence.shown
+        self.error = self.error or shown.error
+        self._show(shown)
         for finding in diagnose(evidence):
             self.finding = finding
+        if finding.more and finding.fix and not shown.error:  # it may show only the other mistake
+            self._show(shown := evidence.first_altered_by(finding.fix))
         if self.case:
-            line = self.finding.line if self.finding else None
-            self.case["table"] = differences(self.task, evidence.trace(shown.case), line)
+            self.case["table"] = differences(self.task, evidence.trace(shown.case), finding.line)

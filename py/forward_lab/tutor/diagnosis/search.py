@@ -29,7 +29,7 @@ ABSENT = ("missing-", "no-slope", "not-cumulative", "not-sorted", "not-shares", 
 # These can undo a slip on any line that the value passes through.
 CANCELLING = (
     *("missing-factor", "missing-division", "missing-minus", "missing-transpose", "missing-line"),
-    *("extra-term", "constant", "off-by-one", "operator"),
+    *("missing-term", "extra-term", "constant", "off-by-one", "operator"),
     *("arguments", "sides", "order", "target", "stale"),
 )
 PER_WORD = 0.8  # what each word of a change adds to its rarity

@@ -66,6 +66,7 @@ SLIPS: dict[str, tuple[str, str, str]] = {
     "missing-minus": ("sign-flipped", "Line {line} has the wrong sign, at `{part}`", ""),
     "missing-power": ("missing-step", "Line {line} leaves out a power, at `{part}`", ""),
     "missing-factor": ("missing-factor", "Line {line} leaves out a factor, at `{part}`", ""),
+    "missing-term": ("missing-step", "Line {line} leaves out a number that has to be added, at `{part}`", ""),
     "missing-division": ("missing-division", "Line {line} leaves out a division, at `{part}`", ""),
     "missing-root": ("missing-step", "Line {line} leaves out a root, at `{part}`", ""),
     "missing-size": ("missing-step", "Line {line} keeps the sign of `{part}`, where only its size counts", ""),

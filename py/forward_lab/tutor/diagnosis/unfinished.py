@@ -184,17 +184,21 @@ def _stops_early(evidence: Evidence, trace: Trace) -> Finding | None:
     return Finding("stops-early", what, FIND_THE_STEP, last_site(trace), {"names": listed(unused)})
 
 
-def _note_at_the_end(evidence: Evidence) -> Finding | None:
-    """A note of something to do, with no work after it in its block."""
+def _note_at_the_end(evidence: Evidence, trace: Trace) -> Finding | None:
+    """A note of something to do in a function that ran, with no work after it in its block."""
+    ran = {event.site.function.lineno for event in trace.events if event.site.function}
     lines = source_lines(evidence.source)
     statements = [node for node in ast.walk(evidence.tree) if isinstance(node, ast.stmt)]
+    functions = [node for node in statements if isinstance(node, ast.FunctionDef)]
     for number, text in enumerate(lines, start=1):
         depth = len(text) - len(text.lstrip())
         later = (each for each in statements if each.lineno > number)
         after = min(later, key=lambda each: each.lineno, default=None)
         is_last = not after or after.col_offset < depth
         is_last |= isinstance(after, ast.Return) and isinstance(after.value, ast.Name)
-        if depth and is_last and TO_DO.match(text.strip().removeprefix("pass").lstrip()):
+        above = (each.lineno for each in functions if each.col_offset < depth)
+        has_run = max((line for line in above if line < number), default=0) in ran
+        if has_run and is_last and TO_DO.match(text.strip().removeprefix("pass").lstrip()):
             return Finding(ID, "Line {line} is marked as still to do", REPLACE, number)
     return None
 
@@ -221,7 +225,7 @@ def left_off(evidence: Evidence, trace: Trace) -> Finding | None:
         why = "That is one of the values on the way. Find the task's steps that come after it."
         site = ends[0].site
         return Finding("stops-early", what, why, site, {"part": shorten(site.text)})
-    return _note_at_the_end(evidence)
+    return _note_at_the_end(evidence, trace)
 
 
 def unfinished(evidence: Evidence, trace: Trace) -> Finding | None:

@@ -62,12 +62,6 @@ def is_demanding(case: Case) -> bool:
     )
 
 
-def hardness(task: Task, case: Case) -> tuple[int, ...]:
-    """Orders failing cases for a learner, who is shown the one that is easiest to follow."""
-    is_odd = not is_ordinary(task, case)
-    return is_demanding(case), case not in task.examples, is_odd, count_numbers(case.args)
-
-
 def settings(case: Case) -> list[Any]:
     """What chooses a branch: calls with the same settings take the same path."""
     leaves = [*case.args, *leaves_of(case.args)]

@@ -60,7 +60,9 @@ def needs_arrays(trace: Trace, traced: Tracer) -> Finding | None:
     if (args := _in_arrays(trace.case)) is None:
         return None
     with_arrays = traced(replace(trace.case, args=args, lists=False))
-    stops_sooner = trace.attempt.error and len(with_arrays.events) > len(trace.events)
+    # An array also gets past a division by 0, which is no less a mistake.
+    stops = trace.attempt.error and not isinstance(trace.attempt.error, ArithmeticError)
+    stops_sooner = stops and len(with_arrays.events) > len(trace.events)
     where = _parting(trace, with_arrays)
     if not where or (with_arrays.attempt.problem and not stops_sooner):
         return None

@@ -226,12 +226,12 @@ class Code:
         return list(dict.fromkeys(c for c in found if type(c) in (int, float, str)))
 
     @cached_property
-    def lacking_divisors(self) -> list[Any]:
-        """The numbers that the other code divides by, and that this one has nowhere."""
+    def lacking(self) -> list[tuple[type, Any]]:
+        """The numbers that this code has nowhere, and the operator before each in the other."""
         own = {n.value for n in self.parent if isinstance(n, ast.Constant)}
-        divisions = (n for n in self.known if isinstance(getattr(n, "op", None), ast.Div))
-        divisors = (getattr(n, "right", None) for n in divisions)
-        return [n.value for n in divisors if isinstance(n, ast.Constant) and n.value not in own]
+        steps = ((type(n.op), n.right) for n in self.known if isinstance(n, ast.BinOp))
+        numbers = ((op, n.value) for op, n in steps if isinstance(n, ast.Constant))
+        return [(op, number) for op, number in numbers if number not in own]
 
     @cached_property
     def scopes(self) -> list["Scope"]:

@@ -270,6 +270,8 @@ def _further_steps(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
     for form, slip in (STEPS | LAST_STEPS if whole else STEPS).items():
         if code.rank(node) or slip not in ("not-summed", "not-averaged"):
             yield code.edit(node, form.format(text), slip, text, sign)
+    for term in (number for op, number in code.lacking if op is ast.Add and sign != "part"):
+        yield code.mend(node, f"({text}) + {term!r}", "missing-term", text, sign)
     if sign == "argument" and isinstance(node, ast.Name) and code.rank(node) == 0:
         yield code.mend(node, f"1 / {text}", "inverse", text)
     if isinstance(holder, ast.Return) and code.rank(node):
@@ -318,7 +320,7 @@ def _other_values(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
     if isinstance(getattr(node, "op", None), ast.MatMult) and "sqrt" in code.calls:
         width = f"({code.text(node.left)}).shape[-1]"
         yield code.mend(node, f"({text}) / __np__.sqrt({width})", "missing-division", text, "root")
-    for divisor in code.lacking_divisors:
+    for divisor in (number for op, number in code.lacking if op is ast.Div):
         yield code.mend(node, f"({text}) / {divisor}", "missing-division", text, "the solution's")
     for name in dict.fromkeys([*counts.values(), *named, *numbers]):
         for symbol in "/*":
