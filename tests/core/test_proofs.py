@@ -79,18 +79,29 @@ def test_a_branch_that_only_failing_tests_take_is_pointed_out(tmp_path):
 
 
 def test_a_change_that_lets_in_a_division_by_zero_is_no_mend(tmp_path):
-    top = "import numpy as np\ndef f(p):\n    n = np.count_nonzero(p)\n"
-    end = "        return 0.0\n    return -np.sum(p[p > 0] * np.log(p[p > 0])) / np.log(n)\n"
-    shares = [([0.2, 0.8],), ([1.0, 0.0],), ([0.0, 0.0],), ([0.1, 0.3, 0.6],)]
-    found = diagnosis(tmp_path, f"{top}    if n < 2:\n{end}", shares, f"{top}    if n == 0:\n{end}")
+    solution = """import numpy as np
+def f(rows):
+    result = []
+    for row in rows:
+        seen = row[row > 0]
+        n = len(seen)
+        if n < 2:
+            result.append(0.0)
+            continue
+        result.append(-np.sum(seen * np.log(seen)) / np.log(n))
+    return np.array(result)
+"""
+    shares = [([[0.2, 0.8]],), ([[0.3, 0.7], [1.0, 0.0]],), ([[0.0, 0.0], [0.4, 0.6]],)]
+    found = diagnosis(tmp_path, solution, shares, solution.replace("n < 2", "n == 0"))
     assert not any(guard in (found["fix"] or "") for guard in ("n - 1 == 0", "n == 1"))
 
 
 def test_a_needed_step_is_not_taken_away_to_reach_an_earlier_value(tmp_path):
-    top = "import numpy as np\ndef f(x, base):\n    y = np.cumprod(x)\n"
+    top = "import numpy as np\ndef f(x, base):\n    y = np.ones(len(x) + 1)\n"
+    top += "    for i in range(len(x)):\n        y[i + 1] = y[i] * x[i]\n"
     loop = "    for i in range(len(y)):\n        y[i] = y[i] / y[base] * 100\n    return y\n"
-    series = [([1.1, 0.7, 1.3, 1.9], 1), ([1.0, 1.2, 0.9], 0), ([1.4, 1.3, 0.6], 2)]
-    found = diagnosis(tmp_path, f"{top}    return y * 100 / y[base]\n", series, top + loop)
+    series = [([1.1, 0.7, 1.3, 1.9], 1), ([1.2, 1.2, 0.9], 0), ([1.4, 1.3, 0.6], 1)]
+    found = diagnosis(tmp_path, f"{top}    return 100 * y / y[base]\n", series, top + loop)
     assert "does not belong" not in found["title"]
 
 
@@ -110,7 +121,10 @@ def test_a_default_that_all_calls_share_is_named_where_it_is_made():
 
 
 def test_the_sentence_and_the_table_are_about_one_array():
-    code = spoilt("backprop", (" / len(X)", ""))
+    code = spoilt("backprop", (" / len(X)", ""), ("    dW2 = A1.T @ dZ2\n", ""))
+    code = code.replace("    db2 = dZ2.sum(axis=0)\n", "").replace(
+        "dW2, db2", "A1.T @ dZ2, dZ2.sum(0)"
+    )
     found = run(code, "backprop")["diagnosis"]
     shown = found["case"]["table"]["groups"][-1]["title"]
     assert f"`{shown}`" in found["body"]
@@ -132,9 +146,10 @@ def test_a_note_in_a_function_that_did_not_run_is_not_taken_for_the_cause():
 
 
 def test_a_small_number_that_is_left_out_is_named():
-    steps = "spread = np.sqrt(variance)\n    return centred / spread"
-    code = spoilt("block", ("return centred / np.sqrt(variance + 1e-5)", steps))
-    found = run(code, "block")["diagnosis"]
+    steps = "var = np.var(X, axis=-1, keepdims=True)\n    normed = centred / np.sqrt(var)\n    return normed"
+    old = "variance = (centred**2).mean(axis=-1, keepdims=True)\n    return centred / np.sqrt(variance + 1e-5)"
+    found = run(spoilt("block", (old, steps)), "block")["diagnosis"]
+    assert found["title"].endswith("a number that has to be added, at `var`")
     assert run(found["fix"], "block")["passed"]
 
 
