@@ -10,9 +10,9 @@ from forward_lab.tutor.grading.case import Case
 from forward_lab.tutor.grading.compare import mismatch
 from forward_lab.tutor.grading.grade import Grade, judge
 from forward_lab.tutor.grading.task import Task
-from forward_lab.tutor.running.learner import Outcome, compile_source
+from forward_lab.tutor.running.learner import Outcome
 from forward_lab.tutor.running.limits import TimeLimit, time_limit
-from forward_lab.tutor.values import copy_of, map_leaves, numeric
+from forward_lab.tutor.values import copy_of, leaves_of, map_leaves, numeric
 
 IDLE_BODIES = ("pass", "return {}", "return __import__('numpy').zeros_like({}, dtype=float)")
 
@@ -27,10 +27,9 @@ def _emptied(starter: str, body: str) -> str:
 
 
 def _passed_by(task: Task, source: str) -> set[Case]:
-    grade, learner = Grade(task), task.learner()
+    grade = Grade(task)
     with suppress(TimeLimit), time_limit(task.time_limit), np.errstate(all="ignore"):
-        learner.load(compile_source(source))
-        grade.run(learner)
+        grade.run(task.loaded(source))
     return {each.case for each in grade.attempts if not each.problem}
 
 
@@ -40,13 +39,12 @@ def _zeros(value: Any) -> Any:
 
 def _takes_no_work(task: Task, case: Case) -> bool:
     """Whether zeros and the arguments themselves make up a right answer."""
-    expected, given, parts = task.expected(case), list(case.args.values()), list[Any]()
+    expected = task.expected(case)
     if case.check:
         zeros = Outcome(map_leaves(expected, _zeros))
         with np.errstate(all="ignore"):
             return not judge(task, case, zeros, copy_of(case.args)).problem
-    map_leaves(case.args, given.append)
-    map_leaves(expected, parts.append)
+    given, parts = [*case.args.values(), *leaves_of(case.args)], leaves_of(expected)
     arrays = [array for each in given if (array := numeric(each)) is not None]
 
     def is_idle(part: Any) -> bool:

@@ -21,6 +21,7 @@ from forward_lab.tutor.grading.cell_marks import CellTask
 from forward_lab.tutor.grading.task import Task, folder_of
 from forward_lab.tutor.run import MAX_CODE
 from forward_lab.tutor.running.imports import HIDDEN
+from forward_lab.tutor.values import leaves_of
 from forward_lab.tutor.words import say
 
 SPARE_ROOM = 250_000  # characters for a result, beyond four times the solution's
@@ -99,7 +100,7 @@ class _Spy:
 
 
 def _room(task: Task, case: Case) -> int:
-    writer = plain.Writer(plain.leaves(case.args))
+    writer = plain.Writer(leaves_of(case.args))
     writer.write(case.args)
     with suppress(Exception):  # a case with a check may have no expected value
         writer.write(task.expected(case))

@@ -16,6 +16,7 @@ from forward_lab.tutor.grading.task import Task, compile_task, task_of, working_
 from forward_lab.tutor.grading.withheld import digest
 from forward_lab.tutor.running.cells import Tried
 from forward_lab.tutor.running.learner import Outcome, error_message
+from forward_lab.tutor.values import leaves_of
 from forward_lab.tutor.words import say
 
 Json = dict[str, Any]
@@ -26,7 +27,7 @@ MAX_ROWS, MAX_ROW = 6, 4000  # about a test cell that failed
 def _calls(cases: list[Case], made: list[Any]) -> list[Call]:
     calls = []
     for case, (value, error, args) in zip(cases, made, strict=False):
-        given = plain.leaves(case.args)
+        given = leaves_of(case.args)
         left = plain.read(args, given)
         left = {name: left.get(name) if type(left) is dict else ... for name in case.args}
         outcome = Outcome(plain.read(value, given), plain.read_error(error))

@@ -13,7 +13,6 @@ import numpy as np
 from forward_lab.tutor.grading.case import Mistake
 from forward_lab.tutor.running import limits
 from forward_lab.tutor.running.learner import error_message
-from forward_lab.tutor.values import map_leaves
 from forward_lab.tutor.words import say
 
 COLLECTIONS = {kind.__name__: kind for kind in (list, tuple, set, frozenset)}
@@ -34,14 +33,9 @@ class TooLargeError(Exception):
     pass
 
 
-def leaves(args: dict[str, Any]) -> list[Any]:
-    """In the same order on both sides, so that a function that was given can be named by number."""
-    found: list[Any] = []
-    map_leaves(args, found.append)
-    return found
-
-
 class Writer:
+    """`given` has the arguments' leaves, so that a function among them can be named by number."""
+
     def __init__(self, given: Sequence[Any] = (), room: float = math.inf) -> None:
         self._given, self._room = given, room
         self.size = 0

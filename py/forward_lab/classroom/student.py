@@ -25,7 +25,7 @@ from forward_lab.tutor.running.learner import Learner, Outcome, compile_source
 from forward_lab.tutor.running.limits import TimeLimit, time_limit
 from forward_lab.tutor.running.output import Output
 from forward_lab.tutor.running.progress import progress_of
-from forward_lab.tutor.values import copy_of
+from forward_lab.tutor.values import copy_of, leaves_of
 from forward_lab.tutor.words import language_in, say, speaking
 
 
@@ -86,7 +86,7 @@ def _make(learner: Learner, calls: list[Planned], made: list[Made], listen: bool
 
 
 def _written(call: Planned, outcome: Outcome, args: dict[str, Any]) -> list[Any]:
-    given = plain.leaves(call.args)
+    given = leaves_of(call.args)
     return [
         plain.written(outcome.value, given, call.room),
         plain.written_error(outcome.error),

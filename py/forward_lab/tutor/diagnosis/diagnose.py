@@ -58,8 +58,8 @@ def _worded(evidence: Evidence, search: Search, proof: Proof) -> Finding:
     edit, line = proof.edit, search.line(proof.edit)
     known = known_step(evidence, line) if proof.suffices else None
     part = edit.part.replace("__np__", "np")
-    is_odd = all(_breaks_down(evidence, each) for each in evidence.failures)
-    is_extreme = edit.slip == "formula" and is_odd
+    breaks = (_breaks_down(evidence, each) for each in evidence.failures)
+    is_extreme = edit.slip == "formula" and all(breaks)
     is_name = edit.slip == "formula" and part.isidentifier()
     words = SLIPS["fragile" if is_extreme else "name" if is_name else edit.slip]
     finding = known or Finding(*words, line, {"part": shorten(part)})

@@ -8,7 +8,6 @@ from forward_lab.tutor.grading.case import Case
 from forward_lab.tutor.grading.compare import unchanged
 from forward_lab.tutor.grading.grade import Attempt, Grade, attempt
 from forward_lab.tutor.grading.redrawing import arrays_in, redrawn
-from forward_lab.tutor.running.learner import compile_source
 from forward_lab.tutor.tracing.alignment import IMPORT, Alignment, solution_trace
 from forward_lab.tutor.tracing.probes import (
     further_cases,
@@ -61,8 +60,7 @@ class Evidence:
 
     def first_altered_by(self, fix: str) -> Attempt:
         """A failing test in which that change makes a difference, though it may not mend it."""
-        learner = self.task.learner()
-        learner.load(compile_source(fix))
+        learner = self.task.loaded(fix)
         for before in self.failures:
             after = attempt(self.task, learner, before.case)
             if repr(after.error) != repr(before.error) or not unchanged(after.value, before.value):
@@ -116,8 +114,7 @@ class Evidence:
     @cached_property
     def fresh(self) -> list[Attempt]:
         """What the code gives for other sizes and numbers than the tests have."""
-        learner = self.task.learner()
-        learner.load(compile_source(self.source))
+        learner = self.task.loaded(self.source)
         cases = [each.case for each in (self.first, *self.attempts)]
         alike = [each for each in cases if settings(each) == settings(self.first.case)]
         bases = [each for each in dict.fromkeys(alike) if is_ordinary(self.task, each)][:2]

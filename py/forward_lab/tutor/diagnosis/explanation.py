@@ -14,7 +14,7 @@ from forward_lab.tutor.diagnosis.finding import Finding
 from forward_lab.tutor.diagnosis.result.table import differences
 from forward_lab.tutor.diagnosis.source.syntax import explain_syntax
 from forward_lab.tutor.grading.grade import Attempt, Grade, comparison
-from forward_lab.tutor.running.learner import Learner, compile_source, error_line
+from forward_lab.tutor.running.learner import Learner, error_line
 from forward_lab.tutor.running.limits import TimeLimit, time_limit
 from forward_lab.tutor.tracing.trace import Trace
 
@@ -81,10 +81,9 @@ class Explanation:
             self.finding = replace(finding, more=finding.more or not self._passes(finding.fix))
 
     def _passes(self, source: str) -> bool:
-        grade, learner = Grade(self.task), self.task.learner()
+        grade = Grade(self.task)
         with suppress(TimeLimit), time_limit(self.seconds / 3):
-            learner.load(compile_source(source))
-            grade.run(learner)
+            grade.run(self.task.loaded(source))
         return grade.passed
 
     def _show(self, shown: Attempt) -> None:

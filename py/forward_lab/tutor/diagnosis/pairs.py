@@ -10,7 +10,7 @@ from forward_lab.tutor.diagnosis.proof import Proof
 from forward_lab.tutor.diagnosis.search import CANCELLING, CLEARLY, LAST_RESORTS, Search
 from forward_lab.tutor.grading.grade import Grade
 from forward_lab.tutor.running.chance import chance
-from forward_lab.tutor.running.learner import compile_source, source_lines
+from forward_lab.tutor.running.learner import source_lines
 
 FIRST_CHANGES = 3
 SECOND_WORK = 300
@@ -64,10 +64,9 @@ def first_of_two(search: Search) -> Proof | None:
             fix = rewritten(evidence.source, search.code.layout, first.splices)
         except SyntaxError:  # a change is only a proposal
             continue
-        grade, learner = Grade(task), task.learner()
+        grade = Grade(task)
         with chance(any(case.check for case in task.cases)):
-            learner.load(compile_source(fix))
-            grade.run(learner)
+            grade.run(task.loaded(fix))
         if grade.passed or not grade.finished:
             continue
         after = Search(Evidence(grade, fix), SECOND_WORK)

@@ -191,6 +191,8 @@ def _note_at_the_end(evidence: Evidence, trace: Trace) -> Finding | None:
     statements = [node for node in ast.walk(evidence.tree) if isinstance(node, ast.stmt)]
     functions = [node for node in statements if isinstance(node, ast.FunctionDef)]
     for number, text in enumerate(lines, start=1):
+        if not TO_DO.match(text.strip().removeprefix("pass").lstrip()):
+            continue
         depth = len(text) - len(text.lstrip())
         later = (each for each in statements if each.lineno > number)
         after = min(later, key=lambda each: each.lineno, default=None)
@@ -198,7 +200,7 @@ def _note_at_the_end(evidence: Evidence, trace: Trace) -> Finding | None:
         is_last |= isinstance(after, ast.Return) and isinstance(after.value, ast.Name)
         above = (each.lineno for each in functions if each.col_offset < depth)
         has_run = max((line for line in above if line < number), default=0) in ran
-        if has_run and is_last and TO_DO.match(text.strip().removeprefix("pass").lstrip()):
+        if has_run and is_last:
             return Finding(ID, "Line {line} is marked as still to do", REPLACE, number)
     return None
 

@@ -16,7 +16,7 @@ import numpy as np
 from forward_lab.tutor.grading.case import SHARED_OPTIONS, Array, Case, Mistake
 from forward_lab.tutor.grading.network import Layer, Network
 from forward_lab.tutor.running.imports import Imports, registered
-from forward_lab.tutor.running.learner import Learner
+from forward_lab.tutor.running.learner import Learner, compile_source
 from forward_lab.tutor.values import as_arrays, as_lists, copy_of, map_leaves
 from forward_lab.tutor.words import ENGLISH, speaking, spoken, translated
 
@@ -86,6 +86,12 @@ class Task:
         """A fresh namespace for a learner's code, in which it can import earlier exercises."""
         learner = Learner(imports or self.imports, **copy_of(self.given) | names)
         learner.modules.update(self.stand_ins)
+        return learner
+
+    def loaded(self, source: str) -> Learner:
+        """One that has run this code, whether or not that raised."""
+        learner = self.learner()
+        learner.load(compile_source(source))
         return learner
 
     def signature(self, name: str) -> inspect.Signature:

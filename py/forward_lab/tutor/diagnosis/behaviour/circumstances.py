@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from forward_lab.tutor.diagnosis.changes.code import EMPTY
 from forward_lab.tutor.diagnosis.evidence import Evidence
 from forward_lab.tutor.diagnosis.finding import Finding
 from forward_lab.tutor.grading.case import Case
@@ -132,7 +133,7 @@ def kept_state(task: Task, fresh: Trace, traced: Tracer) -> Finding | None:
     repeats = not first_difference(fresh, traced(fresh.case))  # random draws always differ
     where = _parting(later, fresh) if repeats else None
     what = "Line {line} depends on what an earlier call left behind"
-    made = (e for e in later.setup if e.site.text in ("[]", "{}", "set()") and len(e.raw))
+    made = (e for e in later.setup if e.site.text in EMPTY and len(e.raw))
     if not where and (filled := next(made, None)):
         where = filled.site
         what = "Line {line} makes one list or collection, which all calls then share"

@@ -60,7 +60,7 @@ def edits(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
         yield from _arguments(code, node)
         yield from _particular_calls(code, node)
         yield from _axes(code, scope, node)
-        own = getattr(vars(code.trace.learner.module).get(callee(node)), "__code__", None)
+        own = _own_code(code, node)
         has_room = own and own.co_argcount > len(node.args) + len(node.keywords)
         for name in (name for name in scope.parameters if has_room or name in scope.unused):
             for passed in (name, f"{name}={name}")[bool(node.keywords) :]:
@@ -68,6 +68,11 @@ def edits(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
                 yield code.mend(node, _with(code, node, passed), slip, name, "passed")
     if isinstance(getattr(node, "ctx", ast.Load()), ast.Load) and isinstance(node, ast.expr):
         yield from _layouts(code, node)
+
+
+def _own_code(code: Code, node: ast.Call) -> Any:
+    """Of the function of that name that the learner has defined or imported, if any."""
+    return getattr(vars(code.trace.learner.module).get(callee(node)), "__code__", None)
 
 
 def _with(code: Code, node: ast.Call, *added: str, without: str = "") -> str:
@@ -233,7 +238,7 @@ def _refills(code: Code, node: ast.Call, array: str, sizes: list[str], rank: int
 def _axes(code: Code, scope: Scope, node: ast.Call) -> Iterator[Edit]:
     name = callee(node)
     given = {keyword.arg: code.text(keyword.value) for keyword in node.keywords}
-    own = getattr(vars(code.trace.learner.module).get(name), "__code__", None)  # as `softmax` is
+    own = _own_code(code, node)  # as `softmax` is
     if name not in REDUCTIONS | ALONG_AN_AXIS and "axis" not in [
         *given,
         *(own.co_varnames if own else ()),

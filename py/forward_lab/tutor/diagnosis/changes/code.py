@@ -18,6 +18,7 @@ from forward_lab.tutor.tracing.trace import Trace
 UNSEEN: Any = object()  # the value of an expression that the call never finished
 BLOCKS = ("body", "orelse", "finalbody")
 COUNTING = ast.For | ast.ListComp | ast.GeneratorExp | ast.DictComp
+EMPTY = ("[]", "{}", "set()")  # collections that can be filled
 TYPES = ("returns", "annotation")
 Splice = tuple[int, int, str]  # from, to, and the text in between
 

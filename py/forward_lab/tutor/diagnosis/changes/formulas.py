@@ -75,9 +75,9 @@ def _operators(code: Code, node: ast.BinOp) -> Iterator[Edit]:
     if isinstance(code.value(node), str):
         return
     arrays = min(code.rank(node.left), code.rank(node.right)) > 0
+    is_summed = callee(code.parent[node]) == "sum"  # and so a product of that kind already
     for other in OTHER_OPERATORS[symbol].split():
         idle = right == ("1" if other in ("*", "/", "//", "**") else "0")  # it only removes a step
-        is_summed = callee(code.parent[node]) == "sum"  # and so a product of that kind already
         if (other != "@" or (arrays and not is_summed)) and not idle:
             slip = KINDS.get("".join(sorted(symbol + other)), "operator")
             yield code.edit(node, f"({left}) {other} ({right})", slip, symbol, symbol + other)

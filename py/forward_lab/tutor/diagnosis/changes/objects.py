@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from forward_lab.tutor.diagnosis.changes.code import (
+    EMPTY,
     UNSEEN,
     Code,
     Edit,
@@ -137,7 +138,7 @@ def _unseeded(code: Code, scope: Scope, loop: ast.For) -> Iterator[Edit]:
 
 def _shared_defaults(code: Code, function: ast.FunctionDef) -> Iterator[Edit]:
     pairs = zip(function.args.args[::-1], function.args.defaults[::-1], strict=False)
-    shared = {a.arg: d for a, d in pairs if code.text(d) in ("[]", "{}", "set()")}
+    shared = {a.arg: d for a, d in pairs if code.text(d) in EMPTY}
     if shared:
         lines = (f"{n} = {code.text(d)} if {n} is None else {n}" for n, d in shared.items())
         text = f"\n{' ' * function.body[0].col_offset}".join(lines)
