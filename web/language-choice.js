@@ -20,11 +20,17 @@ export function bestOf(languages, wishes) {
   return met.find(Boolean) ?? languages[0];
 }
 
+/** By this page's address, and by the last page's, which holds a choice where storage cannot. */
+export const namedLanguages = () =>
+  [location.href, document.referrer].map((url) =>
+    new URL(url, location.href).searchParams.get("lang"),
+  );
+
 /** On the site's own pages: the address's, the one that was chosen, and then the browser's. */
 export function pageWishes() {
-  const wishes = [new URLSearchParams(location.search).get("lang")];
+  const wishes = namedLanguages();
   try {
-    wishes.push(localStorage.getItem(KEY));
+    wishes.splice(1, 0, localStorage.getItem(KEY));
   } catch {
     // Storage is blocked.
   }

@@ -93,6 +93,18 @@ def test_a_language_that_cannot_be_fetched_changes_nothing(visit, host):
     expect(title(page)).to_have_text(SPANISH)
 
 
+def test_a_choice_lasts_from_page_to_page_where_storage_is_blocked(visit, host):
+    host.hold("runtime/")
+    blocked = "Object.defineProperty(window, 'localStorage', { get() { throw new Error(); } })"
+    page = visit(host.site, blocked)
+    page.get_by_label("Language").select_option("es")
+    expect(title(page)).to_have_text(SPANISH)
+    for link in ("playground.html", "index.html"):
+        page.locator(f"header a[href='{link}']").click()
+        page.wait_for_url(f"**/{link}?lang=es*")
+        expect(page.get_by_label("Idioma")).to_have_value("es")
+
+
 def test_each_element_follows_its_nearest_lang(visit, host):
     element = '<forward-lab exercise="two-layer"></forward-lab>'
     script = f'<script type="module" src="{host.site}embed.js"></script>'
@@ -134,9 +146,11 @@ def test_a_switch_does_not_end_a_scorm_attempt(visit, host):
 @pytest.fixture
 def hand_ins(visit, host):
     files = {}
-    for locale, name, hand_in in (("es", "Ana", "Entregar"), ("en", "Bob", "Hand in")):
+    students = (("es", "Ana", "Entregar", "def f(:"), ("en", "Bob", "Hand in", "def f(): pass"))
+    for locale, name, hand_in, mended in students:
         page = visit(host.site, locale=locale)
         go_to(page, "two-layer")
+        run(page, mended)
         run(page, LATE_BIAS)
         button(page, hand_in).click()
         page.locator("dialog input").first.fill(name)
@@ -149,7 +163,7 @@ def hand_ins(visit, host):
 
 def test_one_class_hands_in_from_two_languages(visit, host, hand_ins):
     ana, bob = (json.loads(each)["exercises"]["two-layer"] for each in hand_ins.values())
-    assert ana["versions"][0]["scores"] == bob["versions"][0]["scores"]
+    assert ana["versions"][-1]["scores"] == bob["versions"][-1]["scores"]
     page = visit(host.site + "class.html", f"if (top === self) {{ {AXE} }}", locale="es")
     give(page, hand_ins)
     rows = saved(page, "Descargar calificaciones").splitlines()
@@ -157,8 +171,7 @@ def test_one_class_hands_in_from_two_languages(visit, host, hand_ins):
     assert rows[1][3:] == rows[2][3:]
     expect(page.locator(".notices[open]")).to_have_count(0)  # neither is from another course
     bars = page.get_by_role("region", name=SPANISH).locator("summary")
-    expect(bars).to_have_count(1)
-    expect(bars).to_contain_text("suma el sesgo")
+    expect(bars).to_contain_text(["suma el sesgo", "línea 1", "no define"])
     assert_accessible(page)
     host.faults[""] = "offline"
     page.get_by_label("Idioma").select_option("en")
@@ -166,5 +179,6 @@ def test_one_class_hands_in_from_two_languages(visit, host, hand_ins):
     expect(button(page, "Descargar calificaciones")).to_be_enabled()
     del host.faults[""]
     page.get_by_label("Idioma").select_option("en")
-    expect(page.get_by_role("region", name=ENGLISH)).to_contain_text("adds the bias")
+    bars = page.get_by_role("region", name=ENGLISH).locator("summary")
+    expect(bars).to_contain_text(["adds the bias", "ine 1", "does not define"])
     assert saved(page, "Download gradebook").splitlines()[1].startswith("Ana,")

@@ -7,14 +7,28 @@ import re
 from base64 import b64decode, b64encode
 from pathlib import Path
 
-from course import COURSE
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from course import COURSE, quick
 from forward_lab import classroom
 from forward_lab.authoring.publish import published_program
 from forward_lab.authoring.wording import in_python
+from forward_lab.classroom.retelling import retold
 from forward_lab.classroom.steps import perform
 from forward_lab.tutor.grading.questions import choice_key
 from forward_lab.tutor.grading.task import task_of
-from forward_lab.tutor.words import Language, key_of, say, speaking
+from forward_lab.tutor.words import (
+    Language,
+    all_of,
+    key_of,
+    say,
+    say_count,
+    source_of,
+    speaking,
+    translated,
+)
 from made_up import TAG, made_up
 
 SOURCES = (path.read_text("utf-8") for path in Path(classroom.__file__).parent.glob("*.py"))
@@ -89,3 +103,40 @@ def test_a_notebook_has_each_exercises_words_and_the_same_code():
         else:
             assert same["source"].startswith(f'<div lang="{TAG}" dir="rtl">')
             assert "```" not in same["source"].partition("</div>")[0]
+
+
+def test_a_title_is_told_again_with_its_plurals_lists_and_numbers():
+    def title():
+        things = all_of([translated("rows"), say_count(1200, "{count:,} unit", "{count:,} units")])
+        return say("Has {things} of {size:.1f}", things=things, size=0.26, unused="secret")
+
+    words = {"rows": "filas", "{count:,} unit": ["una", "{count:,} unidades"]}
+    with speaking(Language("es", pair="{0} y {1}"), {key_of(k): v for k, v in words.items()}):
+        source = json.dumps(source_of(title()))
+        assert retold(json.loads(source)) == "Has filas y 1\u202f200 unidades of 0.3"
+    assert retold(json.loads(source)) == "Has rows and 1,200 units of 0.3"
+    assert "secret" not in source
+
+
+def test_a_quizs_mistake_is_told_again():
+    config = {"id": "a", "kind": "quiz", "questions": [{"answer": 3}]}
+    program = {"config": config, "solution": "", "cases": ""}
+    program["words"] = {key_of("Question {number}: {text}"): "Pregunta {number}: {text}"}
+    english, other = (each["diagnosis"] for each in in_both("quiz", program=program, code="[]"))
+    assert retold(other["source"]) == english["title"] != other["title"]
+
+
+@pytest.mark.parametrize("blank", ["a.__class__", "a[0]", "a:>999999999", "a:{a}", "b", "", "{"])
+def test_a_students_file_can_only_fill_in_blanks(blank):
+    assert retold(["say", f"{{{blank}}}", {"a": "x"}]) is None
+
+
+@quick
+@given(
+    st.recursive(
+        st.sampled_from(["say", "count", "all", "text", "clause", "{what}" * 50, 2, 1e308, None]),
+        lambda inner: st.lists(inner, max_size=5) | st.dictionaries(st.just("what"), inner),
+    )
+)
+def test_any_source_gives_a_short_title_or_none(source):
+    assert len(retold(source) or "") <= 400

@@ -270,7 +270,9 @@ def test_a_slip_in_other_words_than_the_solution(tmp_path, id, right, wrong):
 
 
 def test_the_kinds_that_are_kept_are_those_of_sentences_in_use():
-    paths = (each for each in Path(finding.__file__).parent.rglob("*.py") if each.stem != "finding")
+    paths = (
+        each for each in Path(finding.__file__).parents[1].rglob("*.py") if each.stem != "finding"
+    )
     source = "".join(path.read_text("utf-8") for path in paths)
     for what, kind in finding.EARLIER_KINDS.items():
         assert f'"{what}"' in source

@@ -25,6 +25,7 @@ from forward_lab.authoring.languages.translation import Translation
 from forward_lab.authoring.publish import worded
 from forward_lab.authoring.site import site_files
 from forward_lab.authoring.wording import begins_a_sentence, singular
+from forward_lab.classroom.retelling import retold
 from forward_lab.cli import main
 from forward_lab.tutor.words import Language, all_of, key_of, say, say_count, speaking
 from made_up import TAG, fill_in, made_up, made_up_course, translate_course
@@ -112,11 +113,23 @@ def test_an_author_adds_a_language_with_files_alone(root, tmp_path, capsys):
     assert "Entrop\xeda" not in files["exercises/loss.json"].decode()
 
     spanish["program"]["config"]["data_dir"] = str(tmp_path / "data")
+    config = {"config": spanish["program"]["config"]}
     catalogue = given_to_python(files, tmp_path)
     result = ask(op="run", program=spanish["program"], code=SUMMED, catalogue=catalogue)
     assert [test["name"] for test in result["tests"]] == ["Dos ejemplos", "Tres clases"]
     assert result["diagnosis"]["title"] == "Línea 4: Las pérdidas se suman"
     assert result["diagnosis"]["why"] == "Calcula su media."
+
+    def told(source, words, **language):
+        exercises = [{"words": words, "sources": [source]}]
+        return ask(op="class", step="retell", exercises=exercises, **language)
+
+    source = result["diagnosis"]["source"]
+    assert told(source, None) == [["Line 4 adds the losses up"]]
+    source = ask(op="run", program=english["program"] | config, code=SUMMED)["diagnosis"]["source"]
+    assert told(source, spanish["program"]["words"], catalogue=catalogue) == [
+        ["Línea 4: Las pérdidas se suman"]
+    ]
 
 
 def test_a_course_in_one_language_keeps_to_it(tmp_path):
@@ -506,5 +519,7 @@ def test_the_tutor_finds_the_same_in_a_third_language_and_no_english_escapes(thi
             ["id"] if wanted.get("id") == "time-limit" else ["id", "kind", "line"]
         )  # by the clock
         assert [*map(found.get, same)] == [*map(wanted.get, same)]
+        if "kind" in same and wanted:
+            assert retold(found["source"]) == wanted["title"]
         said = [found.get("message", ""), *other["notes"], *(t["name"] for t in other["tests"])]
         assert [each for each in said if re.search("[A-Za-z]{3}", re.sub(NAMES, "", each))] == []

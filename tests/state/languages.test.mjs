@@ -37,8 +37,8 @@ function coursePage(overlayAt) {
   const textContent = JSON.stringify({ title: "Networks", languages, exercises: [] });
   return load("pages/language.js", {
     overlayAt,
-    document: { getElementById: () => ({ textContent }), documentElement: { dataset: {} } },
-    location: { search: "" },
+    document: { getElementById: () => ({ textContent }), documentElement: { dataset: {} }, referrer: "" },
+    location: { href: "https://a.example/" },
     navigator: { languages: [] },
   });
 }

@@ -281,3 +281,34 @@ async function scormLaunches(seed) {
 test("SCORM gets each attempt's own score through failed commits and new revisions", async () => {
   for (let seed = 1; seed <= 60; seed++) await scormLaunches(seed);
 });
+
+test("a quiz's score that SCORM keeps without its answers lapses when two choices swap", async () => {
+  const { below } = randomFrom(1);
+  const hex = (length) => Array.from({ length }, () => below(16).toString(16)).join("");
+  const [first, second] = [hex(8), hex(8)];
+  const others = Array.from({ length: 200 }, () => `${hex(6)}-abc-0000-${hex(26)} 1111${hex(32)}`);
+  const server = { "cmi.core.student_id": "ada" };
+  const launch = async (words, choices) => {
+    const browser = new Browser();
+    const questionKeys = [`${words}-abc-0000-0 1111${choices}`, ...others];
+    const scorm = new (browser.open().Scorm)(
+      moodle(server, {}, () => false),
+      [{ ...EXERCISE, questionKeys }],
+    );
+    await scorm.open("/");
+    const leave = () => browser.wait(5000).then(() => scorm.finish());
+    return { work: scorm.progress.work(EXERCISE.id), leave };
+  };
+  const { work, leave } = await launch("aaaaaa", first + second);
+  work.code = JSON.stringify([{ answer: first }]);
+  run(work, 1);
+  await leave();
+  const after = async (words, choices) => {
+    const { work, leave } = await launch(words, choices);
+    await leave();
+    return [work.started, work.score, work.outdated, server["cmi.core.score.raw"]];
+  };
+  assert.deepEqual(await after("bbbbbb", first + second), [false, 1, false, "100"]);
+  assert.deepEqual(await after("bbbbbb", second + first), [false, 0, true, "100"]);
+  assert.deepEqual(await after("aaaaaa", first + second), [false, 1, false, "100"]);
+});

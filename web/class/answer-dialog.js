@@ -16,7 +16,6 @@ import {
 } from "./final-marks.js";
 import { asked, findings, listing, prose } from "./findings.js";
 import { evidenceOf } from "./marking.js";
-import { inTeachersWords } from "./mistakes.js";
 import { earned, pointsFigure, pointsOutOf } from "./numbers.js";
 import { commentField, keepDrawn, markField } from "./teachers-fields.js";
 
@@ -110,7 +109,7 @@ export async function showAnswer(near, classroom, student, exercise) {
               mark.met.length
                 ? html`<h3>${say("Met along the way")}</h3>
                     <ul class="met">
-                      ${mark.met.map((each) => html`<li><bdi>${rich(inTeachersWords(each, mark.mistakes))}</bdi></li>`)}
+                      ${mark.met.map((each) => html`<li><bdi>${rich(each.title)}</bdi></li>`)}
                     </ul>`
                 : nothing
             }

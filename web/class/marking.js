@@ -250,6 +250,30 @@ async function workIn(files, exercises) {
 }
 
 /**
+ * By exercise, and in the teacher's language. A release that kept no source wrote only English.
+ * @param {Awaited<ReturnType<typeof workIn>>} work @param {ClassExercise[]} exercises @param {Judge} judge
+ * @returns {Promise<Record<string, NamedMistake[]>>}
+ */
+async function metAlongTheWay(work, exercises, judge) {
+  const met = exercises.map(({ id }) => {
+    const all = work.get(id)?.mistakes.slice(-MAX_MET) ?? [];
+    return [...new Map(all.map((each) => [named(each).id, each])).values()];
+  });
+  const asked = met.map((some, at) => ({
+    words: some.length ? exercises[at].program.words : null,
+    sources: some.map((each) => each.source ?? ["text", named(each).title]),
+  }));
+  /** @type {(string | null)[][]} */
+  const titles = met.flat().length
+    ? await judge.ask("retell", { exercises: asked }).catch(() => [])
+    : [];
+  const retold = met.map((some, at) =>
+    some.map((each, index) => named({ ...each, title: titles[at]?.[index] ?? each.title })),
+  );
+  return Object.fromEntries(exercises.map(({ id }, at) => [id, retold[at]]));
+}
+
+/**
  * Exercises go in the course's order, so the interpreter has never held the solution of the one in
  * hand. With `earlier`, only its unsettled answers are tried, each in an interpreter of its own.
  * @param {ClassFile[]} files newest first
@@ -262,18 +286,13 @@ export async function markStudent(files, exercises, judge, earlier) {
   const work = await workIn(files, exercises);
   const marks = { ...earlier?.marks };
   const evidence = earlier ? await evidenceOf(earlier) : {};
+  const met = earlier ? {} : await metAlongTheWay(work, exercises, judge);
   const sitting = new Sitting(judge, exercises);
   for (const exercise of exercises) {
     const { id } = exercise;
     const history = work.get(id);
     const codes = answersToGrade(history, exercise);
-    const met = new Map(
-      history?.mistakes
-        .slice(-MAX_MET)
-        .map(named)
-        .map((each) => [each.id, each]),
-    );
-    marks[id] ??= { score: 0, answered: codes.length > 0, met: [...met.values()], unsettled: true };
+    marks[id] ??= { score: 0, answered: codes.length > 0, met: met[id], unsettled: true };
     if (codes.length && marks[id].unsettled) {
       const { score, passed, unsettled, imported, code, ...found } = await sitting.mark(
         exercise,

@@ -16,10 +16,10 @@ const NO_MISTAKE = ["not-implemented", "stopped"]; // running the starter shows 
 /** @typedef {{mistake: NamedMistake, still: Student[], mended: Student[]}} Group */
 
 /**
- * A file's titles are in its student's language, so those that were found here come first.
+ * One id may have several sentences, and a bar quotes the commonest.
  * @param {NamedMistake} mistake @param {NamedMistake[]} [found] in answers that were handed in
  */
-export function inTeachersWords({ id, title }, found = []) {
+function titleOf({ id, title }, found = []) {
   const same = found
     .map((each) => (each.general?.id === id ? each.general : each))
     .filter((each) => each.id === id);
@@ -99,7 +99,7 @@ function chart(classroom, exercise, open) {
   const bar = (group, { mistake, still, mended } = group) =>
     html`<details class="mistake">
       <summary>
-        <span><bdi>${rich(inTeachersWords(mistake, found))}</bdi></span>
+        <span><bdi>${rich(titleOf(mistake, found))}</bdi></span>
         <b>${still.length + mended.length}</b>
         <svg viewBox="0 0 ${whole} 1" preserveAspectRatio="none" aria-hidden="true">
           <rect class="mended" width=${still.length + mended.length} height="1" />

@@ -2,7 +2,7 @@
 import { html } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import "../components/python-status.js";
-import { bestOf, pageWishes } from "../language-choice.js";
+import { bestOf, namedLanguages, pageWishes } from "../language-choice.js";
 import { python } from "../runtime/python.js";
 import { isStored } from "../runtime/store.js";
 import { siteRoot } from "../site.js";
@@ -17,8 +17,7 @@ export { course };
 
 // A teacher's link may name the language, and the site's other pages then keep to it, even if
 // it could not be fetched this time.
-if (new URLSearchParams(location.search).has("lang"))
-  keepChoice(bestOf(course.languages, pageWishes()).tag);
+if (namedLanguages().some(Boolean)) keepChoice(bestOf(course.languages, pageWishes()).tag);
 
 /** What is on the playground and the class page was worded by Python. @param {string} tag */
 function reloadIn(tag) {

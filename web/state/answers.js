@@ -116,3 +116,13 @@ export function scoreKeys(text, { version = "", questionKeys: now }) {
   const [given, today] = [asMarked(code, questions), asMarked(codeFor(text, now), now)];
   return { given: `${version}-${crc32(given)}`, today: `${version}-${crc32(today)}` };
 }
+
+/**
+ * The key of a quiz's score that is carried without its answers. Nothing shows where those would
+ * stand after an edit, so it holds only while the numbers and the choices stay as they are.
+ * @param {{version?: string, questionKeys?: string[]}} subject
+ */
+export function bareKey({ version = "", questionKeys }) {
+  const plans = questionKeys?.map((key) => [key.split("-")[2], key.split(" ")[1]]);
+  return plans ? `${version}-${crc32(String(plans.sort()))}` : version;
+}

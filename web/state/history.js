@@ -1,7 +1,7 @@
 // The work on one exercise as plain data: the text in the editor, its versions, and their scores.
 // docs/architecture.md describes the format. Nothing here changes its arguments.
 import { crc32 } from "../crc32.js";
-import { scoreKeys } from "./answers.js";
+import { bareKey, scoreKeys } from "./answers.js";
 
 const MAX_VERSIONS = 50;
 const MAX_CHARACTERS = 60_000;
@@ -9,12 +9,13 @@ const ALWAYS_KEPT = 10;
 const THINNED_AT_ONCE = 3;
 const MAX_TIED = 5;
 const MAX_MISTAKES = 200;
+const MAX_SOURCE = 1000; // characters of JSON, for one title
 const MAX_READ_VERSIONS = 5000;
 
 /** @typedef {Record<string, number>} Scores by the version of the exercise that gave them */
 /** @typedef {{code: string, savedAt: number, questions?: string[]}} Text */
 /** @typedef {Text & {reason: string, scores?: Scores}} Version */
-/** @typedef {{id: string, title: string, at: number, question?: number}} Mistake */
+/** @typedef {{id: string, title: string, at: number, question?: number, source?: unknown}} Mistake */
 /**
  * @typedef {object} History
  * @property {Text | null} draft null while the editor holds the starter
@@ -52,6 +53,20 @@ export const bestScores = ({ carried, versions }) =>
   highest([carried, ...versions.map(({ scores }) => scores)]);
 
 /**
+ * @param {Scores} scores @param {string} version
+ * @param {{given: string, today: string}} keys
+ * @returns {Scores}
+ */
+function stillHeld(scores, version, { given, today }) {
+  const { [version]: score, ...others } = scores;
+  // Once there are such keys, the score under the version itself is only a copy.
+  const hasMoved = Object.keys(others).some((key) => key.startsWith(`${version}-`));
+  if (!hasMoved && given === today) return scores;
+  if (!hasMoved && version in scores) others[given] = score;
+  return today in others ? { ...others, [version]: others[today] } : others;
+}
+
+/**
  * With only those scores under today's version that still hold.
  * @param {History} history @param {Subject} subject
  * @returns {History}
@@ -59,17 +74,13 @@ export const bestScores = ({ carried, versions }) =>
 export function asOfToday(history, subject) {
   const { version = "" } = subject;
   const versions = history.versions.map((each) => {
-    if (!each.scores) return each;
-    const { given, today } = scoreKeys(each, subject);
-    const { [version]: score, ...others } = each.scores;
-    // Once a text has such keys, its score under the version itself is only a copy.
-    const hasMoved = Object.keys(others).some((key) => key.startsWith(`${version}-`));
-    if (!hasMoved && given === today) return each;
-    if (!hasMoved && version in each.scores) others[given] = score;
-    return { ...each, scores: today in others ? { ...others, [version]: others[today] } : others };
+    const scores = each.scores && stillHeld(each.scores, version, scoreKeys(each, subject));
+    return scores === each.scores ? each : { ...each, scores };
   });
+  const key = bareKey(subject);
+  const carried = stillHeld(history.carried, version, { given: key, today: key });
   const isSame = versions.every((each, at) => each === history.versions[at]);
-  return isSame ? history : { ...history, versions };
+  return isSame && carried === history.carried ? history : { ...history, versions, carried };
 }
 
 /** @param {Scores} [scores] */
@@ -247,6 +258,16 @@ function readText({ code, savedAt, questions }) {
   return { code, savedAt: time, questions: questions || undefined };
 }
 
+/** @param {any} data untrusted @returns {Mistake} */
+export function readMistake({ id, title, at, question, source }) {
+  check(typeof id === "string" && typeof title === "string" && Number.isFinite(at));
+  // Version 0.2.0 kept a quiz's question only in the title, which was always English.
+  const index = question ?? Number(/^Question (\d+): /.exec(title)?.[1]) - 1;
+  const where = Number.isInteger(index) && { question: index };
+  const hasSource = Array.isArray(source) && JSON.stringify(source).length <= MAX_SOURCE;
+  return { id, title, at, ...where, ...(hasSource && { source }) };
+}
+
 /**
  * Reads what `written` wrote, and throws if any of it is damaged. A platform may give back an
  * absent field as null.
@@ -264,12 +285,7 @@ export function readHistory(data) {
       scores: each.scores ? readScores(each.scores) : undefined,
     })),
     carried: readScores(carried),
-    mistakes: mistakes.map((/** @type {any} */ { id, title, at, question }) => {
-      check(typeof id === "string" && typeof title === "string" && Number.isFinite(at));
-      // Version 0.2.0 kept a quiz's question only in the title, which was always English.
-      const index = question ?? Number(/^Question (\d+): /.exec(title)?.[1]) - 1;
-      return Number.isInteger(index) ? { id, title, at, question: index } : { id, title, at };
-    }),
+    mistakes: mistakes.map(readMistake),
     undoable: data.undoable === true && versions.length > 0,
     diverged: data.diverged === true,
   };

@@ -1,4 +1,5 @@
 // SCORM 1.2: opens the store of the student whom the platform names, and reports what is in it.
+import { bareKey } from "./answers.js";
 import { bestScores, bestVersion, EMPTY, withoutScores, written } from "./history.js";
 import { latestOnly } from "./latest.js";
 import { packLink, unpackLink } from "./link.js";
@@ -29,11 +30,15 @@ async function suspendData(progress, attempt) {
     .map((id) => progress.work(id))
     .sort((a, b) => (b.history.draft?.savedAt ?? 0) - (a.history.draft?.savedAt ?? 0));
   const levels = works.map(({ history, subject }) => {
-    const scores = { ...EMPTY, carried: bestScores(history) };
-    const [draft, best] = [{ ...scores, draft: history.draft }, bestVersion(history, subject)];
+    const [tops, best] = [Object.entries(bestScores(history)), bestVersion(history, subject)];
+    const bare = (/** @type {[string, number][]} */ some) =>
+      Object.fromEntries(
+        some.map(([key, n]) => [key === subject.version ? bareKey(subject) : key, n]),
+      );
+    const scores = { ...EMPTY, carried: bare(tops) };
+    const draft = { ...scores, draft: history.draft };
     // A score that comes with its text is not carried too, so that it lapses with that text.
-    const apart = Object.entries(scores.carried).filter(([key, n]) => best?.scores?.[key] !== n);
-    const carried = Object.fromEntries(apart);
+    const carried = bare(tops.filter(([key, n]) => best?.scores?.[key] !== n));
     const all = [scores, draft, { ...draft, carried, versions: best ? [best] : [] }];
     return all.map((each) => written(each, subject));
   });

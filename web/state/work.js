@@ -10,6 +10,7 @@ import {
   isUntouched,
   merged,
   readHistory,
+  readMistake,
   readVersion1,
   thinned,
   topScore,
@@ -24,7 +25,7 @@ const LARGE_DELETION = 40; // characters
 /** @typedef {import("./history.js").History} History */
 /** @typedef {import("./history.js").Text} Text */
 /** @typedef {import("./store.js").Store} Store */
-/** @typedef {{score: number, diagnosis?: {id: string, title: string, question?: number} | null}} Graded */
+/** @typedef {{score: number, diagnosis?: {id: string, title: string, question?: number, source?: unknown} | null}} Graded */
 
 /** @type {WeakMap<object, History | null>} each stored record as read, or null if it is damaged */
 const histories = new WeakMap();
@@ -298,11 +299,11 @@ export class Work extends EventTarget {
   #record(code, { score, diagnosis }) {
     const text = this.#text(code);
     const scores = { [this.#version]: score >= 0 && score <= 1 ? Number(score) : 0 };
-    const where = Number.isInteger(diagnosis?.question) ? { question: diagnosis?.question } : {};
-    const met = diagnosis ? [{ id: `${diagnosis.id}`, title: `${diagnosis.title}`, ...where }] : [];
+    const { id, title } = diagnosis ?? {};
+    const met = diagnosis ? [{ ...diagnosis, id: `${id}`, title: `${title}` }] : [];
     const history = withMistakes(
       withVersion(this.history, { ...text, reason: "run", scores }),
-      met.map((mistake) => ({ ...mistake, at: text.savedAt })),
+      met.map((mistake) => readMistake({ ...mistake, at: text.savedAt })),
     );
     this.history = thinned(history, this.subject);
     this.dispatchEvent(new CustomEvent("run", { detail: { code, score } }));

@@ -55,7 +55,6 @@ interface NamedMistake {
   id: string;
   /** Tells apart the sentences that one id has. */
   kind?: string;
-  /** In the student's language if it comes from their file, and else in the teacher's. */
   title: string;
   /** Of a quiz's wrong answer: the mistake as the student's own page named it. */
   general?: NamedMistake;

@@ -9,6 +9,7 @@ from forward_lab.classroom.copies import copies
 from forward_lab.classroom.gradebook import gradebook
 from forward_lab.classroom.notebook import notebook
 from forward_lab.classroom.questions import Questions
+from forward_lab.classroom.retelling import retold
 from forward_lab.classroom.roster import roster
 from forward_lab.classroom.sheets import read_sheet
 from forward_lab.tutor.grading.questions import in_words
@@ -29,12 +30,21 @@ def _quiz(request: dict[str, Any]) -> dict[str, Any]:
     return result
 
 
+def _retell(request: dict[str, Any]) -> list[list[str | None]]:
+    titles = []
+    for exercise in request["exercises"]:
+        with speaking(words=exercise.get("words")):
+            titles.append(list(map(retold, exercise["sources"])))
+    return titles
+
+
 STEPS: dict[str, Callable[[dict[str, Any]], Any]] = {
     "roster": lambda request: roster(request["files"], request["answers"]),
     "sheet": lambda request: read_sheet(a2b_base64(request["sheet"]), Questions({})).platform,
     "prepare": lambda request: judge.prepare(request["program"]),
     "mark": lambda request: judge.mark(task_of(request["program"]), request["report"]),
     "quiz": _quiz,
+    "retell": _retell,
     "gradebook": gradebook,
     "copies": copies,
     "notebook": notebook,

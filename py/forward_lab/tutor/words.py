@@ -1,11 +1,14 @@
 """Text for users. Each is a whole sentence with named blanks, so that it can be translated."""
 
 import json
+import math
+import re
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
+from numbers import Integral, Real
 from pathlib import Path
 from string import Formatter
 from typing import Any
@@ -33,6 +36,40 @@ class Language(Formatter):
         if "," in format_spec:
             text = text.replace(",", GROUP_GAP)
         return f"\u2068{text}\u2069" if self.direction == "rtl" and text else text
+
+
+class Said(str):
+    """Text that knows how it was made, so that a teacher can be told it in another language."""
+
+    how: tuple[Any, ...]
+
+    def __str__(self) -> str:
+        return self  # as an error's message too
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return str, (super().__str__(),)
+
+
+def _said(text: str, *how: Any) -> str:
+    said = Said(text)
+    said.how = how
+    return said
+
+
+def source_of(value: object) -> Any:
+    """JSON that is the same in every language. classroom/retelling.py reads it."""
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        return int(value)
+    if isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value):
+        return float(value)
+    if not isinstance(value := str(value), Said):
+        return value
+    *parts, last = value.how
+    if not isinstance(last, dict):
+        return [*map(source_of, value.how)]
+    shown = {name for part in parts for name in re.findall(r"{(\w+)", str(part))}
+    blanks = {name: source_of(each) for name, each in last.items() if name in shown}
+    return [*map(source_of, parts), blanks]
 
 
 ENGLISH = Language()
@@ -80,8 +117,15 @@ def wording(text: str) -> str:
 
 def translated(text: str) -> str:
     """For text without blanks, such as an author's name for a test."""
+    if isinstance(text, Said):
+        return text
     found = _found(text)
-    return found if isinstance(found, str) else text
+    return _said(found if isinstance(found, str) else text, "text", text)
+
+
+def clause(text: str) -> str:
+    """An author's words, to stand inside a sentence."""
+    return _said(translated(text).rstrip("."), "clause", text)
 
 
 def _filled(sentence: str, blanks: Mapping[str, object]) -> str:
@@ -91,7 +135,7 @@ def _filled(sentence: str, blanks: Mapping[str, object]) -> str:
 
 
 def say(sentence: str, **blanks: object) -> str:
-    return _filled(translated(sentence), blanks)
+    return _said(_filled(translated(sentence), blanks), "say", sentence, blanks)
 
 
 def say_count(count: float, one: str, many: str, **blanks: object) -> str:
@@ -101,7 +145,8 @@ def say_count(count: float, one: str, many: str, **blanks: object) -> str:
         forms, language = (one, many), ENGLISH
     whole = int(size) if (size := abs(count)) % 1 == 0 else None
     form = -1 if whole is None else int(language.plurals[min(whole, 100 + whole % 100)])
-    return _filled(forms[min(form, len(forms) - 1)], {"count": count, **blanks})
+    text = _filled(forms[min(form, len(forms) - 1)], {"count": count, **blanks})
+    return _said(text, "count", count, one, many, blanks)
 
 
 def shorten(text: str) -> str:
@@ -122,5 +167,5 @@ def listed(names: Sequence[object], form: str = "`{}`") -> str:
 def all_of(items: Sequence[str]) -> str:
     """As in "a, b and c"."""
     if len(items) < 2:
-        return "".join(items)
-    return spoken().pair.format(_with_commas(items[:-1]), items[-1])
+        return items[0] if items else ""
+    return _said(spoken().pair.format(_with_commas(items[:-1]), items[-1]), "all", *items)

@@ -7,13 +7,13 @@ import numpy as np
 
 from forward_lab.tutor.diagnosis.evidence import Evidence
 from forward_lab.tutor.diagnosis.finding import Finding
-from forward_lab.tutor.grading.case import Mistake
+from forward_lab.tutor.grading.case import Mistake, sentence_around
 from forward_lab.tutor.grading.compare import mismatch
 from forward_lab.tutor.grading.grade import Attempt
 from forward_lab.tutor.tracing.instrument import Site
 from forward_lab.tutor.tracing.trace import Trace
 from forward_lab.tutor.values import copy_of
-from forward_lab.tutor.words import translated, wording
+from forward_lab.tutor.words import clause, translated
 
 
 def _imitates(imitation: Callable[..., Any], attempt: Attempt) -> bool:
@@ -30,12 +30,9 @@ def _imitates(imitation: Callable[..., Any], attempt: Attempt) -> bool:
 def in_authors_words(
     mistake: Mistake, where: Site | int | None, is_blamed: bool = False
 ) -> Finding:
-    """A `what` in lower case continues a sentence that is begun here."""
-    what = wording("Line {line}: {what}") if is_blamed else "{what}"
-    blanks = {"what": translated(mistake.what), "why": translated(mistake.why)}
-    if blanks["what"].lstrip("\u2066")[:1].islower():
-        what = wording("Line {line} {what}") if is_blamed else wording("Your code {what}")
-    return Finding(mistake.id, what, "{why}", where, blanks | {"what": blanks["what"].rstrip(".")})
+    what = clause(mistake.what)
+    blanks = {"what": what, "why": translated(mistake.why)}
+    return Finding(mistake.id, sentence_around(what, is_blamed), "{why}", where, blanks)
 
 
 def authors_place(mistake: Mistake, trace: Trace) -> Site | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from forward_lab.tutor.tracing.instrument import Site
-from forward_lab.tutor.words import say
+from forward_lab.tutor.words import say, source_of
 
 # A teacher's comments are stored by kind, so these keep that of the one sentence they came from.
 EARLIER_KINDS = {
@@ -53,6 +53,7 @@ class Finding:
             "kind": kind,  # one id may have several sentences
             "message": " ".join(filter(None, [f"{self.title}.", body, why])),
             "title": self.title,
+            "source": source_of(self.title),
             "body": body,
             "why": why,
             "line": self.line,

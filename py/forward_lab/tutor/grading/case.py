@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from forward_lab.tutor.values import Array as Array
+from forward_lab.tutor.words import wording
 
 
 class Rules(NamedTuple):
@@ -68,6 +69,13 @@ class Mistake(Exception):
     imitation: Callable[..., Any] | None = None  # a wrong solution that makes this mistake
     value: Any = None  # the offending array, which locates the line that made it
     number: float | None = None  # or a number that the faulty line computes, which is tried first
+
+
+def sentence_around(what: str, is_blamed: bool = False) -> str:
+    """A `what` in lower case continues a sentence that is begun here."""
+    if what.lstrip("\u2066")[:1].islower():
+        return wording("Line {line} {what}") if is_blamed else wording("Your code {what}")
+    return wording("Line {line}: {what}") if is_blamed else "{what}"
 
 
 @dataclass(frozen=True)

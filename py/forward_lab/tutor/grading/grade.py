@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from forward_lab.tutor.grading.calls import Call, make_calls
-from forward_lab.tutor.grading.case import Case, Mistake, Remark
+from forward_lab.tutor.grading.case import Case, Mistake, Remark, sentence_around
 from forward_lab.tutor.grading.compare import mismatch, same_again, unchanged
 from forward_lab.tutor.grading.showing import call_text, result_text
 from forward_lab.tutor.grading.task import NotRecordedError, Task
 from forward_lab.tutor.running.learner import Learner, Outcome, error_message
 from forward_lab.tutor.running.limits import RunEnded, TimeLimit
 from forward_lab.tutor.values import copy_of
-from forward_lab.tutor.words import listed, say, translated
+from forward_lab.tutor.words import clause, listed, say, translated
 
 UNCHANGED_TEST = "Arguments left unchanged"
 REPEAT_TEST = "Same answer on a second call"
@@ -162,8 +162,8 @@ class Grade:
 
 
 def _as_a_sentence(mistake: Mistake) -> str:
-    what = translated(mistake.what).rstrip(".")
-    return (say("Your code {what}", what=what) if what[:1].islower() else what) + "."
+    what = clause(mistake.what)
+    return say(sentence_around(what), what=what) + "."
 
 
 def comparison(task: Task, failed: Attempt) -> dict[str, Any]:

@@ -19,7 +19,7 @@ from forward_lab.tutor.grading.questions import (
     right_answer,
 )
 from forward_lab.tutor.grading.task import Task
-from forward_lab.tutor.words import say, wording
+from forward_lab.tutor.words import say, source_of, wording
 
 Shape = tuple[int, ...]
 
@@ -206,6 +206,7 @@ def run_quiz(task: Task, code: str) -> dict[str, Any]:
         diagnosis = first | {"question": index}
         for key in ("title", "message"):
             diagnosis[key] = say("Question {number}: {text}", number=index + 1, text=first[key])
+        diagnosis["source"] = source_of(diagnosis["title"])
     return {
         "exercise": task.id,
         "passed": not failed,
