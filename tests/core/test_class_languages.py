@@ -140,3 +140,22 @@ def test_a_students_file_can_only_fill_in_blanks(blank):
 )
 def test_any_source_gives_a_short_title_or_none(source):
     assert len(retold(source) or "") <= 400
+
+
+def test_each_wrong_answer_of_a_quiz_is_a_mistake_however_it_is_written():
+    choices = [{"text": "$-1$ or $5 and $6"}, {"text": "0", "right": True}]
+    questions = [
+        {"answer": 3},
+        {"answer": 3},
+        {"answer": 3},
+        {"choices": choices, "several": False},
+    ]
+    program = {"config": {"id": "a", "kind": "quiz", "questions": questions}}
+    answers = [{"answer": each} for each in ("0,5", "", "1/2", choice_key(choices[0]))]
+    result, _ = in_both(
+        "quiz", program=program | {"solution": "", "cases": ""}, code=json.dumps(answers)
+    )
+    comma, _, fraction, chosen = result["tests"]
+    assert [each["question"] for each in result["mistakes"]] == [0, 2, 3]
+    assert comma["untranslated"] == fraction["untranslated"]
+    assert chosen["answer"] == "-1 or $5 and $6"

@@ -278,3 +278,10 @@ def test_the_kinds_that_are_kept_are_those_of_sentences_in_use():
         assert f'"{what}"' in source
         blanks = dict.fromkeys(("too_long", "too_much", "what"), "")
         assert Finding("id", what, "", 7, blanks).report()["kind"] == kind
+
+
+def test_the_test_that_is_shown_is_the_one_that_the_message_names():
+    code = "def mlp_forward(X, W1, b1, W2, b2):\n    return (X @ W1 + b1).clip(0) @ W2 + b2\n"
+    found = run(code)["diagnosis"]
+    assert found["id"] == "integer-result"
+    assert f"“{found['case']['name']}”" in found["why"]

@@ -8,3 +8,11 @@ test("only a JSON list holds a quiz's answers", () => {
   for (const code of ['{"length": 3}', '"text"', "null", "7", "[", ""])
     assert.deepEqual(answersIn(code), [], code);
 });
+
+test("each wrong question of one check is kept as a mistake", () => {
+  const page = new Browser().open();
+  const work = new page.Work(new page.Store(""), "quiz", { version: "v" });
+  const mistakes = [0, 2].map((question) => ({ id: "answer-wrong", title: "Wrong", question }));
+  work.attempt()({ score: 0, diagnosis: mistakes[0], mistakes });
+  assert.deepEqual(work.history.mistakes.map(({ question }) => question), [0, 2]);
+});

@@ -53,6 +53,19 @@ const partList = (parts) =>
       )}
     </ul>`;
 
+/** @param {Test[]} tests @param {number} failed */
+const howManyFail = ({ 0: first, length }, failed) =>
+  first.field
+    ? sayCount(
+        length,
+        "{failed} of {count} answer is wrong",
+        "{failed} of {count} answers are wrong",
+        { failed },
+      )
+    : sayCount(length, "{failed} of {count} test fails", "{failed} of {count} tests fail", {
+        failed,
+      });
+
 /** @param {Mark} mark @param {Evidence} evidence @param {boolean} [waiting] for the tutor */
 export function findings({ score, passed }, evidence, waiting) {
   const { tests = [], parts = [], notes = [], error, diagnosis } = evidence;
@@ -73,9 +86,7 @@ export function findings({ score, passed }, evidence, waiting) {
     ${parts.length ? partList(parts) : nothing}
     ${
       failed.length
-        ? html`<h3>
-              ${sayCount(tests.length, "{failed} of {count} test fails", "{failed} of {count} tests fail", { failed: failed.length })}
-            </h3>
+        ? html`<h3>${howManyFail(tests, failed.length)}</h3>
             <ul class="tests">
               ${failed.map(failing)}
             </ul>`

@@ -256,8 +256,8 @@ async function workIn(files, exercises) {
  */
 async function metAlongTheWay(work, exercises, judge) {
   const met = exercises.map(({ id }) => {
-    const all = work.get(id)?.mistakes.slice(-MAX_MET) ?? [];
-    return [...new Map(all.map((each) => [named(each).id, each])).values()];
+    const all = work.get(id)?.mistakes ?? [];
+    return [...new Map(all.map((each) => [named(each).id, each])).values()].slice(-MAX_MET);
   });
   const asked = met.map((some, at) => ({
     words: some.length ? exercises[at].program.words : null,

@@ -102,15 +102,15 @@ export const inFull = ({ title, body, why }) =>
     ${[body, why].map((text) => (text ? html`<p>${rich(text)}</p>` : null))}`;
 
 /** @param {Test[]} tests */
-export const allPass = ({ length }) =>
-  sayCount(length, "The test passes", "All {count} tests pass");
+export const allPass = (tests) =>
+  tests[0]?.field
+    ? sayCount(tests.length, "The answer is right", "All {count} answers are right")
+    : sayCount(tests.length, "The test passes", "All {count} tests pass");
 
 /** @param {RunResult} result @param {Actions} actions @param {boolean} isProvisional */
 const success = ({ tests, notes, score }, actions, isProvisional) =>
   html` <div class="card">
-    <p class="verdict right">
-      ${tests[0]?.field ? sayCount(tests.length, "The answer is right", "All {count} answers are right") : allPass(tests)}
-    </p>
+    <p class="verdict right">${allPass(tests)}</p>
     ${score < 1 ? html`<p>${say("This earns {share} of the points.", { share: percentText(score) })}</p>` : null}
     ${isProvisional ? html`<p>${say("This is not your mark yet: your teacher has more tests. Check that your code does all that the task asks.")}</p>` : null}
     ${notes.map((note) => html`<p>${rich(note)}</p>`)}

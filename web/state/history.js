@@ -144,7 +144,9 @@ export function withVersion(history, version) {
 
 /** @param {History} history @param {Mistake[]} more @returns {History} */
 export function withMistakes(history, more) {
-  const all = new Map([...history.mistakes, ...more].map((each) => [each.at + each.id, each]));
+  const all = new Map(
+    [...history.mistakes, ...more].map((each) => [String([each.at, each.id, each.question]), each]),
+  );
   const mistakes = [...all.values()].sort((a, b) => a.at - b.at).slice(-MAX_MISTAKES);
   return { ...history, mistakes };
 }

@@ -25,7 +25,8 @@ const LARGE_DELETION = 40; // characters
 /** @typedef {import("./history.js").History} History */
 /** @typedef {import("./history.js").Text} Text */
 /** @typedef {import("./store.js").Store} Store */
-/** @typedef {{score: number, diagnosis?: {id: string, title: string, question?: number, source?: unknown} | null}} Graded */
+/** @typedef {Omit<import("./history.js").Mistake, "at">} Named */
+/** @typedef {{score: number, diagnosis?: Named | null, mistakes?: Named[]}} Graded a quiz has `mistakes` */
 
 /** @type {WeakMap<object, History | null>} each stored record as read, or null if it is damaged */
 const histories = new WeakMap();
@@ -296,11 +297,10 @@ export class Work extends EventTarget {
   }
 
   /** @param {string} code @param {Graded} result */
-  #record(code, { score, diagnosis }) {
+  #record(code, { score, diagnosis, mistakes = diagnosis ? [diagnosis] : [] }) {
     const text = this.#text(code);
     const scores = { [this.#version]: score >= 0 && score <= 1 ? Number(score) : 0 };
-    const { id, title } = diagnosis ?? {};
-    const met = diagnosis ? [{ ...diagnosis, id: `${id}`, title: `${title}` }] : [];
+    const met = mistakes.map((each) => ({ ...each, id: `${each.id}`, title: `${each.title}` }));
     const history = withMistakes(
       withVersion(this.history, { ...text, reason: "run", scores }),
       met.map((mistake) => readMistake({ ...mistake, at: text.savedAt })),

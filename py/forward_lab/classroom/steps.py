@@ -12,21 +12,21 @@ from forward_lab.classroom.questions import Questions
 from forward_lab.classroom.retelling import retold
 from forward_lab.classroom.roster import roster
 from forward_lab.classroom.sheets import read_sheet
-from forward_lab.tutor.grading.questions import in_words
+from forward_lab.tutor.grading.questions import in_words, kind_of, read_number
 from forward_lab.tutor.grading.quiz import run_quiz
 from forward_lab.tutor.grading.task import task_of
 from forward_lab.tutor.words import ENGLISH, speaking
 
 
 def _quiz(request: dict[str, Any]) -> dict[str, Any]:
-    """A teacher's comment on a wrong answer is kept under that answer as its author wrote it."""
+    """A teacher's comment on a wrong answer is kept under that answer, however it was written."""
     task = task_of(request["program"])
     result = run_quiz(task, request["code"])
     with speaking(ENGLISH):
         for test in result["tests"]:
-            test["untranslated"] = in_words(
-                task.config["questions"][test["question"]], test["saved"]
-            )
+            question, saved = task.config["questions"][test["question"]], test["saved"]
+            number = read_number(saved) if kind_of(question) == "number" else None
+            test["untranslated"] = in_words(question, saved) if number is None else f"{number:.12g}"
     return result
 
 

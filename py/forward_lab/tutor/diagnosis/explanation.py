@@ -100,7 +100,10 @@ class Explanation:
         self._show(shown)
         for finding in diagnose(evidence):
             self.finding = finding
-        if finding.more and finding.fix and not shown.error:  # it may show only the other mistake
+        named = [each for each in evidence.failures if each.case.name == finding.blanks.get("case")]
+        if named and shown not in named:
+            self._show(shown := named[0])
+        elif finding.more and finding.fix and not shown.error:  # it may show only the other mistake
             self._show(shown := evidence.first_altered_by(finding.fix))
         if self.case:
             self.case["table"] = differences(self.task, evidence.trace(shown.case), finding.line)

@@ -23,6 +23,7 @@ from forward_lab.tutor.words import say, source_of, wording
 
 Shape = tuple[int, ...]
 
+FORMULA = re.compile(r"\$(\S(?:[^$]*\S)?)\$(?!\d)")
 INPUTS, UNITS, EXAMPLES = wording("inputs"), wording("units"), wording("examples")
 MEANINGS = {
     "W": (INPUTS, UNITS),
@@ -109,6 +110,8 @@ def _marked(question: Question, field: str, text: str, fault: Fault | None) -> d
             "more": False,
         }
     answer = in_words(question, text)
+    if "choices" in question:
+        answer = FORMULA.sub(r"\1", answer)  # it is shown as plain text
     return {
         "field": field,
         "saved": text,
@@ -179,6 +182,15 @@ def _score(questions: list[Question], tests: list[dict[str, Any]]) -> float:
     return 1 if all(test["passed"] for test in tests) else min(round(share, 4), 0.9999)
 
 
+def _numbered(test: dict[str, Any]) -> dict[str, Any]:
+    own, index = test["diagnosis"], test["question"]
+    words = {
+        key: say("Question {number}: {text}", number=index + 1, text=own[key])
+        for key in ("title", "message")
+    }
+    return {**own, **words, "question": index, "source": source_of(words["title"])}
+
+
 def run_quiz(task: Task, code: str) -> dict[str, Any]:
     questions = task.config["questions"]
     if not questions:
@@ -200,19 +212,14 @@ def run_quiz(task: Task, code: str) -> dict[str, Any]:
     failed = sorted(
         (t for t in tests if not t["passed"]), key=lambda test: not test["answer"].strip()
     )
-    diagnosis = None
-    if failed:
-        first, index = failed[0]["diagnosis"], failed[0]["question"]
-        diagnosis = first | {"question": index}
-        for key in ("title", "message"):
-            diagnosis[key] = say("Question {number}: {text}", number=index + 1, text=first[key])
-        diagnosis["source"] = source_of(diagnosis["title"])
+    mistakes = [_numbered(each) for each in failed if each is failed[0] or each["answer"].strip()]
     return {
         "exercise": task.id,
         "passed": not failed,
         "score": _score(questions, tests),
         "tests": tests,
-        "diagnosis": diagnosis,
+        "diagnosis": mistakes[0] if mistakes else None,
+        "mistakes": mistakes,
         "notes": [],
         "stdout": "",
         "error": None,
