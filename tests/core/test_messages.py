@@ -120,7 +120,7 @@ LOOP = "t = 0.0\nfor v in x.ravel():\n{}\nreturn t"
         ("reset-in-call", "t = [0.0]\ndef g(v):\n t[0] = k * t[0] + v\n return t[0]\nreturn np.array([g(v) for v in x.ravel()])", "t = [0.0]\ndef g(v):", "def g(v):\n t = [0.0]"),
         ("reset-in-loop", LOOP.format(" t += v"), "t = 0.0\nfor v in x.ravel():", "for v in x.ravel():\n t = 0.0"),
         ("total-accumulated", LOOP.format(" t = max(t, v)"), "t = max", "t += max"),
-        ("unknown", LOOP.format(" if v > 0 and v < 1:\n  t += v"), " and v < 1", ""),
+        ("wrong-condition", LOOP.format(" if v > 0 and v < 1:\n  t += v"), " and v < 1", ""),
         ("wrong-power", "return x**3 + k", "**3", "**4"),
         ("wrong-transpose", "y = np.stack([x, k * x])\nreturn y @ np.swapaxes(y, 1, 2)", "np.swapaxes(y, 1, 2)", "y.T"),
         ("loop-variable-rebound", "y = x.copy()\nz = y[0]\nz[:] = z * k\nreturn y", "z[:] =", "z ="),

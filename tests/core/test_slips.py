@@ -42,7 +42,7 @@ SIGMOID = "return np.where(z >= 0, 1, small) / (1 + small)"
             "powers.sum(axis, True)",
             "not-a-dtype",
         ),
-        ("deep-forward", "ACTIVATIONS[name]", "ACTIVATIONS[activations[layer]]", "wrong-index"),
+        ("deep-forward", "ACTIVATIONS[name]", "ACTIVATIONS[activations[layer]]", "off-by-one"),
         ("deep-forward", "ACTIVATIONS[name]", "ACTIVATIONS[activations[0]]", "wrong-activation"),
         ("deep-forward", "ACTIVATIONS[name]", "name", "not-callable"),
         ("deep-forward", 'f"W{layer}"', '"W{layer}"', "missing-f-prefix"),

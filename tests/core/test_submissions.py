@@ -75,6 +75,10 @@ def test_the_snapshots_stay_close_to_the_labels(name, least_placed, most_elsewhe
         ("slope-db3e23", "Line 11"),
         ("neuron-gradient-ed952d", "Line 10"),
         ("slope-de292a", "Your code never"),
+        ("two-layer-5ad85d", "without its activation"),
+        ("two-layer-10157d", "is missing"),
+        ("graph-order-ac6f79", "line 36"),
+        ("attention-de02d8", "Line 5"),
     ],
 )
 def test_what_one_example_or_a_near_match_suggests_is_not_said(id, untrue):
@@ -88,3 +92,18 @@ def test_what_one_example_or_a_near_match_suggests_is_not_said(id, untrue):
 def test_a_change_that_helps_on_one_example_only_is_not_offered(id, absurd):
     [answer] = (each for each in WRONG if each["id"] == id)
     assert absurd not in (tried(answer)["said"]["fix"] or "")
+
+
+@pytest.mark.parametrize(
+    "id",
+    [
+        "adam-5df66a",  # of two mistakes, the one whose mend wins whole tests
+        "sensitivity-var-53b130",  # the mend needs a name that the closure has not mentioned
+        "tf-idf-56dff5",  # a step of the solution's, inside a line
+    ],
+)
+def test_a_labelled_line_is_proved(id):
+    [answer] = (each for each in WRONG if each["id"] == id)
+    said = tried(answer)["said"]
+    assert said["proved"], said["message"]
+    assert said["line"] in answer["lines"]

@@ -61,7 +61,8 @@ def _worded(evidence: Evidence, search: Search, proof: Proof) -> Finding:
     breaks = (_breaks_down(evidence, each) for each in evidence.failures)
     is_extreme = edit.slip == "formula" and all(breaks)
     is_name = edit.slip == "formula" and part.isidentifier()
-    words = SLIPS["fragile" if is_extreme else "name" if is_name else edit.slip]
+    slip = "condition" if edit.sign == "condition" else "name" if is_name else edit.slip
+    words = SLIPS["fragile" if is_extreme else slip]
     finding = known or Finding(*words, line, {"part": shorten(part)})
     if others := sorted({search.code.line(node) for node in edit.others} - {line}):
         finding.seen = say("The same goes for these lines: {lines}.", lines=listed(others, "{}"))

@@ -4,6 +4,7 @@ import ast
 
 from forward_lab.tutor.tracing.alignment import Alignment, computed, has_fractions, is_telling
 from forward_lab.tutor.tracing.recorder import Event
+from forward_lab.tutor.tracing.trace import same_values
 
 
 def gained_by(before: Alignment | None, after: Alignment) -> list[Event]:
@@ -62,6 +63,18 @@ def idles(before: Alignment, after: Alignment) -> bool:
     return not (moved or has_constants) and any(
         worked[n] and not works.get(n, True) for n in worked
     )
+
+
+def forestalls(before: Alignment, after: Alignment) -> bool:
+    """Whether a call that made stray numbers now hands back what it is given."""
+
+    def is_idle(event: Event) -> bool:
+        return any(same_values(event.value, each.value) for each in event.operands)
+
+    strays = (each for each in before.theirs.strays if each.site.callee and has_fractions(each))
+    worked = {each.site.text for each in strays if not is_idle(each)}
+    calls = [each for each in after.theirs.trace.events if each.site.text in worked]
+    return bool({*(e.site.text for e in calls)} - {e.site.text for e in calls if not is_idle(e)})
 
 
 def _rightly_held(aligned: Alignment) -> dict[str, set[str]]:

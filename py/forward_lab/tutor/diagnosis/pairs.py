@@ -1,10 +1,11 @@
-"""Two mistakes. A change that only helps is borne out when one more then mends everything."""
+"""Two mistakes. A change that only helps is borne out by whole tests, or by one more change."""
 
 from itertools import islice
 
 from forward_lab.tutor.diagnosis.changes.borrowed import BORROWED
 from forward_lab.tutor.diagnosis.changes.code import Edit
 from forward_lab.tutor.diagnosis.changes.rewriting import rewritten
+from forward_lab.tutor.diagnosis.changes.steps import LACKING
 from forward_lab.tutor.diagnosis.evidence import Evidence
 from forward_lab.tutor.diagnosis.proof import Proof
 from forward_lab.tutor.diagnosis.search import CANCELLING, CLEARLY, LAST_RESORTS, Search
@@ -16,6 +17,7 @@ FIRST_CHANGES = 3
 SECOND_WORK = 300
 MAX_WORDS = 6  # that a first change adds
 ON_SIGHT = 2  # the rarity of a change that is worth trying though it seems not to help
+TESTS_WON, PLAUSIBLE = 3, 5.5  # by a change of at most this rarity
 UNLIKELY = 12.5  # the rarity of both together
 
 
@@ -23,7 +25,7 @@ def _first_changes(search: Search) -> list[Edit]:
     """The likeliest that help. Of those with one outcome, the plainest, on the earliest line."""
     alike: dict[object, list[Edit]] = {}
     for edit in sorted(search.prover.leads, key=search.rarity):
-        if search.size(edit) <= MAX_WORDS and edit.slip != "missing-line":
+        if search.size(edit) <= MAX_WORDS and edit.slip not in ("missing-line", *LACKING):
             alike.setdefault(search.prover.leads[edit], []).append(edit)
 
     def plainest(edits: list[Edit]) -> Edit:
@@ -33,9 +35,15 @@ def _first_changes(search: Search) -> list[Edit]:
         return min(own, key=lambda edit: edit.slip in LAST_RESORTS)
 
     unseen = [] if search.code.trace.attempt.error else search.edits
-    common = (e for e in unseen if search.rarity(e) < ON_SIGHT and e.slip not in BORROWED)
+    common = (e for e in unseen if search.rarity(e) < ON_SIGHT and e.slip not in LAST_RESORTS)
     firsts = dict.fromkeys([*map(plainest, alike.values()), *common])
     return list(islice(filter(search.prover.is_harmless, firsts), FIRST_CHANGES))
+
+
+def _wins_tests(search: Search, edit: Edit) -> bool:
+    is_plain = edit.slip not in (*LAST_RESORTS, "size") and not edit.others
+    is_common = is_plain and search.rarity(edit) < PLAUSIBLE
+    return is_common and search.isolated(lambda: search.prover.tests_won(edit)) >= TESTS_WON
 
 
 def _are_two_mistakes(search: Search, first: Edit, after: Search, second: Edit) -> bool:
@@ -69,8 +77,11 @@ def first_of_two(search: Search) -> Proof | None:
             grade.run(task.loaded(fix))
         if grade.passed or not grade.finished:
             continue
+        proof = Proof(first, fix, whole=False, settles=False, suffices=False)
+        if _wins_tests(search, first):
+            return proof
         after = Search(Evidence(grade, fix), SECOND_WORK)
         second = after.run()
         if second and second.whole and _are_two_mistakes(search, first, after, second.edit):
-            return Proof(first, fix, whole=False, settles=False, suffices=False)
+            return proof
     return None

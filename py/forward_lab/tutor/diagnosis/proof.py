@@ -19,6 +19,7 @@ from forward_lab.tutor.diagnosis.gains import (
     comes_right,
     feeds_a_later_line,
     foreign_lines,
+    forestalls,
     gained_by,
     idles,
     is_a_step_of_the_solution,
@@ -162,6 +163,11 @@ class Prover:
         inputs = [(self.case, self.faults, True), *self._inputs]
         return all(self._faults(edit, case) <= before for case, before, _ in inputs)
 
+    def tests_won(self, edit: Edit) -> int:
+        """How many failing tests pass with it, if the traced call does."""
+        failing = () if self._faults(edit, self.case) else self.evidence.failures
+        return sum(not self._faults(edit, each.case) for each in failing)
+
     def _step_by_step(self, proof: Proof, mended: set[str]) -> Proof | None:
         """Holds the values that the changed code makes on its way against the solution's."""
         assert self.aligned
@@ -176,6 +182,8 @@ class Prover:
         may_idle = edit.slip.startswith(("extra", "special", "needless", "argument-unused"))
         may_idle |= whole and not is_ordinary(self.task, self.evidence.first.case)
         if not may_idle and idles(self.aligned, after):
+            return None
+        if edit.slip.startswith("missing") and forestalls(self.aligned, after):
             return None
         if (
             edit.slip in BENDS

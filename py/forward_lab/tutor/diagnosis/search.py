@@ -9,6 +9,7 @@ from typing import TypeVar
 from forward_lab.tutor.diagnosis.changes import edits_of
 from forward_lab.tutor.diagnosis.changes.borrowed import BORROWED, borrowed_edits
 from forward_lab.tutor.diagnosis.changes.code import Code, Edit
+from forward_lab.tutor.diagnosis.changes.steps import LACKING, lacking_steps
 from forward_lab.tutor.diagnosis.changes.trials import Budget
 from forward_lab.tutor.diagnosis.commonness import COUNTS
 from forward_lab.tutor.diagnosis.evidence import Evidence
@@ -23,13 +24,14 @@ RARE = 5  # one in ten of the rarer changes that pass is not the mend that was m
 COMMON, DOUBTFUL = 4, 4.5
 PARTICULAR = 3.5  # the rarity of a slip that is seldom proposed, as it then tends to fit
 MAX_UPSTREAM = 20
-LAST_RESORTS = (*BORROWED, "missing-size", "unshifted")  # they also mend what a plainer one would
+# These also mend what a plainer change would.
+LAST_RESORTS = (*BORROWED, *LACKING, "missing-size", "unshifted")
 # A step that is left out has no one line.
 ABSENT = ("missing-", "no-slope", "not-cumulative", "not-sorted", "not-shares", "not-converted")
 # These can undo a slip on any line that the value passes through.
 CANCELLING = (
     *("missing-factor", "missing-division", "missing-minus", "missing-transpose", "missing-line"),
-    *("missing-term", "extra-term", "constant", "off-by-one", "operator"),
+    *(*LACKING, "missing-term", "extra-term", "constant", "off-by-one", "operator"),
     *("arguments", "sides", "order", "target", "stale"),
 )
 PER_WORD = 0.8  # what each word of a change adds to its rarity
@@ -68,9 +70,9 @@ class Search:
             self.places[line] = "raises"
         self.edits = [edit for edit in edits_of(self.code) if edit.mends]
         if solution := evidence.solution(trace.case):
-            self.edits += borrowed_edits(
-                self.code, Code(solution), self.places if aligned else None
-            )
+            model = Code(solution)
+            self.edits += borrowed_edits(self.code, model, self.places if aligned else None)
+            self.edits += lacking_steps(self.code, model) if self.edits else ()
 
     def line(self, edit: Edit) -> int:
         if edit.node not in self._lines:  # a formula may take several lines
@@ -132,6 +134,9 @@ class Search:
     def _is_likely(self, partial: Proof) -> bool:
         """A rarer change will do if it settles a result, or if the proofs so far bear it out."""
         edit, line = partial.edit, self.line(partial.edit)
+        is_swap = edit.slip == "other-call" and self.code.rank(edit.node) > 0
+        if edit.slip in LACKING and not (is_swap and self.places.get(line) == "first"):
+            return False  # a step of the solution's makes values of the solution's anywhere
         later = (e for e in self.proofs if e.edit.slip == edit.slip and self.line(e.edit) > line)
         if any({*each.gained} < {*partial.gained} for each in later):
             return True
@@ -203,7 +208,9 @@ class Search:
         borrowed = proof.edit.slip in BORROWED
         rarity = self.rarity(proof.edit) + grows
         makeshift = self._patches(proof.edit), borrowed
-        return not proof.whole, bool(proof.edit.others), first, proof.foreign, *makeshift, rarity
+        is_wide = bool(proof.edit.others) or proof.edit.sign == "several"
+        scope = not proof.whole, proof.edit.slip in LACKING, is_wide
+        return *scope, first, proof.foreign, *makeshift, rarity
 
     def _is_rival(self, best: Proof, other: Proof) -> bool:
         """A whole mend of another line, unless far rarer, or a makeshift beside a common one."""
@@ -216,7 +223,7 @@ class Search:
         own, its = self.rarity(best.edit), self.rarity(other.edit)
         edit = other.edit
         is_makeshift = edit.slip in LAST_RESORTS or edit.others or self._patches(edit)
-        if edit.slip in BORROWED and best.edit.slip not in BORROWED:
+        if any(edit.slip in kind and best.edit.slip not in kind for kind in (BORROWED, LACKING)):
             return False  # the solution's own line mends wherever it is put
         slips = best.edit.slip, edit.slip
         if slips == ("overwritten", "stale") or {*slips} <= {"too-early", "too-late"}:
@@ -260,7 +267,8 @@ class Search:
             return True
         if proof.suffices:
             # A condition or an order of results only chooses among values, and bends none.
-            is_choice = edit.slip == "order" and self.code.is_handed_back(edit.node)
+            is_listed = isinstance(getattr(edit.node, "ctx", None), ast.Store)
+            is_choice = edit.slip == "order" and (is_listed or self.code.is_handed_back(edit.node))
             is_choice |= self.code.is_in_a_condition(edit.node)
             is_witnessed = proof.witnessed or is_choice or self.suspects == {self.line(edit)}
             return rarity < RARE or is_witnessed or not edit.slip.startswith(CANCELLING)

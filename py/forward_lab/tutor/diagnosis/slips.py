@@ -14,6 +14,11 @@ BROADCAST = "NumPy matches axes from the right, and stretches any of length 1. S
 ROWS = "The first index picks the row, and the second the column."
 LEFT_OVER = "When the size does not divide evenly, the short last part needs its turn too."
 BY_HAND = "Work this line out by hand on the example, and hold it beside the task's formula."
+WRONG_FUNCTION = (
+    "wrong-function",
+    "Line {line} calls the wrong function, `{part}`",
+    "Try it on a small array in the Console, and hold that beside what this step needs.",
+)
 
 # The key, then the id, what is wrong, and why.
 SLIPS: dict[str, tuple[str, str, str]] = {
@@ -48,6 +53,9 @@ SLIPS: dict[str, tuple[str, str, str]] = {
     "no-comma": ("stray-comma", "Line {line} passes `{part}` itself, where a tuple that holds it is needed", "Brackets alone make no tuple. One of a single item needs a comma."),
     "stray-comma": ("stray-comma", "Line {line} has a stray comma", "The comma wraps the value in a tuple of one, which is not the same as the value."),
     "plus-for-join": ("plus-for-join", "Line {line} joins a list and an array with `+`, which adds their entries", "`+` joins only two lists."),
+    "zero-by-infinity": ("zero-times-infinity", "Line {line} multiplies the zeros of `{part}` by infinity", "That gives NaN, and not 0."),
+    "count-for-total": ("wrong-size", "Line {line} divides by the count `{part}`, where it needs a total", "When the entries have weights, they do not each count as 1."),
+    "inside-out": ("steps-out-of-order", "Line {line} applies `{part}` and the call inside it in the wrong order", "The innermost call comes first."),
     "formula": ("wrong-formula", "Line {line} has the wrong formula, in `{part}`", BY_HAND),
     # Too much or too little
     "extra-term": ("extra-step", "Line {line} has a term that does not belong, `{part}`", ""),
@@ -58,6 +66,7 @@ SLIPS: dict[str, tuple[str, str, str]] = {
     "extra-step": ("extra-step", "Line {line} has a step that does not belong, with `{part}`", ""),
     "extra-call": ("extra-step", "Line {line} applies `{part}`, which does not belong there", ""),
     "extra-root": ("extra-root", "Line {line} takes a square root where the square itself is needed", "`{part}` has that root built in."),
+    "extra-last-step": ("extra-step", "Line {line} goes on working, though `{part}` is already the answer", ""),
     "extra-selection": ("part-only", "Line {line} takes only a part, `{part}`, where the whole is needed", ""),
     "extra-total": ("total-accumulated", "Line {line} builds on the old `{part}` instead of replacing it", "What was there before has no part in the new value."),
     "extra-assignment": ("extra-step", "Line {line} gives `{part}` a new value, in a step that does not belong", ""),
@@ -66,6 +75,7 @@ SLIPS: dict[str, tuple[str, str, str]] = {
     "missing-minus": ("sign-flipped", "Line {line} has the wrong sign, at `{part}`", ""),
     "missing-power": ("missing-step", "Line {line} leaves out a power, at `{part}`", ""),
     "missing-factor": ("missing-factor", "Line {line} leaves out a factor, at `{part}`", ""),
+    "not-chained": ("missing-factor", "Line {line} leaves out a factor, at `{part}`", ""),
     "missing-term": ("missing-step", "Line {line} leaves out a number that has to be added, at `{part}`", ""),
     "missing-division": ("missing-division", "Line {line} leaves out a division, at `{part}`", ""),
     "missing-root": ("missing-step", "Line {line} leaves out a root, at `{part}`", ""),
@@ -73,6 +83,7 @@ SLIPS: dict[str, tuple[str, str, str]] = {
     "missing-logarithm": ("missing-step", "Line {line} leaves out a logarithm, at `{part}`", ""),
     "missing-activation": ("missing-activation", "Line {line} passes on `{part}` without its activation", "Without one, two layers in a row can do no more than one."),
     "missing-step": ("missing-step", "Line {line} leaves out a step, at `{part}`", BY_HAND),
+    "missing-call": ("missing-step", "Line {line} leaves out a step, at `{part}`", BY_HAND),
     "missing-last-step": ("missing-step", "Line {line} stops a step short, at `{part}`", BY_HAND),
     "missing-line": ("missing-step", "A step with `{part}` is missing at line {line}", "Go through the task's steps, and find the line of yours that does each."),
     "missing-total": ("total-overwritten", "Line {line} overwrites `{part}` instead of building on it", "`=` throws away what was there, so only the last contribution survives."),
@@ -80,12 +91,14 @@ SLIPS: dict[str, tuple[str, str, str]] = {
     "not-summed": ("not-summed", "Line {line} keeps several values instead of adding them up", ""),
     "not-averaged": ("not-averaged", "Line {line} keeps several values instead of their mean", ""),
     "one-too-many": ("extra-entry", "Line {line} returns one entry too many", ""),
+    "no-first-entry": ("missing-entry", "Line {line} leaves `{part}` out at the start of the list", "The result has to begin with what is there before the first step."),
     "one-row": ("one-row-only", "Line {line} takes one row of `{part}`, where all of them count", ""),
     "argument-unused": ("argument-unused", "Line {line} does not use your function's argument `{part}`", "The answer depends on what the caller passes in."),
     "not-passed": ("argument-unused", "Line {line} does not pass `{part}` on", "The function that it calls then uses its own default."),
     "value-unused": ("value-unused", "Line {line} leaves out `{part}`, which your code works out and never uses", ""),
     # Calls, axes and layouts
-    "function": ("wrong-function", "Line {line} calls the wrong function, `{part}`", "Try it on a small array in the Console, and hold that beside what this step needs."),
+    "function": WRONG_FUNCTION,
+    "other-call": WRONG_FUNCTION,
     "mean-for-sum": ("mean-for-sum", "Line {line} takes a mean where it should add up", "A mean divides the total by the count, and here that division does not belong, or is already made."),
     "sum-for-mean": ("sum-for-mean", "Line {line} adds up where it should take a mean", "A total grows with the number of entries. A mean divides by that number."),
     "max-for-maximum": ("relu-np-max", "Line {line} takes the largest value, where it has to compare entry by entry", "`max` picks one of many numbers, and sets no floor under each of them."),
@@ -101,6 +114,9 @@ SLIPS: dict[str, tuple[str, str, str]] = {
     "missing-setting": ("wrong-setting", "Line {line} calls `{part}` without a setting that this task needs", "Look at the settings that `{part}` takes."),
     "dtype": ("wrong-dtype", "Line {line} loses digits, with `{part}`", "An array of integers cuts off every fraction, and a small float keeps only a few digits."),
     "whole-array": ("integer-truncation", "Line {line} can make an array that holds only whole numbers", "An array that is made from whole numbers cannot take in a fraction later."),
+    "float-array": ("wrong-dtype", "Line {line} makes an array of floats, where whole numbers are needed", "`{part}` gives floats unless it is told otherwise."),
+    "one-by-one": ("wrong-arguments", "Line {line} passes values to `{part}` one by one", "It takes them together, in one list or tuple."),
+    "whole-tuple": ("whole-tuple", "Line {line} takes all that `{part}` returns, where it needs one of its values", "That call returns several values, in a tuple."),
     "axis": ("wrong-axis", "Line {line} takes `{part}` along the wrong axis", AXIS),
     "missing-axis": ("missing-axis", "Line {line} names no axis for `{part}`", "Without one, it does not work along the axis that this step needs."),
     "extra-axis": ("wrong-axis", "Line {line} takes `{part}` along one axis only", "Here it has to cover every entry."),
@@ -121,6 +137,7 @@ SLIPS: dict[str, tuple[str, str, str]] = {
     # Names, keys and positions
     "name": ("wrong-variable", "Line {line} uses the wrong value, `{part}`", "Check what each name holds at this point."),
     "exchanged": ("names-swapped", "Line {line} has `{part}` and another value in each other's places", "Check what each name holds at this point."),
+    "crossed": ("names-swapped", "Line {line} and line {part} each have the other's formula", "Check what each name holds at this point."),
     "target": ("wrong-variable", "Line {line} stores its result under the wrong name, `{part}`", "The lines that follow go on with an old value."),
     "stale": ("stale-value", "Line {line} uses `{part}`, which no longer holds what its formula gives", "Either it or what it was made from has been changed since."),
     "size": ("wrong-size", "Line {line} counts with the wrong size, `{part}`", "Check which axis holds what. Two sizes are equal only for some shapes."),
@@ -139,11 +156,15 @@ SLIPS: dict[str, tuple[str, str, str]] = {
     "pairing": ("wrong-index", "Line {line} picks the wrong entries, in `{part}`", "To take one entry from each row, the row numbers are paired with the column numbers. One list alone takes whole rows or columns."),
     "slice": ("wrong-slice", "Line {line} takes the wrong slice, `[{part}]`", "A slice includes its start and leaves out its end."),
     "filters": ("mask-filters", "Line {line} picks entries out with `{part}`, instead of setting the others to 0", "That makes a shorter, flat array, so every later entry loses its place."),
+    "flags-as-places": ("wrong-index", "Line {line} uses the zeros and ones of `{part}` as positions", "Only an array of `True` and `False` picks entries as a mask."),
+    "negative-start": ("wrong-slice", "Line {line} lets the start of a slice, `{part}`, go below 0", "A negative position counts from the end."),
+    "wrong-end": ("wrong-index", "Line {line} takes an item from the wrong end of `{part}`", "`pop` takes the last item, unless it is given a position."),
     "no-stride": ("missing-stride", "Line {line} uses the count `{part}` as a position", "So each turn moves on by one entry, and not by a whole stride."),
     "counts-from-zero": ("counts-from-zero", "Line {line} counts from 0 where the numbering starts at 1", "`enumerate` starts at 0 unless it is given another start."),
     "first-match": ("first-match", "Line {line} looks up a position with `index`, which finds only the first match", "When an item occurs twice, both get the first one's position."),
     # Branches and loops
     "special-case": ("special-case", "Line {line} starts a separate path, by `{part}`, that goes wrong", "The rest of your code is right for that case too."),
+    "condition": ("wrong-condition", "Line {line} has the wrong condition, `{part}`", "Find a case in which it decides otherwise than the task does."),
     "needless-condition": ("needless-condition", "Line {line} lets a step happen only when `{part}`", "It is needed every time."),
     "zero-is-false": ("zero-is-false", "Line {line} tests `{part}` for truth, so 0 counts as missing too", "Both `None` and 0 are false."),
     "new-chain": ("if-for-elif", "Line {line} starts a new chain of conditions", "So it runs even after an earlier branch has, and its `else` or a later branch can change that result."),
@@ -165,12 +186,16 @@ SLIPS: dict[str, tuple[str, str, str]] = {
     "too-deep": ("wrong-block", "Line {line} is inside a block that it should come after", DEPTH),
     "every-turn": ("wrong-block", "Line {line} adds `{part}` on every turn of the loop, and it is needed only once", ""),
     "after-loop": ("wrong-block", "Line {line} comes after the loop, and is needed on every turn", DEPTH),
+    "after-branch": ("wrong-block", "Line {line} comes after the `if`, and is needed only inside it", DEPTH),
     "not-reset": ("total-not-reset", "Line {line} sets `{part}` only once, before the loop", "It has to be set afresh on each turn."),
     "reset-in-loop": ("reset-in-loop", "Line {line} starts `{part}` afresh on every turn", "So what the earlier turns put there is lost."),
     "reset-in-call": ("reset-in-call", "Line {line} starts `{part}` afresh on every call", "So what the earlier calls put there is lost."),
     "too-early": ("steps-out-of-order", "Line {line} and line {part} come in the wrong order", ORDER),
     "too-late": ("steps-out-of-order", "Line {part} and line {line} come in the wrong order", ORDER),
     "new-for-old": ("steps-out-of-order", "Line {line} uses the new `{part}`, where it needs the old one", "All the new values have to come from the old ones."),
+    "nested": ("nested-loops", "The loops from line {line} pair each item with every item of the other", "Here each item has just one partner, which is at the same position."),
+    "not-the-max": ("extreme-not-kept", "Line {line} does not keep the largest value so far in `{part}`", "Each new value has to be compared with the one that is there."),
+    "not-the-min": ("extreme-not-kept", "Line {line} does not keep the smallest value so far in `{part}`", "Each new value has to be compared with the one that is there."),
     "not-updated": ("not-updated", "`{part}` is not brought up to date at line {line}", "So later steps go on with its old value."),
     # How values are held
     "overwritten": ("overwritten-intermediate", "Line {line} overwrites `{part}`, whose old value is needed later", "A name holds only the last value that it was given."),
@@ -179,6 +204,7 @@ SLIPS: dict[str, tuple[str, str, str]] = {
     "shared": ("missing-copy", "Line {line} makes a second name for `{part}`, not a copy", "Both are the same object, so a change to one is a change to the other."),
     "shallow-copy": ("missing-copy", "Line {line} copies the dict `{part}`, but not the arrays in it", "Both dicts hold the same arrays, so a change in place reaches the caller's too."),
     "aliased-rows": ("aliased-rows", "Line {line} makes one row that the whole table then shares", "Multiplying a list repeats the same item, so a change to one is a change to all."),
+    "shared-item": ("aliased-rows", "Line {line} gives every key one and the same `{part}`", "So what is added under one key shows under all of them."),
     "rebound": ("loop-variable-rebound", "Line {line} points `{part}` at a new value, which is then lost", "That leaves the array that it stood for as it was."),
     "not-stored": ("result-discarded", "Line {line} computes `{part}` and throws the result away", "That makes a new value, and leaves the old one unchanged."),
     "none-stored": ("none-stored", "Line {line} stores what `{part}` returns, which is `None`", "`{part}` changes its object in place, and hands nothing back."),
@@ -199,10 +225,12 @@ SLIPS: dict[str, tuple[str, str, str]] = {
     "not-nonlocal": ("missing-nonlocal", "Line {line} makes a `{part}` of its own, and leaves the outer one as it was", "Assigning to a name makes it local to the function, unless the function declares otherwise."),
     "bypassed": ("attribute-bypassed", "Line {line} reads `{part}`, and not the attribute that was set from it", "They start out the same, but when the attribute is given a new value, this one stays as it was."),
     "called": ("called-too-soon", "Line {line} calls `{part}` where the function itself is needed", "With brackets it runs at once, and only what it returns is kept."),
+    "late-binding": ("late-binding", "Line {line} makes functions that all see the last `{part}`", "A function looks a name up when it is called, and by then the loop has moved on."),
     "never-stored": ("function-not-called", "Line {line} defines `{part}`, and nothing stores it or calls it", "Defining a function does not run it."),
     "not-called": ("function-not-called", "Line {line} names `{part}` and never calls it", "A function runs only when brackets follow its name."),
     "not-marked": ("not-visited", "Line {line} looks in `{part}`, and nothing is ever recorded there", "So whatever is reached along two paths is handled twice."),
     "revisited": ("not-visited", "Line {line} lists an item each time that `{part}` reaches it", "Whatever is reached along two paths is then handled twice."),
+    "listed-too-soon": ("walk-order", "Line {line} lists `{part}` as soon as the walk first reaches it", "An item that is reached along two paths can then come before one that leads to it. Its place is known only once all that it leads to has been visited."),
     "missing-start": ("missing-step", "`{part}` is not given its first value before the loop on line {line}", "Everything that the loop hands on is a multiple of it."),
     # Masks, shares and lists
     "masked-by-zero": ("masked-by-zero", "Line {line} hides entries by making them 0", "The exponential of 0 is 1, so they still get a share. That of minus infinity is 0."),

@@ -11,6 +11,7 @@ from forward_lab.tutor.tracing.alignment import Alignment, ancestors, is_telling
 from forward_lab.tutor.tracing.recorder import Event
 from forward_lab.tutor.values import numeric
 
+DROPS_ITS_MISTAKE = ("extra", "special", "bypassed", "attribute-name", "none-stored")
 WORD = re.compile(r"\w+")
 
 
@@ -117,7 +118,7 @@ class Soundness:
         assert self.aligned
         gone, _ = self.code.difference(edit)
         drops_a_name = edit.slip == "name" or any(map(str.isidentifier, gone))
-        if whole and (edit.slip.startswith(("extra", "special")) or not drops_a_name):
+        if whole and (edit.slip.startswith(DROPS_ITS_MISTAKE) or not drops_a_name):
             return False
         statement = self.code.layout.written[self.code.around(edit.node)]
         lines = range(statement.lineno, statement.end_lineno + 1)

@@ -139,7 +139,9 @@ def _placeholder(trace: Trace, wrong: list[Any]) -> Finding | None:
             is_left &= not _is_stored_elsewhere(trace, site)
         else:  # every 0 is the same object, so go by its name
             is_left = not _is_stored_elsewhere(trace, site)
-            is_left &= site.returned or site.target.isidentifier() or event.raw is ...
+            ends = sum(isinstance(each, ast.Return) for each in _function_nodes(trace, site))
+            is_all = site.returned and ends == 1  # else it is the answer to one case
+            is_left &= is_all or site.target.isidentifier() or event.raw is ...
         is_used = any(each is event.raw for each in wrong) or _is_in_a_formula(trace, event)
         if is_left and is_used:
             if site.target and (idle := idle_value(trace)) and idle.line > site.line:

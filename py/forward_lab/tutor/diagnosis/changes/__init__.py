@@ -1,13 +1,16 @@
 """The catalogue of small changes. In a learner's code they may mend, and in a solution spoil."""
 
 import ast
+import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache, partial
 from itertools import pairwise
 from typing import Any
 
 from forward_lab.tutor.diagnosis.changes import (
     calls,
+    containers,
     flow,
     formulas,
     learning,
@@ -17,6 +20,7 @@ from forward_lab.tutor.diagnosis.changes import (
 )
 from forward_lab.tutor.diagnosis.changes.code import Code, Edit, Scope
 
+WORD = re.compile(r"\w+")
 MAX_NODES = 1500  # about 100 lines that run
 
 
@@ -34,7 +38,7 @@ def edits_of(code: Code) -> list[Edit]:
 
 
 def _edits_at(code: Code, scope: Scope, node: Any) -> list[Edit]:
-    kinds = (learning, objects, sequences, flow, calls, names, formulas)
+    kinds = (learning, objects, sequences, containers, flow, calls, names, formulas)
     edits = [edit for kind in kinds for edit in kind.edits(code, scope, node)]
     if _counts_whole_parts(code, scope, node):
         return [edit for edit in edits if not edit.mends or edit.slip == "rounds-down"]
@@ -59,9 +63,17 @@ def _was_reached(code: Code, node: Any) -> bool:
     )
 
 
+def _role(code: Code, node: Any) -> tuple[str, str]:
+    """The same for a place in lines that differ only in their words, as copied ones do."""
+    (start, end), at = code.span(code.around(node)), code.span(node)
+    before, after = code.layout.bytes[start : at[0]], code.layout.bytes[at[1] : end]
+    return WORD.sub("_", before.decode()), WORD.sub("_", after.decode())
+
+
 def _repeated(code: Code, edits: list[Edit]) -> Iterator[Edit]:
-    """One slip in several places: in all of them, in one block, one line or one index."""
+    """One slip in several places: in all of them, in one block, line or index, or in like lines."""
     groups: dict[Any, dict[Any, Edit]] = {}
+    role = cache(partial(_role, code))
     for edit in edits:
         if edit.mends and (len(edit.splices) == 1 or edit.slip == "overwritten"):
             gone, added = code.difference(edit)
@@ -73,7 +85,8 @@ def _repeated(code: Code, edits: list[Edit]) -> Iterator[Edit]:
         for edit in group:
             statement = code.around(edit.node)
             picked = code.around(edit.node, ast.Subscript | ast.stmt)
-            for holder in dict.fromkeys([picked, statement, code.parent[statement]]):
+            holders = picked, statement, code.parent[statement], role(edit.node)
+            for holder in dict.fromkeys(holders):
                 near.setdefault(holder, []).append(edit)
         for chosen in dict.fromkeys([group, *(tuple(e) for e in near.values() if len(e) > 1)]):
             splices = sorted(splice for edit in chosen for splice in edit.splices)

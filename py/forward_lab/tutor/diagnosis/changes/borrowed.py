@@ -7,11 +7,20 @@ import ast
 import builtins
 import re
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
 
-from forward_lab.tutor.diagnosis.changes.code import UNSEEN, Code, Edit, Scope, callee, nodes_in
+from forward_lab.tutor.diagnosis.changes.code import (
+    UNSEEN,
+    Code,
+    Edit,
+    Scope,
+    callee,
+    is_same,
+    nodes_in,
+)
 from forward_lab.tutor.tracing.alignment import is_telling
 from forward_lab.tutor.values import numeric
 
@@ -19,16 +28,6 @@ BORROWED = ("formula", "missing-last-step", "missing-line")
 MAX_LENGTH = 110  # characters
 MAX_DEPTH = 2  # of the solution's names that are written out
 MAX_PLACES = 8  # for one new line
-
-
-def _is_same(a: Any, b: Any) -> bool:
-    numbers = (np.ndarray, np.generic, int, float, list)
-    if not (isinstance(a, numbers) and isinstance(b, numbers)):
-        return False
-    try:
-        return np.shape(a) == np.shape(b) and bool(np.allclose(a, b, 1e-9, 0))
-    except (TypeError, ValueError):  # a list of anything but numbers
-        return False
 
 
 class _Translator:
@@ -48,7 +47,7 @@ class _Translator:
     def _equals(self, name: str) -> list[str]:
         if name not in self._equal:
             value = self._values.get(name, UNSEEN)
-            found = [own for own, held in self.scope.holds.items() if _is_same(held, value)]
+            found = [own for own, held in self.scope.holds.items() if is_same(held, value)]
             self._equal[name] = found[::-1]
         return self._equal[name]
 
@@ -59,7 +58,8 @@ class _Translator:
         if found := [own for own in alike if own in equal] or equal:
             return found[0]
         value = self._values.get(name, UNSEEN)
-        if _is_same(self.code.value(at), value) and is_telling(np.asarray(value, float)):
+        is_number = not isinstance(value, str) and is_same(self.code.value(at), value)
+        if is_number and is_telling(np.asarray(value, float)):
             return f"({self.code.text(at)})"  # the step that is missing comes after theirs
         if alike:
             return alike[0]
@@ -133,7 +133,7 @@ def _formulas(translator: _Translator, line: Any, model: Any) -> Iterator[Edit]:
     for piece in _pieces(line):
         for other in _pieces(model):
             own, wanted = code.value(piece), solution.value(other)
-            if isinstance(other, ast.Name) or _is_same(own, wanted) or type(own) is int:
+            if isinstance(other, ast.Name) or is_same(own, wanted) or type(own) is int:
                 continue
             known = code.rank(piece) >= 0 and own is not UNSEEN and wanted is not UNSEEN
             fits = known and solution.rank(other) >= 0 and np.shape(own) == np.shape(wanted)
@@ -168,6 +168,15 @@ def _inner_formulas(translator: _Translator, line: Any, model: Any) -> Iterator[
         text = translator.text(other, line.value)
         if text and _is_akin(code, line.value, text) and not translator.does_their_work(text, line):
             yield code.mend(line.value, text, "formula", code.text(line.value), "inner")
+
+
+def _conditions(translator: _Translator, theirs: Scope) -> Iterator[Edit]:
+    code = translator.code
+    for own, model in product(translator.scope.nodes, theirs.nodes):
+        if isinstance(own, ast.If | ast.While) and type(own) is type(model):
+            text, written = translator.text(model.test, own.test), code.text(own.test)
+            if text and text not in (written, "True") and _is_akin(code, own.test, text):
+                yield code.mend(own.test, text, "formula", written, "condition")
 
 
 def _reads(statement: str) -> list[str]:
@@ -235,6 +244,7 @@ def borrowed_edits(code: Code, solution: Code, lines: dict[int, str] | None) -> 
             ]
             if theirs.name == scope.name:
                 yield from _new_loops(translator, theirs)
+                yield from _conditions(translator, theirs)
             for model in _statements(theirs):
                 for line in own:
                     yield from _formulas(translator, line, model)

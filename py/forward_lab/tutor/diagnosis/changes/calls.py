@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import Any
 
 import numpy as np
@@ -27,7 +27,8 @@ concatenate array stack; sum cumsum; sum prod; cumsum cumprod; repeat tile; floo
 int round; any all; sin cos; tan tanh; tril triu; sort argsort; convolve correlate; rand randn;
 random standard_normal; add subtract; sum nansum; mean nanmean; std nanstd; reshape transpose;
 radians degrees; deg2rad rad2deg; eig eigh; logical_and logical_or; flip flipud fliplr; fft rfft;
-cov corrcoef; norm sum; flatten ravel; minimum min; matrix asarray; arcsin arccos; sin arcsin
+cov corrcoef; norm sum; flatten ravel; minimum min; matrix asarray; arcsin arccos; sin arcsin;
+swapaxes moveaxis
 """
 RELATIVES: dict[str, list[str]] = {}
 for _family in map(str.split, FAMILIES.split(";")):
@@ -49,6 +50,7 @@ SETTINGS = {
     **{"tril": ["k=-1", "k=1"], "triu": ["k=1", "k=-1"], "searchsorted": ["side='right'"]},
     **{"sorted": ["reverse=True"], "linspace": ["endpoint=False"], "meshgrid": ["indexing='ij'"]},
 }
+KEYED = ("min", "max", "sorted", "sort")
 TRIANGLES = ("tril", "triu")
 MAKERS = ("array", "asarray", "zeros_like", "empty_like", "ones_like", "full", "full_like")
 CONVERSIONS = ("array", "asarray", "astype", "copy", "float", "list", "tuple", "dict")
@@ -76,9 +78,9 @@ def _own_code(code: Code, node: ast.Call) -> Any:
 
 
 def _with(code: Code, node: ast.Call, *added: str, without: str = "") -> str:
-    names = {without, *(each.partition("=")[0] for each in added)}
-    kept = [code.text(k) for k in node.keywords if k.arg not in names]
-    return f"{code.text(node.func)}({', '.join([*map(code.text, node.args), *kept, *added])})"
+    named: dict[object, str] = {k.arg or k: code.text(k) for k in node.keywords if k.arg != without}
+    named |= {each.partition("=")[0]: each for each in added}
+    return f"{code.text(node.func)}({', '.join([*map(code.text, node.args), *named.values()])})"
 
 
 def _owner(code: Code, node: ast.Call) -> Any:
@@ -118,6 +120,10 @@ def _functions(code: Code, node: ast.Call) -> Iterator[Edit]:
     if not prefix and name in ("sum", "max", "min", "any", "all"):
         for keep in ("", ", keepdims=True"):
             yield code.mend(node, f"__np__.{name}{arguments[:-1]}{keep})", "builtin", name)
+    if name == "dot" and not owner and max(map(code.rank, node.args), default=0) > 2:
+        yield code.mend(node, f"{prefix}matmul{arguments}", "function", name, "stacks")
+    if len(node.args) == 1 and not owner and callee(inner := node.args[0]):
+        yield from _inside_out(code, node, inner)
     if prefix == "math.":
         yield code.mend(node, f"__np__.{name}{arguments}", "math-on-array", prefix + name)
     own = [n.name for n in code.layout.tree.body if isinstance(n, ast.FunctionDef)]
@@ -149,6 +155,14 @@ def _functions(code: Code, node: ast.Call) -> Iterator[Edit]:
         yield code.spoil(node, f"{prefix}{name}(__np__.clip({code.text(node.args[0])}, -10, 10))")
 
 
+def _inside_out(code: Code, outer: ast.Call, inner: Any) -> Iterator[Edit]:
+    subject = _owner(code, inner) or next(iter(inner.args), None)
+    if subject and code.rank(subject) > 0 and REDUCTIONS & {callee(outer), callee(inner)}:
+        first = code.layout.spliced(code.put(inner, code.text(subject)), *code.span(outer))
+        text = code.layout.spliced(code.put(subject, first), *code.span(inner))
+        yield code.edit(outer, text, "inside-out", callee(outer))
+
+
 def _arguments(code: Code, node: ast.Call) -> Iterator[Edit]:
     name = callee(node)
     movable = [] if is_called_by_name(code, node) else node.args[:6]
@@ -167,7 +181,10 @@ def _arguments(code: Code, node: ast.Call) -> Iterator[Edit]:
         start, end = code.span(node.args[-2])[1], code.span(node.args[-1])[1]
         text = code.layout.spliced(((start, end, ""),), *code.span(node))
         yield code.edit(node, text, "setting", code.text(node.args[-1]), "last")
-    seen = [ast.unparse(k) for n in code.calls.get(name, ()) for k in n.keywords if k.arg]
+    if name in ("split", "strip") and node.args and _owner(code, node):
+        yield code.mend(node, f"{code.text(node.func)}()", "setting", code.text(node.args[0]))
+    alike = (n for each in (KEYED if name in KEYED else [name]) for n in code.calls.get(each, ()))
+    seen = [ast.unparse(k) for n in alike for k in n.keywords if k.arg]
     for setting in dict.fromkeys([*SETTINGS.get(name, ()), *seen]):
         is_given = any(setting.startswith(f"{each.arg}=") for each in node.keywords)
         if not is_given and not setting.startswith(("axis", "keep", "dtype")):
@@ -195,6 +212,8 @@ def _particular_calls(code: Code, node: ast.Call) -> Iterator[Edit]:
         yield code.mend(node, _with(code, node, "start=1"), "counts-from-zero")
     if name in MAKERS:
         yield code.mend(node, _with(code, node, "dtype=float"), "whole-array", name)
+    if name in ("zeros", "empty") and not node.keywords:
+        yield code.mend(node, _with(code, node, "dtype=int"), "float-array", name)
     if name == "asarray" and given:
         yield code.mend(node, f"{code.text(node)}.copy()", "shared", given[0])
     if name == "copy" and (owner := _owner(code, node)) and isinstance(code.value(owner), dict):
@@ -215,6 +234,11 @@ def _particular_calls(code: Code, node: ast.Call) -> Iterator[Edit]:
     if name == "reshape" and (owner := _owner(code, node)) and code.rank(owner) > 0 and given:
         sizes = [code.text(n) for n in getattr(node.args[0], "elts", node.args)]
         yield from _refills(code, node, code.text(owner), sizes, code.rank(owner))
+        old, new = (getattr(code.value(each), "shape", ()) for each in (owner, node))
+        for axes in permutations(range(len(old))) if len(old) in (3, 4) else ():
+            if tuple(old[axis] for axis in axes) == new:
+                turned = f"({code.text(owner)}).transpose{axes}"
+                yield code.mend(node, turned, "refilled", code.text(owner), "same sizes")
 
 
 def _deep_copy(text: str) -> str:
@@ -269,6 +293,8 @@ def _layouts(code: Code, node: Any) -> Iterator[Edit]:
         inner = code.text(node.value)
         yield code.edit(node, inner, "extra-transpose", inner)
         yield code.mend(node, f"__np__.swapaxes({inner}, -1, -2)", "all-axes-turned", inner)
+    if attribute in ("float16", "float32"):
+        yield code.mend(node, "float", "dtype", text, "small")
     if attribute in ("real", "imag"):
         yield code.edit(node, code.text(node.value), "extra-selection", text)
     is_sequence = isinstance(code.value(node), list | tuple) and not isinstance(node, ast.Tuple)

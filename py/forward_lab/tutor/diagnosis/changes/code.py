@@ -55,6 +55,18 @@ def nodes_in(node: ast.AST) -> tuple[Any, ...]:
     return tuple(ast.walk(node))
 
 
+def is_same(a: Any, b: Any) -> bool:
+    if isinstance(a, str) and isinstance(b, str):
+        return a == b
+    numbers = (np.ndarray, np.generic, int, float, list)
+    if not (isinstance(a, numbers) and isinstance(b, numbers)):
+        return False
+    try:
+        return np.shape(a) == np.shape(b) and bool(np.allclose(a, b, 1e-9, 0))
+    except (TypeError, ValueError):  # a list of anything but numbers
+        return False
+
+
 def _position(node: Any) -> tuple[Any, ...]:
     return type(node), node.lineno, node.col_offset, node.end_lineno, node.end_col_offset
 

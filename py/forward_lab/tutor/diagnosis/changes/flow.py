@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import product
+from itertools import product, takewhile
 from typing import Any
 
 import numpy as np
@@ -46,6 +46,7 @@ def edits(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
         if not code.text(node).startswith("elif"):
             yield from _other_blocks(code, node)
             yield from _other_orders(code, node)
+            yield from _crossed(code, node)
 
 
 def _branches(code: Code, node: ast.If | ast.IfExp) -> Iterator[Edit]:
@@ -157,7 +158,8 @@ def _statements(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
     elif isinstance(node, ast.If) and not node.orelse and text.startswith("if"):
         yield code.mend(node, "while" + code.text(node)[2:], "once")
     if node is getattr(scope.owner, "body", [None])[-1] and not isinstance(node, ast.Return):
-        for name in scope.unused:
+        stored = [target] * isinstance(node, ast.Assign)
+        for name in dict.fromkeys([*scope.unused, *stored]):
             yield Edit("no-return", node, code.after(node, f"return {name}"), spoils=False)
     if node is getattr(scope.owner, "body", [None])[0] and code.trace.case.lists:
         lists = [name for name in scope.parameters if isinstance(scope.holds[name], list)]
@@ -265,10 +267,27 @@ def _other_blocks(code: Code, node: Any) -> Iterator[Edit]:
             )
             edit.mends = not returns
             yield edit
+    if at and isinstance(branch := block[at - 1], ast.If) and not (branch.orelse or returns):
+        inside = branch.end_lineno or 0, branch.body[0].col_offset
+        yield replace(_moved(code, "after-branch", [node], *inside), spoils=False)
     loops = (n for each in block[at + 1 :] for n in nodes_in(each) if isinstance(n, Loop))
     is_plain = isinstance(node, ast.Assign) and {".", "["}.isdisjoint(code.target(node))
+    value = code.text(node.value) if is_plain else ""
     for loop in loops if is_plain else ():
-        yield _moved(code, "not-reset", [node], loop.lineno, loop.body[0].col_offset)
+        twins = takewhile(lambda each: code.text(each).endswith(f" = {value}"), block[at:])
+        for starts in dict.fromkeys([(node,), (*twins,)]):
+            yield _moved(code, "not-reset", [*starts], loop.lineno, loop.body[0].col_offset)
+
+
+def _crossed(code: Code, node: Any) -> Iterator[Edit]:
+    """Two lines in a row, each of which has the other's formula."""
+    block = code.siblings(node)
+    pair = [n.value for n in block[block.index(node) :][:2] if isinstance(n, ast.Assign)]
+    if len(pair) == 2 and len({*map(len, map(nodes_in, pair))}) == 1 and code.rank(pair[0]) >= 0:
+        one, other = map(code.text, pair)
+        if one != other:
+            splices = code.put(pair[0], other) + code.put(pair[1], one)
+            yield Edit("crossed", node, splices, str(code.line(pair[1])), spoils=False)
 
 
 def _other_orders(code: Code, node: Any) -> Iterator[Edit]:
@@ -306,7 +325,7 @@ def _other_orders(code: Code, node: Any) -> Iterator[Edit]:
         ):
             yield past(other, "too-late", [node], other.lineno - 1)
     pair = block[at : at + 2]  # a value, and the line that records it
-    if len(pair) == 2 and changed(node) & names(pair[1:]):
+    if len(pair) == 2 and not isinstance(pair[1], Loop) and changed(node) & names(pair[1:]):
         for other in block[max(at - MAX_MOVE, 0) : at]:
             if changed(other) & names([node]):
                 yield past(other, "too-late", pair, other.lineno - 1)

@@ -86,6 +86,9 @@ def _operators(code: Code, node: ast.BinOp) -> Iterator[Edit]:
     if symbol == "*" and isinstance(node.left, ast.List) and len(node.left.elts) == 1:
         rows = f"[{code.text(node.left.elts[0])} for _ in range({right})]"
         yield code.mend(node, rows, "aliased-rows")
+    for factor, mask in ((left, right), (right, left)) if symbol == "*" else ():
+        if factor.rstrip("')").endswith("inf"):
+            yield code.mend(node, f"__np__.where({mask}, {factor}, 0)", "zero-by-infinity", mask)
     if symbol in "*@" and code.rank(node.left) == code.rank(node.right) == 1:
         yield code.edit(node, f"__np__.outer({left}, {right})", "outer", symbol)
     if symbol not in ("+", "*", "&", "|") or isinstance(code.value(node), list | tuple):
@@ -220,6 +223,7 @@ def _numbers(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
     is_power = getattr(parent, "right", None) is node and isinstance(parent.op, ast.Pow)
     near = [number + 1, number - 1] if type(number) is int else []
     scaled = [float(f"{number * factor:.12g}") for factor in (100, 0.01) if number not in (0, 1, 2)]
+    scaled += [float(f"{1 / number:.12g}")] if 0 < number <= 1e-4 or number >= 1e4 else []
     usual = [n for n in code.constants if type(n) is not str][:8]
     for other in dict.fromkeys([*near, 0, 1, 2, -1, 0.5, *usual, *scaled]):
         is_idle = other == 1 and isinstance(getattr(parent, "op", None), ast.Mult)  # as in `1 * x`
@@ -274,6 +278,11 @@ def _further_steps(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
         yield code.mend(node, f"({text}) + {term!r}", "missing-term", text, sign)
     if sign == "argument" and isinstance(node, ast.Name) and code.rank(node) == 0:
         yield code.mend(node, f"1 / {text}", "inverse", text)
+    if isinstance(parent, ast.Return) and code.rank(node) and not isinstance(node, ast.Name):
+        shape = getattr(value, "shape", 0)
+        for name, held in scope.names(node).items():
+            if name not in scope.parameters and getattr(held, "shape", None) == shape:
+                yield code.mend(node, name, "extra-last-step", name)
     if isinstance(holder, ast.Return) and code.rank(node):
         for name in scope.parameters if "reshape" in map(callee, scope.nodes) else ():
             if getattr(scope.holds[name], "ndim", 0) > code.rank(node):
@@ -294,9 +303,14 @@ def _counts(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
     bound = getattr(parent, "comparators", [None])[0]
     for sign in "+-" if not isinstance(bound, ast.Constant) else ():  # another bound is plainer
         yield code.edit(node, f"({text}) {sign} 1", "off-by-one", text, type(parent).__name__)
-    for name in scope.parameters if text in scope.counters else ():
-        if type(scope.holds[name]) is int:  # a position that has to move in strides
+    for name, held in scope.names(node).items() if text in scope.counters else ():
+        if type(held) is int and name not in scope.counters:  # it has to move in strides
             yield code.edit(node, f"{text} * {name}", "missing-factor", text, "stride")
+    *_, operator, last = None, *ast.iter_child_nodes(parent)
+    if isinstance(operator, ast.Div) and last is node:
+        for name, held in scope.names(node).items():
+            if getattr(held, "shape", None) == (code.value(node),):
+                yield code.mend(node, f"__np__.sum({name})", "count-for-total", text)
     if isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Div | ast.Mult):
         sign = "count" + " as in the solution" * ("sqrt" in code.calls)
         yield code.edit(node, f"({text}) ** 0.5", "missing-root", text, sign)

@@ -94,7 +94,7 @@ def _shifts(code: Code, sums: Any) -> Iterator[Edit]:
 def _shuffle(code: Code, scope: Scope, node: ast.Name) -> Iterator[Edit]:
     value, parent = code.value(node), code.parent[node]
     is_given = isinstance(value, np.ndarray) and node.id in scope.parameters
-    if not is_given or not isinstance(parent, ast.Subscript | ast.Call):
+    if not is_given or not isinstance(parent, ast.Subscript | ast.Call | ast.Assign):
         return
     for name, order in scope.names(node).items():
         fits = name != node.id and _is_labels(order) and order.shape == value.shape[:1]

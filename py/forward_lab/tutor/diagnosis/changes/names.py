@@ -35,7 +35,7 @@ def edits(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
         yield from _slices(code, node)
     elif isinstance(node, ast.Tuple | ast.List | ast.Dict):
         yield from _orders(code, node)
-    elif isinstance(node, ast.Assign | ast.AugAssign | ast.Return) and node.value:
+    elif isinstance(node, ast.Assign | ast.AugAssign | ast.Return | ast.Expr) and node.value:
         yield from _exchanges(code, node) if not isinstance(node.value, ast.Tuple) else ()
     value = code.value(node)
     counted = isinstance(node, ast.BinOp | ast.Call) and isinstance(value, int | np.integer)
@@ -111,7 +111,8 @@ def _names(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
 
 def _exchanges(code: Code, line: Any) -> Iterator[Edit]:
     """Two like values in each other's places, which no swap of two neighbours puts right."""
-    names = [n for n in nodes_in(line.value) if isinstance(n, ast.Name) and code.rank(n) >= 0]
+    names = [n for n in nodes_in(line.value) if isinstance(n, ast.Name)]
+    names = [n for n in names if code.rank(n) >= 0 or isinstance(code.value(n), str)]
     calls = (n for n in nodes_in(line.value) if isinstance(n, ast.Call))
     if any(is_called_by_name(code, call) for call in calls):
         return
@@ -242,6 +243,10 @@ def _orders(code: Code, node: ast.Tuple | ast.List | ast.Dict) -> Iterator[Edit]
     for first, second in combinations(items, 2):
         splices = (*code.span(first), code.text(second)), (*code.span(second), code.text(first))
         yield Edit(slip, node, splices, code.text(node), type(code.parent[node]).__name__)
+    for turn in (1, -1) if isinstance(getattr(node, "ctx", 0), ast.Store) and items[2:] else ():
+        moved = zip(items, items[turn:] + items[:turn], strict=True)
+        turned = tuple((*code.span(place), code.text(item)) for place, item in moved)
+        yield Edit(slip, node, turned, code.text(node), "turned")
 
 
 def _indices(code: Code, scope: Scope, node: ast.Subscript) -> Iterator[Edit]:
@@ -265,6 +270,9 @@ def _indices(code: Code, scope: Scope, node: ast.Subscript) -> Iterator[Edit]:
             yield code.edit(part, ":", "pairing", text)
     if getattr(code.value(node.slice), "dtype", None) == np.bool_:
         yield code.mend(node, f"{whole} * ({index})", "filters", text)
+    flags = code.value(node.slice)
+    if isinstance(flags, np.ndarray) and flags.dtype != bool and {*flags.flat[:400]} <= {0, 1}:
+        yield code.mend(node.slice, f"({index}) == 1", "flags-as-places", index)
     if index in ("0", "-1") and code.rank(node.value) > 1:
         for total in ("sum", "mean"):
             yield code.mend(node, f"{whole}.{total}(axis=0)", "one-row", whole)

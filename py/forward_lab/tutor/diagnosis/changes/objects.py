@@ -38,6 +38,7 @@ def edits(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
         yield Edit("global", node, splices, node.names[0], spoils=False)
     elif isinstance(node, ast.Lambda):
         yield from _unused_factor(code, node)
+        yield from _late_binding(code, node)
     elif isinstance(node, ast.For):
         yield from _unseeded(code, scope, node)
     elif isinstance(node, ast.If):
@@ -47,6 +48,7 @@ def edits(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
     elif node is scope.owner and isinstance(node, ast.FunctionDef):
         yield from _shared_defaults(code, node)
         yield from _never_stored(code, node)
+        yield from _late_binding(code, node)
         yield from _walk(code, scope, node)
         yield from _bypassed(code, scope)
 
@@ -114,7 +116,7 @@ def _factors(code: Code, scope: Scope, node: ast.AugAssign) -> Iterator[Edit]:
     if isinstance(node.target, ast.Attribute):
         text, factors = code.text(node.value), (f"{n}.{node.target.attr}" for n in scope.holds)
         for factor in (each for each in factors if each not in code.text(node)):
-            yield code.mend(node.value, f"({text}) * {factor}", "missing-factor", text, "attribute")
+            yield code.mend(node.value, f"({text}) * {factor}", "not-chained", text)
 
 
 def _unused_factor(code: Code, function: ast.Lambda) -> Iterator[Edit]:
@@ -123,6 +125,20 @@ def _unused_factor(code: Code, function: ast.Lambda) -> Iterator[Edit]:
         for node in getattr(function.body, "elts", [function.body]):
             text = code.text(node)
             yield code.mend(node, f"({text}) * {name}", "missing-factor", text, "lambda")
+
+
+def _late_binding(code: Code, function: ast.Lambda | ast.FunctionDef) -> Iterator[Edit]:
+    """A function that is made on each turn of a loop, and reads a name that the loop changes."""
+    loop = code.around(function, ast.For | ast.ListComp | ast.DictComp)
+    inside = [n for n in nodes_in(function) if isinstance(n, ast.Name)]
+    named = (n for n in nodes_in(loop) if isinstance(n, ast.Name)) if loop else ()
+    changed = {n.id for n in named if isinstance(n.ctx, ast.Store) and n not in inside}
+    given = [each.arg for each in function.args.args]
+    if names := sorted(changed & {each.id for each in inside} - {*given}):
+        start = code.span(function)[0]
+        at = code.layout.bytes.index(b":" if isinstance(function, ast.Lambda) else b"):", start)
+        kept = ("," * bool(given)) + ",".join(f" {name}={name}" for name in names)
+        yield Edit("late-binding", function, ((at, at, kept),), names[0], spoils=False)
 
 
 def _unseeded(code: Code, scope: Scope, loop: ast.For) -> Iterator[Edit]:
@@ -181,7 +197,10 @@ def _walk(code: Code, scope: Scope, function: ast.FunctionDef) -> Iterator[Edit]
         listed, item = code.text(call.func.value), code.text(call.args[0])  # type: ignore[attr-defined]
         pad = " " * (function.body[0].col_offset + 4)
         guard = code.before(function.body[0], f"if {item} in {listed}:\n{pad}return")
-        yield Edit("revisited", code.around(call), guard, function.name, spoils=False)
+        yield Edit("revisited", line := code.around(call), guard, function.name, spoils=False)
+        if (last := code.siblings(line)[-1]) is not line:
+            moved = code.put(line, "pass") + code.after(last, f"{listed}.insert(0, {item})")
+            yield Edit("listed-too-soon", line, moved, item, spoils=False)
 
 
 def _bypassed(code: Code, scope: Scope) -> Iterator[Edit]:

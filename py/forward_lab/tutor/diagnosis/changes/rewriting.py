@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from copy import deepcopy
 from difflib import SequenceMatcher
 from itertools import accumulate
 from typing import Any
@@ -27,10 +28,22 @@ def _tidied(tree: ast.Module) -> ast.Module:
     return tree
 
 
-class _Rewriter:
+class _Rewriter(ast.NodeTransformer):
     def __init__(self, source: str, brackets: bool) -> None:
         self.bytes, self.brackets = source.encode(), brackets
         self.starts = [0, *accumulate(map(len, self.bytes.splitlines(keepends=True)))]
+        self.spellings: dict[str, str] = {}
+
+    def visit_Constant(self, node: ast.Constant) -> ast.AST:
+        spelt = self.spellings.get(repr(node.value))
+        return ast.Name(spelt) if spelt else node
+
+    def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
+        return node
+
+    def text(self, new: Any) -> str:
+        """With the learner's own quotes, and their `1e-5` for Python's `1e-05`."""
+        return ast.unparse(self.visit(deepcopy(new)))
 
     def span(self, node: Any) -> tuple[int, int]:
         start = self.starts[node.lineno - 1] + node.col_offset
@@ -41,7 +54,7 @@ class _Rewriter:
         return line[: len(line) - len(line.lstrip(" \t"))]
 
     def whole(self, old: Any, new: Any) -> Splice:
-        text = ast.unparse(new)
+        text = self.text(new)
         if isinstance(old, ast.stmt):
             return *self.span(old), text.replace("\n", "\n" + self.pad(old))
         if isinstance(new, ast.Tuple) and self.bytes[self.span(old)[0]] != ord("("):
@@ -90,11 +103,15 @@ class _Rewriter:
             yield from self._lines(come if kind != "equal" else [], self.starts[line], old[0])
 
     def _lines(self, statements: list[Any], at: int, beside: Any) -> Iterator[Splice]:
-        lines = [line for each in statements for line in ast.unparse(each).split("\n")]
+        lines = [line for each in statements for line in self.text(each).split("\n")]
         if lines:
             yield at, at, "".join(f"{self.pad(beside)}{line}\n" for line in lines)
 
     def rewritten(self, old: ast.Module, new: ast.Module) -> str:
+        for node in (n for n in ast.walk(old) if isinstance(n, ast.Constant)):
+            spelt = self.bytes[slice(*self.span(node))].decode()
+            if isinstance(node.value, float) or spelt == f'"{node.value!s}"':
+                self.spellings[repr(node.value)] = spelt
         parts, start = [], 0
         for first, last, text in sorted(self.changes(old, new) or (), key=lambda each: each[:2]):
             parts += [self.bytes[start:first].decode(), text]

@@ -10,7 +10,7 @@ import sys
 from bisect import bisect_right
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from types import CodeType, ModuleType
 from typing import Any, TypeVar
 
@@ -27,7 +27,7 @@ T = TypeVar("T")
 MAX_TURNS = 50_000  # of all loops in one call
 SPARE_ROUNDS = 120  # turns of `while` loops beyond the unchanged code's: a changed one may not end
 SHALLOW = 200  # calls, where the unchanged code needs no more
-TURNS_PER_UNIT = 12
+TURNS_PER_UNIT = 24
 MAX_CHARGE = 200  # units, so that one endless loop does not use up a search
 COMPILING = 3  # units, for a change that needs its function compiled again
 _LOOP = re.compile(r"^( *)(for|while) .*:$", re.MULTILINE)
@@ -73,6 +73,12 @@ def _expression(text: str) -> CodeType:
     return compile(f"({text})", FILENAME, "eval", dont_inherit=True)
 
 
+def _bound(function: ast.FunctionDef) -> set[str]:
+    nodes = nodes_in(function)
+    stored = (n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store))
+    return {*stored, *(n.arg for n in nodes if isinstance(n, ast.arg))}
+
+
 class Trials:
     def __init__(self, task: Task, layout: Layout, learner: Learner, budget: Budget) -> None:
         self.task, self.layout, self.budget = task, layout, budget
@@ -95,7 +101,7 @@ class Trials:
             splice
             for n, (start, end) in enumerate(self._slots)
             for splice in (
-                (start, start, f"(__changed__({n}) if {n} in __on__ else ("),
+                (start, start, f"(__changed__({n}{self._outer(start)}) if {n} in __on__ else ("),
                 (end, end, "))"),
             )
         )
@@ -125,7 +131,22 @@ class Trials:
             if not _NEEDS_ITS_FRAME.search(self.layout.bytes, *self.layout.span(node))
         }
 
-    def _evaluate(self, slot: int) -> Any:
+    @cached_property
+    def _closures(self) -> list[tuple[range, str]]:
+        """The span of each inner function, innermost first, with the names around it."""
+        functions = [n for n in self.layout.written if isinstance(n, ast.FunctionDef)]
+        return [
+            (range(*self.layout.span(inner)), ", ".join(sorted(_bound(outer) - _bound(inner))))
+            for inner in functions[::-1]
+            for outer in functions
+            if inner is not outer and inner in nodes_in(outer)
+        ]
+
+    def _outer(self, at: int) -> str:
+        """A closure holds only the names that it mentions, and a change may need another."""
+        return next((f", lambda: [{names}]" for span, names in self._closures if at in span), "")
+
+    def _evaluate(self, slot: int, _: object = None) -> Any:
         frame = sys._getframe(1)
         names = {**frame.f_globals}
         for name in frame.f_code.co_varnames:  # a local name hides a global one, even while unset

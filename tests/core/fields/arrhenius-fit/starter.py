@@ -1,0 +1,5 @@
+import numpy as np
+
+
+def arrhenius(celsius, rates):
+    pass

@@ -1,0 +1,2 @@
+def thumbnails(images, k):
+    pass

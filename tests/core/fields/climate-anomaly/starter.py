@@ -1,0 +1,5 @@
+import numpy as np
+
+
+def anomaly(temps, lats, base_years):
+    pass

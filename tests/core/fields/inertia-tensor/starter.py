@@ -1,0 +1,5 @@
+import numpy as np
+
+
+def inertia(masses, positions):
+    pass

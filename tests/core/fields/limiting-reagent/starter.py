@@ -1,0 +1,5 @@
+import numpy as np
+
+
+def react(grams, molar_mass, coefficients):
+    pass

@@ -1,0 +1,5 @@
+import numpy as np
+
+
+def schedule(principal, annual_percent, years):
+    pass

@@ -1,0 +1,5 @@
+import numpy as np
+
+
+def pendulum(angle, length, dt, steps):
+    pass

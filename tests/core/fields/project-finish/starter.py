@@ -1,0 +1,2 @@
+def finish_times(durations, needs):
+    pass

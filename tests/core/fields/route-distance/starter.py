@@ -1,0 +1,5 @@
+import numpy as np
+
+
+def route_distance(points):
+    pass

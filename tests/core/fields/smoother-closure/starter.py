@@ -1,0 +1,6 @@
+def make_smoother(window):
+    pass
+
+
+def make_bank(windows):
+    pass

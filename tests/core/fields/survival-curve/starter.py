@@ -1,0 +1,5 @@
+import numpy as np
+
+
+def kaplan_meier(times, failed):
+    pass

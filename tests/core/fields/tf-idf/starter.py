@@ -1,0 +1,5 @@
+import numpy as np
+
+
+def tf_idf(documents):
+    pass
