@@ -166,6 +166,11 @@ def test_how_a_value_is_wrong(id, theirs, words):
     assert (found.id, words in found.sentence) == (id, True), found
 
 
+def test_a_factor_between_small_whole_numbers_is_no_clue():
+    found = relation([(Case("", {"X": np.zeros((5, 2))}), np.array([2.0]), np.array([1.0]))], None)
+    assert "times" not in (found.sentence if found else "")
+
+
 def test_every_message_has_a_test():
     ids = {id for id, _, _ in SLIPS.values()}
     for path in Path(explanation.__file__).parent.rglob("*.py"):

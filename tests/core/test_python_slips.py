@@ -12,7 +12,7 @@ FLAGS = "{'x': n.floats(size), 'y': np.arange(size) % 3 // 2}"
 GRAPH = "{'x': {0: [1, 2], 1: [3], 2: [size, 3], 3: [], size: [1]}, 'y': n.floats(size + 1)}"
 
 
-def diagnosis(folder, args, right, wrong):
+def diagnosis(folder, args, right, wrong, is_mended=True):
     def program(body):
         lines = textwrap.indent(body.replace("; ", "\n"), "    ")
         return f"import numpy as np\ndef f(x, y):\n{lines}\n"
@@ -25,8 +25,8 @@ TESTS = sum(TESTS, [])"""
     files = {"solution.py": program(right), "cases.py": cases}
     exercise = write_exercise(folder / "f", CROSS_ENTROPY | files).program()
     found = ask(op="run", program=exercise, code=program(wrong))["diagnosis"]
-    assert found["proved"], found["message"]
-    assert ask(op="run", program=exercise, code=found["fix"])["passed"]
+    if is_mended:
+        assert ask(op="run", program=exercise, code=found["fix"] or "")["passed"], found["message"]
     return found
 
 
@@ -56,6 +56,96 @@ TESTS = sum(TESTS, [])"""
 def test_a_slip_is_mended_on_its_own_line(tmp_path, id, line, args, right, wrong):
     found = diagnosis(tmp_path, args, right, wrong)
     assert (found["id"], found["line"]) == (id, line), found["message"]
+
+
+@pytest.mark.parametrize(
+    ("untrue", "args", "right", "wrong"),
+    [
+        ("`copy`", NUMBERS, "s = x * 2; for k in range(1, len(x)):;  s[k] -= y[k] * s[k - 1]; return s", "d = x * 2; s = d.copy(); for k in range(1, len(x)):;  s[k] = d[k] - y[k] * d[k - 1]; return s"),
+        ("the shapes", NUMBERS, "s = np.outer(x, y); s[:2, :2] += np.eye(2); return s", "s = np.outer(x, y); s[[0, 1], [0, 1]] += np.eye(2); return s"),
+    ],
+)  # fmt: skip
+def test_what_a_coincidence_suggests_is_not_said(tmp_path, untrue, args, right, wrong):
+    assert untrue not in diagnosis(tmp_path, args, right, wrong, is_mended=False)["message"]
+
+
+def told(folder, solution, calls, code):
+    cases = f"from forward_lab.tutor import *\nTESTS = [Case(str(a), a) for a in {calls!r}]"
+    files = CROSS_ENTROPY | {"solution.py": solution, "cases.py": cases}
+    return ask(op="run", program=write_exercise(folder / "f", files).program(), code=code)
+
+
+def test_of_two_lines_with_one_formula_the_sound_one_is_not_blamed(tmp_path):
+    solution = """import numpy as np
+
+
+def predator_prey(prey, predators, a, b, c, d, dt, steps):
+    path = np.zeros((steps + 1, 2))
+    path[0] = prey, predators
+    for k in range(steps):
+        x, y = path[k]
+        path[k + 1] = x + dt * (a * x - b * x * y), y + dt * (c * x * y - d * y)
+    return path
+"""
+    code = """import numpy as np
+
+
+def predator_prey(prey, predators, a, b, c, d, dt, steps):
+    history = []
+    for _ in range(steps):
+        births = a * prey
+        eaten = b * prey * predators
+        fed = b * prey * predators
+        deaths = d * predators
+        prey = prey + dt * (births - eaten)
+        predators = predators + dt * (fed - deaths)
+        history.append([prey, predators])
+    return np.array(history)
+"""
+    rates = {"a": 0.5, "b": 0.02, "c": 0.01, "d": 0.3, "dt": 0.5}
+    calls = [{"prey": 40.0, "predators": 7.0 + n, **rates, "steps": n} for n in (2, 8, 4)]
+    assert told(tmp_path, solution, calls, code)["diagnosis"]["line"] != 8
+
+
+def test_a_loop_over_a_dict_has_no_wrong_direction(tmp_path):
+    solution = """def schedule(durations, needs):
+    finish = {}
+
+    def walk(task):
+        if task not in finish:
+            start = max((walk(other) for other in needs.get(task, [])), default=0)
+            finish[task] = start + durations[task]
+        return finish[task]
+
+    total = max(walk(task) for task in durations)
+    return finish, total
+"""
+    code = """def visit(job, needs, seen, order):
+    if job in seen:
+        return
+    seen.add(job)
+    for other in needs.get(job, []):
+        visit(other, needs, seen, order)
+    order.append(job)
+
+
+def schedule(days, needs):
+    seen = set()
+    order = []
+    for job in days:
+        visit(job, needs, seen, order)
+    ef = {}
+    for job in order:
+        earlier = [ef[o] for o in needs.get(job, [])]
+        ef[job] = max(earlier, default=0) + days[job]
+    total = ef[order[-1]]
+    return ef, total
+"""
+    calls = [
+        {"durations": {"base": 2, "walls": 3}, "needs": {"walls": ["base"]}},
+        {"durations": {"trees": 20, "dig": 3, "pave": 4}, "needs": {"pave": ["dig"]}},
+    ]
+    assert "direction" not in told(tmp_path, solution, calls, code)["diagnosis"]["message"]
 
 
 def test_a_walk_that_lists_a_node_on_first_sight(tmp_path):

@@ -79,6 +79,8 @@ def test_the_snapshots_stay_close_to_the_labels(name, least_placed, most_elsewhe
         ("two-layer-10157d", "is missing"),
         ("graph-order-ac6f79", "line 36"),
         ("attention-de02d8", "Line 5"),
+        ("sampling-9954e5", "direction"),
+        ("sampling-dcb47d", "up to date"),
     ],
 )
 def test_what_one_example_or_a_near_match_suggests_is_not_said(id, untrue):
@@ -87,7 +89,12 @@ def test_what_one_example_or_a_near_match_suggests_is_not_said(id, untrue):
 
 
 @pytest.mark.parametrize(
-    ("id", "absurd"), [("gpt-bug-1c45b4", "d = heads"), ("binary-classifier-ec6534", "X @ W1")]
+    ("id", "absurd"),
+    [
+        ("gpt-bug-1c45b4", "d = heads"),
+        ("binary-classifier-ec6534", "X @ W1"),
+        ("neuron-0bfe18", "z = max"),
+    ],
 )
 def test_a_change_that_helps_on_one_example_only_is_not_offered(id, absurd):
     [answer] = (each for each in WRONG if each["id"] == id)

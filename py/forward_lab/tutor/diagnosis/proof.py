@@ -232,6 +232,8 @@ class Prover:
             return False  # it may be right for one caller, and be called by mistake by another
         if edit.others or self.code.line(self.code.around(edit.node)) in self.code.copied:
             return False  # such a place may well be right as it is
+        if self.lines.has_a_twin(edit):
+            return False
         if edit.slip.startswith("extra") and self.code.trace.attempt.error:
             return False  # taking away what raises always gets further
         if edit.slip == "formula" and (

@@ -274,6 +274,8 @@ class Search:
             return rarity < RARE or is_witnessed or not edit.slip.startswith(CANCELLING)
         if not (proof.settles or self.code.trace.attempt.error or "first" in self.places.values()):
             return False  # no value has strayed, so one that it gains is no sign of a mistake
+        if edit.slip == "not-updated" and not proof.settles:
+            return False  # a name that is given a right value has one, whatever it was for
         if edit.slip.startswith("extra") and not (proof.settles and proof.witnessed):
             return False  # without a later step, any code gives an earlier value of the solution's
         is_doubtful = not proof.settles and (rarity >= DOUBTFUL or edit.slip in BORROWED)

@@ -181,6 +181,7 @@ SLIPS: dict[str, tuple[str, str, str]] = {
     "changing-collection": ("collection-changed", "Line {line} goes through `{part}` while the loop changes it", "Entries are then skipped or met twice."),
     "break": ("loop-ends-early", "Line {line} leaves the whole loop", "The remaining turns never happen."),
     "continue": ("loop-goes-on", "Line {line} goes on to the next turn where the loop should end", ""),
+    "no-break": ("loop-goes-on", "The loop goes on after line {line}, where it should end", "Later turns then replace what this one has found."),
     "once": ("if-for-while", "Line {line} does its work once, where it has to be repeated", "`if` asks only once."),
     "return-in-loop": ("return-in-loop", "Line {line} returns during the first turn of the loop", DEPTH),
     "too-deep": ("wrong-block", "Line {line} is inside a block that it should come after", DEPTH),
@@ -249,7 +250,7 @@ SLIPS: dict[str, tuple[str, str, str]] = {
     "no-slope": ("missing-slope", "ReLU's slope is missing, and could go on line {line}", "A unit that is off has no effect on the loss, so it passes nothing back."),
     "value-for-slope": ("value-for-slope", "Line {line} multiplies by the values `{part}` themselves, not by ReLU's slope", "That slope is 1 where a unit is on and 0 where it is off, however large its value is."),
     "unshifted": ("overflow", "Line {line} exponentiates `{part}` without shifting it", "The exponential of anything above about 709 is infinity. A shift that is the same for a whole example cancels in the ratio."),
-    "not-shuffled": ("shuffled-apart", "Line {line} takes `{part}` in its first order, not in the shuffled one", "Inputs and labels have to be picked with the same positions, or each example gets another's label."),
+    "not-shuffled": ("shuffled-apart", "Line {line} takes `{part}` in its first order, and not in the new one", "Arrays that belong together, as inputs and their labels do, have to be picked with the same positions."),
 }  # fmt: skip
 
 # For a slip that two lines would each mend.

@@ -136,6 +136,14 @@ class Soundness:
         target = self.code.target(self.code.around(edit.node)).lower()
         return any(each.site.target.lower() == target for each in gained)
 
+    def has_a_twin(self, edit: Edit) -> bool:
+        """Of two lines with one right formula, a change of either makes the other value."""
+        line = self.code.around(edit.node)
+        if not (isinstance(line, ast.Assign) and self.is_right(line.value)):
+            return False
+        lines = (n for n in self.code.siblings(line) if isinstance(n, ast.Assign))
+        return [self.code.text(each.value) for each in lines].count(self.code.text(line.value)) > 1
+
     def undoes_its_line(self, edit: Edit) -> bool:
         """Nobody squares by a slip of the pen. A line that does just that is there for it."""
         is_whole_line = isinstance(self.code.parent[edit.node], ast.Assign)

@@ -38,6 +38,7 @@ class _Translator:
         self._made = {
             solution.target(n): n.value for n in reversed(theirs.nodes) if isinstance(n, ast.Assign)
         }
+        self.shared = {*self._made} & {*scope.holds} - {*scope.parameters}
         self._values = theirs.holds
         self._modules = {*dir(builtins), *vars(code.trace.learner.module)}
         same_job = scope.name == theirs.name
@@ -130,6 +131,9 @@ def _formulas(translator: _Translator, line: Any, model: Any) -> Iterator[Edit]:
     code, solution = translator.code, translator.solution
     target = code.target(line)
     named = target.lower() == solution.target(model).lower()
+    names = {target, solution.target(model)}
+    if not named and names <= translator.shared and code.trace.attempt.error:
+        return  # another line's formula, with no value here to show that it spoils this one
     for piece in _pieces(line):
         for other in _pieces(model):
             own, wanted = code.value(piece), solution.value(other)

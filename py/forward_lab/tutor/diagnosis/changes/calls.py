@@ -140,6 +140,8 @@ def _functions(code: Code, node: ast.Call) -> Iterator[Edit]:
             slip = "extra-column" if added_axis else "extra-call"
             edit = code.edit(node, code.text(inner), slip, name, "type" * (name in CONVERSIONS))
             edit.spoils = name == "copy" or name not in CONVERSIONS
+            # Two names for one array of their own would only hide a mix-up of the two.
+            edit.mends = not (name == "copy" and isinstance(inner, ast.Name) and code.makers(inner))
             yield edit
     if name in ("max", "min") and code.rank(node) == 0:
         values = code.text(owner) if owner else arguments

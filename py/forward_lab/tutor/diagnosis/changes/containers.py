@@ -93,8 +93,10 @@ def _records(code: Code, scope: Scope, node: ast.If) -> Iterator[Edit]:
         if isinstance(part, ast.Compare) and not isinstance(part.ops[0], ast.In | ast.NotIn):
             sides = code.text(part.left), code.text(part.comparators[0])
             new += [sides, sides[::-1]]
-        elif isinstance(part, ast.Name) and type(held := scope.holds.get(part.id)) in (bool, list):
-            new.append((part.id, repr(held) if type(held) is bool else "[]"))
+        elif isinstance(part, ast.Name):
+            lines = filter(None, (code.around(each, ast.Assign) for each in code.makers(part)))
+            starts = dict.fromkeys(code.text(line.value) for line in lines)
+            new += [(part.id, start) for start in starts if start in ("True", "False", *EMPTY)]
     last = node.body[-1]
     place = code.before if isinstance(last, ast.Continue | ast.Break) else code.after
     for name, value in new:

@@ -36,7 +36,8 @@ def edits(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
         backwards = f"reversed({over})" if is_sequence else f"reversed(list({over}))"
         if callee(node.iter) == "reversed":
             backwards = code.text(node.iter.args[0])  # type: ignore[attr-defined]
-        if not any(code.text(n.func).startswith(f"{over}.") for n in nodes_in(node) if callee(n)):
+        grows = any(code.text(n.func).startswith(f"{over}.") for n in nodes_in(node) if callee(n))
+        if not grows and _has_a_direction(code, node):
             yield code.edit(node.iter, backwards, "direction", over)
         yield code.mend(node.iter, f"list({over})", "changing-collection", over)
     if isinstance(node, ast.stmt) and node is not scope.owner:
@@ -47,6 +48,17 @@ def edits(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
             yield from _other_blocks(code, node)
             yield from _other_orders(code, node)
             yield from _crossed(code, node)
+
+
+def _has_a_direction(code: Code, loop: Any) -> bool:
+    """Else turning it round only changes which turn has the last word."""
+    if isinstance(code.value(loop.iter), dict | set):
+        return False
+    body = [n for each in getattr(loop, "body", ()) for n in nodes_in(each)]
+    read = {n.id for n in body if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+    stores = (n for n in body if isinstance(getattr(n, "ctx", None), ast.Store))
+    acts = any(isinstance(n, ast.Expr | ast.AugAssign | ast.Break | ast.Return) for n in body)
+    return not body or acts or any(not isinstance(n, ast.Name) or n.id in read for n in stores)
 
 
 def _branches(code: Code, node: ast.If | ast.IfExp) -> Iterator[Edit]:
@@ -66,6 +78,8 @@ def _branches(code: Code, node: ast.If | ast.IfExp) -> Iterator[Edit]:
             yield code.edit(node, pad.join(lines) or "pass", slip, test)
     if isinstance(node, ast.If):
         block, start = code.siblings(node), code.span(node)[0]
+        if isinstance(code.parent[node], Loop) and isinstance(last := node.body[-1], ast.Assign):
+            yield Edit("no-break", last, code.after(last, "break"), spoils=False)
         if code.text(node).startswith("elif"):
             yield Edit("elif", node, ((start, start + 2, ""),))
         elif node is not block[0] and isinstance(block[block.index(node) - 1], ast.If):
@@ -274,8 +288,8 @@ def _other_blocks(code: Code, node: Any) -> Iterator[Edit]:
     is_plain = isinstance(node, ast.Assign) and {".", "["}.isdisjoint(code.target(node))
     value = code.text(node.value) if is_plain else ""
     for loop in loops if is_plain else ():
-        twins = takewhile(lambda each: code.text(each).endswith(f" = {value}"), block[at:])
-        for starts in dict.fromkeys([(node,), (*twins,)]):
+        twins = takewhile(lambda n: code.text(n).partition(" = ")[2] == value, block[at + 1 :])
+        for starts in dict.fromkeys([(node,), (node, *twins)]):
             yield _moved(code, "not-reset", [*starts], loop.lineno, loop.body[0].col_offset)
 
 

@@ -27,6 +27,8 @@ def clash(f: Failure) -> Finding | None:
     operands = trace.operands_of(site)[:2]
     if not site or len(operands) < 2:
         return None
+    if isinstance(getattr(site.node, "target", None), ast.Subscript):
+        return None  # the trace has the whole array, and not the part that is added to
     operator = SYMBOLS.get(type(getattr(site.node, "op", None)), site.callee)  # type: ignore[arg-type]
     shapes = [np.shape(e.raw if isinstance(e.raw, np.ndarray) else e.value) for e in operands]  # type: ignore[arg-type]
     left, right = shapes

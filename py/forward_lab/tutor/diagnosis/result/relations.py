@@ -81,7 +81,9 @@ def _factor(samples: Sequence[Sample]) -> Found:
     # Any two single numbers have a ratio.
     alike = len(factors) > 1 and math.isclose(min(factors), max(factors), rel_tol=1e-5)
     telling = key or alike or (len(samples) == 1 and np.ptp(samples[0][2]))
-    if math.isclose(factors[0], 1, rel_tol=1e-3) or not telling:
+    wanted = np.concatenate([right.ravel() for _, _, right in samples])
+    is_chance = {*wanted.tolist()} <= {0, 1, 2}  # such as positions in short lists
+    if math.isclose(factors[0], 1, rel_tol=1e-3) or is_chance or not telling:
         return None
     blanks: dict[str, object] = {"n": max(factors[0], 1 / factors[0])}
     small, large = "{it} is {n:.4g} times too small.", "{it} is {n:.4g} times too large."
