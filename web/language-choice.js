@@ -20,11 +20,12 @@ export function bestOf(languages, wishes) {
   return met.find(Boolean) ?? languages[0];
 }
 
-/** By this page's address, and by the last page's, which holds a choice where storage cannot. */
-export const namedLanguages = () =>
-  [location.href, document.referrer].map((url) =>
-    new URL(url, location.href).searchParams.get("lang"),
-  );
+/** By this page's address, and by the site's last page's, which holds a choice where storage cannot. */
+export function namedLanguages() {
+  const site = new URL(".", location.href).href;
+  const last = document.referrer.startsWith(site) ? document.referrer : site;
+  return [location.href, last].map((url) => new URL(url).searchParams.get("lang"));
+}
 
 /** On the site's own pages: the address's, the one that was chosen, and then the browser's. */
 export function pageWishes() {
