@@ -44,16 +44,16 @@ class Finding:
         return say(self.what, line=self.line, **self.blanks)
 
     def report(self) -> dict[str, Any]:
-        why = say(self.why, line=self.line, **self.blanks)
+        title, why = self.title, say(self.why, line=self.line, **self.blanks)
         more = say("There is more to put right after this.") * self.more
         body = " ".join(filter(None, [self.seen, more]))
         kind = EARLIER_KINDS.get(self.what) or f"{zlib.crc32(self.what.encode()):08x}"
         return {
             "id": self.id,
             "kind": kind,  # one id may have several sentences
-            "message": " ".join(filter(None, [f"{self.title}.", body, why])),
-            "title": self.title,
-            "source": source_of(self.title),
+            "message": " ".join(filter(None, [f"{title}.", body, why])),
+            "title": title,
+            "source": source_of(title),
             "body": body,
             "why": why,
             "line": self.line,

@@ -1,18 +1,16 @@
 """Which of a learner's lines are sound, and whether a change spoils one or goes round another."""
 
 import ast
-import re
 from functools import cached_property
 from typing import Any
 
 from forward_lab.tutor.diagnosis.changes.borrowed import BORROWED
-from forward_lab.tutor.diagnosis.changes.code import Code, Edit, callee, nodes_in
+from forward_lab.tutor.diagnosis.changes.code import WORD, Code, Edit, callee, nodes_in
 from forward_lab.tutor.tracing.alignment import Alignment, ancestors, is_telling
 from forward_lab.tutor.tracing.recorder import Event
 from forward_lab.tutor.values import numeric
 
 DROPS_ITS_MISTAKE = ("extra", "special", "bypassed", "attribute-name", "none-stored")
-WORD = re.compile(r"\w+")
 
 
 class Soundness:

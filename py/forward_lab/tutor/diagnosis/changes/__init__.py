@@ -1,7 +1,6 @@
 """The catalogue of small changes. In a learner's code they may mend, and in a solution spoil."""
 
 import ast
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, partial
@@ -18,9 +17,8 @@ from forward_lab.tutor.diagnosis.changes import (
     objects,
     sequences,
 )
-from forward_lab.tutor.diagnosis.changes.code import Code, Edit, Scope
+from forward_lab.tutor.diagnosis.changes.code import WORD, Code, Edit, Scope
 
-WORD = re.compile(r"\w+")
 MAX_NODES = 1500  # about 100 lines that run
 
 

@@ -4,7 +4,6 @@ They mend what no small change does: another formula, or a step that is not ther
 """
 
 import ast
-import builtins
 import re
 from collections.abc import Iterator
 from itertools import product
@@ -40,7 +39,6 @@ class _Translator:
         }
         self.shared = {*self._made} & {*scope.holds} - {*scope.parameters}
         self._values = theirs.holds
-        self._modules = {*dir(builtins), *vars(code.trace.learner.module)}
         same_job = scope.name == theirs.name
         self._parameters = dict(zip(theirs.parameters * same_job, scope.parameters, strict=False))
         self._equal: dict[str, list[str]] = {}
@@ -67,7 +65,7 @@ class _Translator:
         if name in self._made and depth < MAX_DEPTH:
             written = self.text(self._made[name], at, depth + 1)
             return written and f"({written})"
-        return "__np__" if name == "np" else name if name in self._modules else None
+        return "__np__" if name == "np" else name if name in self.code.defined else None
 
     def text(self, node: Any, at: Any, depth: int = 0, longest: int = MAX_LENGTH) -> str | None:
         """None if it needs a value that the learner's code has no name for at that place."""
@@ -176,8 +174,9 @@ def _inner_formulas(translator: _Translator, line: Any, model: Any) -> Iterator[
 
 def _conditions(translator: _Translator, theirs: Scope) -> Iterator[Edit]:
     code = translator.code
-    for own, model in product(translator.scope.nodes, theirs.nodes):
-        if isinstance(own, ast.If | ast.While) and type(own) is type(model):
+    branches = (n for n in translator.scope.nodes if isinstance(n, ast.If | ast.While))
+    for own, model in product(branches, theirs.nodes):
+        if type(own) is type(model):
             text, written = translator.text(model.test, own.test), code.text(own.test)
             if text and text not in (written, "True") and _is_akin(code, own.test, text):
                 yield code.mend(own.test, text, "formula", written, "condition")

@@ -1,6 +1,7 @@
 """Code as text that can be changed at a node, and what one call of it showed."""
 
 import ast
+import builtins
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ UNSEEN: Any = object()  # the value of an expression that the call never finishe
 BLOCKS = ("body", "orelse", "finalbody")
 COUNTING = ast.For | ast.ListComp | ast.GeneratorExp | ast.DictComp
 EMPTY = ("[]", "{}", "set()")  # collections that can be filled
+WORD = re.compile(r"\w+")
 TYPES = ("returns", "annotation")
 Splice = tuple[int, int, str]  # from, to, and the text in between
 
@@ -53,6 +55,11 @@ def receiver(call: ast.Call) -> Any:
 @lru_cache(maxsize=2048)
 def nodes_in(node: ast.AST) -> tuple[Any, ...]:
     return tuple(ast.walk(node))
+
+
+def stored_in(nodes: list[Any]) -> list[str]:
+    names = (n for node in nodes for n in nodes_in(node) if isinstance(n, ast.Name))
+    return list(dict.fromkeys(n.id for n in names if isinstance(n.ctx, ast.Store)))
 
 
 def is_same(a: Any, b: Any) -> bool:
@@ -232,6 +239,11 @@ class Code:
         for node in (each for each in self.known if isinstance(each, ast.Call)):
             found.setdefault(callee(node), []).append(node)
         return found
+
+    @cached_property
+    def defined(self) -> set[str]:
+        """The names that a change can use anywhere."""
+        return {*dir(builtins), *vars(self.trace.learner.module)}
 
     @cached_property
     def constants(self) -> list[Any]:

@@ -12,6 +12,7 @@ from forward_lab.tutor.diagnosis.changes.code import (
     callee,
     nodes_in,
     receiver,
+    stored_in,
 )
 
 JOINERS = ("concatenate", "stack", "hstack", "vstack", "column_stack", "array")
@@ -86,8 +87,7 @@ def _side_by_side(code: Code, outer: ast.For) -> Iterator[Edit]:
 
 def _records(code: Code, scope: Scope, node: ast.If) -> Iterator[Edit]:
     """A branch that does not renew what its condition asks about: a best, a flag or a batch."""
-    stores = (n for each in node.body for n in nodes_in(each) if isinstance(n, ast.Name))
-    stored = {each.id for each in stores if isinstance(each.ctx, ast.Store)}
+    stored = stored_in(node.body)
     new = []
     for part in nodes_in(node.test):
         if isinstance(part, ast.Compare) and not isinstance(part.ops[0], ast.In | ast.NotIn):

@@ -15,6 +15,7 @@ from forward_lab.tutor.diagnosis.changes.code import (
     callee,
     is_own_attribute,
     nodes_in,
+    stored_in,
 )
 from forward_lab.tutor.tracing.instrument import SYMBOLS
 from forward_lab.tutor.values import numeric
@@ -186,19 +187,14 @@ def _named_in(node: Any) -> Iterator[Any]:
     return (n for n in nodes_in(node) if isinstance(n, ast.Name) or is_own_attribute(n))
 
 
-def _stored(nodes: list[Any]) -> list[str]:
-    names = (n for node in nodes for n in nodes_in(node) if isinstance(n, ast.Name))
-    return list(dict.fromkeys(n.id for n in names if isinstance(n.ctx, ast.Store)))
-
-
 def _updates(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
     """A value that has to be brought up to date, and is not."""
     loop, names = code.around(node, Loop), scope.names(node)
     if isinstance(node, ast.Pass) and isinstance(branch := code.parent[node], ast.If):
-        for name, other in product(_stored([code.around(branch, Loop) or branch]), names):
+        for name, other in product(stored_in([code.around(branch, Loop) or branch]), names):
             yield code.mend(node, f"{name} = {other}", "not-updated", name, "branch")
     elif loop and loop is not node and node is code.siblings(node)[-1]:
-        changing = _stored([loop])
+        changing = stored_in([loop])
         read = {n.id for n in nodes_in(loop) if isinstance(n, ast.Name)}
         for name, other in product((n for n in names if n in read and n not in changing), changing):
             values = numeric(names[name]), numeric(scope.holds.get(other))
@@ -208,7 +204,7 @@ def _updates(code: Code, scope: Scope, node: Any) -> Iterator[Edit]:
                     "not-updated", node, code.after(node, f"{name} = {other}"), name, spoils=False
                 )
     if isinstance(node, ast.If) and not node.orelse and code.text(node).startswith("elif"):
-        for name, other in product(_stored(node.body), names):
+        for name, other in product(stored_in(node.body), names):
             added = code.after(node, f"else:\n{' ' * node.col_offset}    {name} = {other}")
             yield Edit("no-else", node, added, name, spoils=False)
 

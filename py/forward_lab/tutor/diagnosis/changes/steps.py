@@ -1,7 +1,6 @@
 """Single steps of the solution's, such as `.lower()`, that the learner's code has nowhere."""
 
 import ast
-import builtins
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -40,13 +39,12 @@ def _kind(node: Any) -> object:
 
 def _lacking(code: Code, solution: Code) -> Iterator[Step]:
     own = {_kind(node) for node in code.parent}
-    known = {*dir(builtins), *vars(code.trace.learner.module)}
     for node in (n for scope in solution.scopes for n in scope.nodes if _kind(n) not in own):
-        is_to_hand = not isinstance(getattr(node, "func", None), ast.Name) or callee(node) in known
+        is_plain_name = isinstance(getattr(node, "func", None), ast.Name)
+        if _kind(node) in PLUMBING or (is_plain_name and callee(node) not in code.defined):
+            continue
         operands = _operands(solution, node)
-        if _kind(node) not in PLUMBING and is_to_hand and len(operands) == 1:
-            if isinstance(operands[0], ast.keyword | ast.Starred):
-                continue
+        if len(operands) == 1 and not isinstance(operands[0], ast.keyword | ast.Starred):
             (start, end), (first, last) = solution.span(node), solution.span(operands[0])
             sides = (solution.layout.spliced((), *span) for span in ((start, first), (last, end)))
             before, after = (each.replace("np.", "__np__.") for each in sides)

@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from forward_lab.tutor.diagnosis.changes.code import Layout, Splice, callee, nodes_in
+from forward_lab.tutor.diagnosis.changes.code import Layout, Splice, callee, nodes_in, stored_in
 from forward_lab.tutor.grading.case import Case
 from forward_lab.tutor.grading.task import Task
 from forward_lab.tutor.running.learner import Learner, Outcome
@@ -74,9 +74,7 @@ def _expression(text: str) -> CodeType:
 
 
 def _bound(function: ast.FunctionDef) -> set[str]:
-    nodes = nodes_in(function)
-    stored = (n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store))
-    return {*stored, *(n.arg for n in nodes if isinstance(n, ast.arg))}
+    return {*stored_in([function]), *(n.arg for n in nodes_in(function) if isinstance(n, ast.arg))}
 
 
 class Trials:
