@@ -16,3 +16,10 @@ test("each wrong question of one check is kept as a mistake", () => {
   work.attempt()({ score: 0, diagnosis: mistakes[0], mistakes });
   assert.deepEqual(work.history.mistakes.map(({ question }) => question), [0, 2]);
 });
+
+test("a run that Python could not report on is kept with its English, for a teacher", () => {
+  const page = new Browser().open();
+  const work = new page.Work(new page.Store(""), "loop", { version: "v" });
+  work.attempt()(page.unfinishedResult("loop", { kind: "Crashed", message: "" }));
+  assert.deepEqual(work.history.mistakes[0].source, ["text", "Your code crashed Python"]);
+});

@@ -4,7 +4,7 @@ import { build } from "esbuild";
 import * as databases from "fake-indexeddb";
 
 const MODULES = [
-  ..."answers belongings elsewhere figure-model history progress score scorm splice store vault work"
+  ..."answers belongings elsewhere figure-model history progress score scorm splice store unfinished vault work"
     .split(" ")
     .map((name) => `state/${name}`),
   "figures/training/trainer",

@@ -42,6 +42,7 @@ export function unfinishedResult(exercise, { kind = "Unavailable", message }) {
     diagnosis: {
       id,
       title,
+      source: ["text", cause],
       body,
       why: "",
       more: false,

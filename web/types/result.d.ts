@@ -41,6 +41,8 @@ interface Diagnosis {
   kind?: string;
   message: string;
   title: string;
+  /** The title in a form that is the same in every language. */
+  source?: unknown;
   body: string;
   why?: string;
   more?: boolean;
