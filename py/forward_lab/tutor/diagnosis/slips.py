@@ -231,7 +231,7 @@ SLIPS: dict[str, tuple[str, str, str]] = {
     "not-called": ("function-not-called", "Line {line} names `{part}` and never calls it", "A function runs only when brackets follow its name."),
     "not-marked": ("not-visited", "Line {line} looks in `{part}`, and nothing is ever recorded there", "So whatever is reached along two paths is handled twice."),
     "revisited": ("not-visited", "Line {line} lists an item each time that `{part}` reaches it", "Whatever is reached along two paths is then handled twice."),
-    "listed-too-soon": ("walk-order", "Line {line} lists `{part}` as soon as the walk first reaches it", "An item that is reached along two paths can then come before one that leads to it. Its place is known only once all that it leads to has been visited."),
+    "listed-too-soon": ("walk-order", "Line {line} lists `{part}` too soon, when the walk first reaches it", "An item that is reached along two paths can then come before one that leads to it. Its place is known only once all that it leads to has been visited."),
     "missing-start": ("missing-step", "`{part}` is not given its first value before the loop on line {line}", "Everything that the loop hands on is a multiple of it."),
     # Masks, shares and lists
     "masked-by-zero": ("masked-by-zero", "Line {line} hides entries by making them 0", "The exponential of 0 is 1, so they still get a share. That of minus infinity is 0."),
